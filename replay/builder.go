@@ -1,0 +1,238 @@
+package replay
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+const damagedLinesListed = 20
+
+// Shelf holds the turns that a Builder has handed over. It must return every
+// turn that it was given.
+type Shelf func(n int) *Turn
+
+// Builder groups events into turns. Feeding it a session in any number of
+// sittings gives the same turns as feeding it all at once.
+type Builder struct {
+	Progress
+	Ledger Ledger
+
+	shelf  Shelf
+	inHand map[int]*Turn
+	calls  map[uint64]int
+	spends map[uint64]int
+}
+
+// NewBuilder starts a session. The shelf may be nil if Release is never called.
+func NewBuilder(shelf Shelf) *Builder {
+	return ResumeBuilder(Progress{Tip: -1}, Ledger{}, shelf)
+}
+
+// ResumeBuilder goes on from where an earlier Builder stopped.
+func ResumeBuilder(progress Progress, ledger Ledger, shelf Shelf) *Builder {
+	b := &Builder{
+		Progress: progress, Ledger: ledger, shelf: shelf,
+		inHand: map[int]*Turn{},
+		calls:  make(map[uint64]int, len(ledger.Calls)),
+		spends: make(map[uint64]int, len(ledger.Spends)),
+	}
+	if b.Openers == nil {
+		b.Openers = map[string]int{}
+	}
+	if b.Edits == nil {
+		b.Edits = map[string][]Diff{}
+	}
+	for i, call := range ledger.Calls {
+		b.calls[call.Key] = i
+	}
+	for i, spend := range ledger.Spends {
+		b.spends[spend.Key] = i
+	}
+	return b
+}
+
+// Add takes the session's next event and returns the position of the turn that
+// it went to, or -1 before the first turn.
+func (b *Builder) Add(e *Event) int {
+	step := Step{Kind: e.Kind, Seq: b.Summary.Events, At: e.At, Until: e.At}
+	b.Summary.Events++
+	if b.Summary.StartedAt == 0 {
+		b.Summary.StartedAt = e.At
+	}
+	turn := b.turnFor(e)
+	switch e.Kind {
+	case Prompt, Shell, Task:
+		turn = b.addOpener(e, step)
+	case Rejection:
+		turn = b.addRejection(e, step)
+	case Output:
+		turn = b.addOutput(e, step)
+	case Message, Thinking:
+		turn = b.addProse(turn, e, step)
+	case Call, Result, Permission, Decision:
+		turn = b.addToCall(turn, e, step)
+	case Note, Compaction:
+		b.addAside(turn, e, step)
+	case End:
+		turn = b.addEnd(turn, e, step)
+	case Rewind:
+		b.rewind(e)
+	case Commands:
+		b.advertise(e)
+	case Spent:
+		b.spend(e)
+	case About:
+		b.learn(e.Facts)
+	case Unknown:
+		b.Summary.Unknown++
+	case Damaged:
+		b.Summary.Damaged++
+		if e.Count > 0 && len(b.Summary.DamagedLines) < damagedLinesListed {
+			b.Summary.DamagedLines = append(b.Summary.DamagedLines, e.Count)
+		}
+	case Dropped:
+	}
+	if turn == nil {
+		return -1
+	}
+	return turn.N
+}
+
+// Release hands over, in order, the turns that may have changed since the last
+// call, and brings Summary up to date. Later events fetch them from the shelf.
+func (b *Builder) Release() []*Turn {
+	changed := slices.SortedFunc(maps.Values(b.inHand), func(x, y *Turn) int { return x.N - y.N })
+	b.Summary.Turns, b.Summary.LiveState, b.Summary.QuietState = 0, "", ""
+	for n := b.Tip; n >= 0; {
+		turn := b.turn(n)
+		if turn.Counts() {
+			b.Summary.Turns = turn.Number()
+			b.Summary.LiveState, b.Summary.QuietState = turn.State(true), turn.State(false)
+			break
+		}
+		n = turn.Previous
+	}
+	clear(b.inHand)
+	return changed
+}
+
+// InHand counts the turns that Release would return.
+func (b *Builder) InHand() int { return len(b.inHand) }
+
+func (b *Builder) turn(n int) *Turn {
+	if n < 0 {
+		return nil
+	}
+	turn := b.inHand[n]
+	if turn == nil {
+		turn = b.shelf(n)
+		b.inHand[n] = turn
+	}
+	return turn
+}
+
+func (b *Builder) last() *Turn { return b.turn(b.Summary.AllTurns - 1) }
+
+// turnFor sends a late event to its own turn. A local turn takes none, since
+// that would renumber the turns after it.
+func (b *Builder) turnFor(e *Event) *Turn {
+	if n, late := b.Openers[e.Opener]; late && !b.turn(n).local() {
+		return b.turn(n)
+	}
+	return b.last()
+}
+
+// working returns the turn that the agent's step goes to, and undoes its ending.
+func (b *Builder) working(turn *Turn, step Step) *Turn {
+	if turn == nil {
+		turn = b.open(ByNothing, &Event{At: step.At})
+	}
+	if turn.Ending == Errored {
+		// The agent got past the error, which stays on record as a step.
+		turn.Steps = append(turn.Steps, Step{Kind: Note, Seq: turn.EndSeq})
+	}
+	turn.Ending, turn.AgentRan = "", true
+	return turn
+}
+
+func (b *Builder) addProse(turn *Turn, e *Event, step Step) *Turn {
+	step.Key, step.Ends = KeyOf(e.ID), e.Final
+	if earlier := turn.joined(e, step); earlier != nil {
+		earlier.extend(step)
+		earlier.Ends = earlier.Ends || e.Final
+		return turn
+	}
+	if blank(e.Text) && len(e.Images) == 0 && !e.Withheld {
+		return turn
+	}
+	turn = b.working(turn, step)
+	turn.Steps = append(turn.Steps, step)
+	if turn.Reply == 0 {
+		turn.Reply = KeyOf(e.Text)
+	}
+	return turn
+}
+
+func (b *Builder) addAside(turn *Turn, e *Event, step Step) {
+	switch {
+	case turn != nil:
+		turn.Steps = appendOrJoin(turn.Steps, e, step)
+	case e.Kind == Compaction:
+		b.Lead = appendOrJoin(b.Lead, e, step)
+	}
+}
+
+func appendOrJoin(steps []Step, e *Event, step Step) []Step {
+	if n := len(steps); e.Join == Append && n > 0 && steps[n-1].Kind == e.Kind {
+		steps[n-1].extend(step)
+		return steps
+	}
+	return append(steps, step)
+}
+
+func (b *Builder) addEnd(turn *Turn, e *Event, step Step) *Turn {
+	final := e.Ending == Stopped || e.Ending == Errored
+	if turn == nil {
+		if !final {
+			return nil
+		}
+		turn = b.open(ByNothing, &Event{At: e.At})
+	}
+	undecided := turn.Ending == "" || turn.Ending == Likely
+	switch {
+	case e.Ending == SentBack:
+		turn.markEnd()
+		turn.Ending = ""
+	case e.Ending == Clean && undecided:
+		turn.markEnd()
+		fallthrough
+	case final, turn.Ending == "":
+		turn.Ending, turn.EndSeq = e.Ending, step.Seq
+	}
+	return turn
+}
+
+func (b *Builder) learn(facts *Facts) {
+	if facts == nil {
+		return
+	}
+	s := &b.Summary
+	if !blank(facts.Title) && max(facts.TitleRank, TitleSummarised) >= s.TitleRank {
+		s.Title, s.TitleRank = Label(facts.Title), max(facts.TitleRank, TitleSummarised)
+	}
+	// Agents change folder as they work; the first one names the project.
+	if s.Dir == "" {
+		s.Dir = strings.Clone(facts.Dir)
+	}
+	if facts.Branch != "" {
+		s.Branch = strings.Clone(facts.Branch)
+	}
+	b.usedModel(facts.Model)
+}
+
+func (b *Builder) usedModel(model string) {
+	if model != "" && !slices.Contains(b.Summary.Models, model) {
+		b.Summary.Models = append(b.Summary.Models, strings.Clone(model))
+	}
+}

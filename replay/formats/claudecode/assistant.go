@@ -1,0 +1,144 @@
+package claudecode
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay"
+)
+
+// SyntheticModel marks messages that the harness wrote.
+const SyntheticModel = "<synthetic>"
+
+var apiErrorBody = regexp.MustCompile(`^(API Error: \d+) (\{.*\})$`)
+
+func (s *step) assistant() {
+	var id, model, stopReason string
+	var content, usage gjson.Result
+	for key, value := range s.message.ForEach {
+		switch key.Str {
+		case "id":
+			id = value.Str
+		case "model":
+			model = value.Str
+		case "stop_reason":
+			stopReason = value.Str
+		case "content":
+			content = value
+		case "usage":
+			usage = value
+		}
+	}
+	t := s.thread
+	if spent := replay.KeyOf(id) ^ replay.KeyOf(usage.Raw); model != SyntheticModel && usage.IsObject() && (id == "" || spent != t.Spent) {
+		t.Spent = spent
+		s.emit(replay.Event{Kind: replay.Spent, ID: id, Usage: &replay.Usage{Model: model, Tokens: Tokens(usage)}})
+	}
+	if t.Compactor {
+		return
+	}
+	blocks := Blocks(content)
+	if s.apiError {
+		t.Busy = false
+		s.emit(replay.Event{Kind: replay.End, Ending: replay.Errored, Text: ErrorText(cmp.Or(joinText(blocks), s.Get("error").Str))})
+		return
+	}
+	var last replay.Kind
+	for _, block := range blocks {
+		event, known := AssistantEvent(block, model)
+		if !known {
+			s.out.Unknown(block.Raw)
+		} else if event.Kind != "" {
+			last, t.Busy, t.SentBack = event.Kind, event.Kind != replay.Message, false
+			s.emit(event)
+		}
+	}
+	if model != SyntheticModel && last != replay.Call {
+		s.stop(stopReason, last == replay.Message)
+	}
+}
+
+func (s *step) stop(reason string, afterText bool) {
+	end := replay.Event{Kind: replay.End}
+	switch {
+	case reason == "refusal":
+		end.Ending, end.Text = replay.Errored, "The model refused to answer."
+	case reason == "max_tokens" && afterText:
+		end.Ending, end.Text = replay.Errored, "The reply reached the output limit."
+	case reason != "end_turn" && reason != "stop_sequence":
+		return
+	case afterText:
+		end.Ending = replay.Clean
+	default:
+		end.Ending = replay.Likely
+	}
+	s.thread.Busy = false
+	s.emit(end)
+}
+
+// AssistantEvent converts a block of a reply. Filler gives an event with no kind.
+func AssistantEvent(block Block, model string) (event replay.Event, known bool) {
+	text := strings.TrimSpace(block.Text)
+	switch {
+	case block.Type == "text":
+		if text != "" && text != "(no content)" && (text != "No response requested." || model != SyntheticModel && model != "") {
+			event = replay.Event{Kind: replay.Message, Text: block.Text}
+		}
+	case block.Type == "thinking", block.Type == "redacted_thinking":
+		if text != "" {
+			event = replay.Event{Kind: replay.Thinking, Text: block.Text}
+		}
+	case strings.HasSuffix(block.Type, "tool_use"):
+		event = replay.Event{Kind: replay.Call, ID: block.ID, Tool: Tool(block.Name, block.Input)}
+	case strings.HasSuffix(block.Type, "tool_result"):
+		// Tools that the API runs itself answer inside the reply.
+		event = replay.Event{Kind: replay.Result, ID: block.ID, Text: block.Content.String()}
+	default:
+		return event, false
+	}
+	return event, true
+}
+
+// Tokens reads the usage of an API message.
+func Tokens(usage gjson.Result) replay.Tokens {
+	var tokens replay.Tokens
+	for key, value := range usage.ForEach {
+		switch key.Str {
+		case "input_tokens":
+			tokens.Input = value.Int()
+		case "output_tokens":
+			tokens.Output = value.Int()
+		case "cache_read_input_tokens":
+			tokens.CacheRead = value.Int()
+		case "cache_creation_input_tokens":
+			tokens.CacheWrite = value.Int()
+		case "cache_creation":
+			tokens.CacheWriteHour = value.Get("ephemeral_1h_input_tokens").Int()
+		}
+	}
+	tokens.CacheWrite = max(tokens.CacheWrite-tokens.CacheWriteHour, 0)
+	return tokens
+}
+
+// ErrorText replaces the JSON body in an API error with its message.
+func ErrorText(text string) string {
+	if match := apiErrorBody.FindStringSubmatch(text); match != nil {
+		if message := gjson.Get(match[2], "error.message").Str; message != "" {
+			return match[1] + " " + message
+		}
+	}
+	return text
+}
+
+func joinText(blocks []Block) string {
+	var parts []string
+	for _, block := range blocks {
+		if block.Text != "" {
+			parts = append(parts, block.Text)
+		}
+	}
+	return strings.Join(parts, "\n\n")
+}

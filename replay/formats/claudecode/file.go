@@ -1,0 +1,239 @@
+package claudecode
+
+import (
+	"cmp"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/reader"
+)
+
+// file reads one transcript, which holds a main thread, sidechains, or both.
+type file struct {
+	// Threads is keyed by agent id. The main thread's is empty.
+	Threads map[string]*thread
+	Nodes   nodes
+	Openers []opener
+	// Summaries holds titles until their leaf turns up.
+	Summaries map[string]string
+
+	path string
+}
+
+// opener is a record that opened a turn or, with no ID, the start of a thread.
+type opener struct {
+	ID     string `json:",omitempty"`
+	Thread string `json:",omitempty"`
+}
+
+type thread struct {
+	Head        replay.Head
+	Key         string
+	Dir, Branch string
+	// Current is the newest opener's position.
+	Current int
+	// Noise is a sidechain that is not part of the chat. Compactor is one whose only trace is its tokens.
+	Noise, Compactor bool
+	// Busy says that the agent owes a reply to a prompt or a tool result.
+	Busy bool
+	// SentBack says that a stop hook has just refused the agent's stop.
+	SentBack bool
+	// Delivered balances the two records that can report one mid-turn message.
+	Delivered map[uint64]int
+	// Spent hashes the usage reported last, which each fragment repeats.
+	Spent uint64
+}
+
+// step is a record being read in its thread.
+type step struct {
+	*record
+	file   *file
+	thread *thread
+	out    *reader.Out
+	// under is the record's node. Openers change it.
+	under node
+}
+
+func newFile(path string) *file {
+	return &file{Threads: map[string]*thread{}, Nodes: nodes{}, Summaries: map[string]string{}, path: path}
+}
+
+// Record implements reader.Lines.
+func (f *file) Record(line gjson.Result, out *reader.Out) {
+	r := split(line)
+	key := replay.KeyOf(r.uuid)
+	if _, repeated := f.Nodes[key]; repeated {
+		return
+	}
+	switch {
+	case r.kind == "summary":
+		f.summary(r, out)
+		return
+	case r.uuid == "" && slices.Contains(noiseTypes, r.kind):
+		return
+	case r.uuid == "" && r.session == "" && !r.message.Exists():
+		out.Unknown(line.Raw)
+		return
+	}
+	s := step{record: r, file: f, out: out, thread: f.threadOf(r, out)}
+	s.under = nodeUnder(s.thread.Current)
+	if parent, known := f.Nodes[replay.KeyOf(r.parent)]; known && f.Openers[parent.opener()].Thread == s.thread.Key {
+		s.under = parent
+	}
+	if !s.thread.Noise {
+		s.read()
+	}
+	if r.uuid != "" {
+		f.Nodes[key] = s.under
+	}
+}
+
+func (s *step) read() {
+	t := s.thread
+	s.out.Touch(&t.Head, s.at)
+	if t.Dir == "" && s.dir != "" || s.branch != "" && s.branch != t.Branch {
+		t.Dir, t.Branch = cmp.Or(t.Dir, s.dir), cmp.Or(s.branch, t.Branch)
+		s.about(replay.Facts{Dir: t.Dir, Branch: t.Branch})
+	}
+	if title, pending := s.file.Summaries[s.uuid]; pending {
+		delete(s.file.Summaries, s.uuid)
+		s.about(replay.Facts{Title: title, TitleRank: replay.TitleSummarised})
+	}
+	switch {
+	case s.kind == "assistant":
+		t.Head.Leaf = s.uuid
+		s.assistant()
+	case t.Compactor, slices.Contains(noiseTypes, s.kind):
+	case s.kind == "user":
+		t.Head.Leaf = s.uuid
+		s.user()
+	case s.kind == "system":
+		s.system()
+	case s.kind == "attachment":
+		s.attached()
+	case s.kind == "queue-operation":
+		s.queued()
+	case s.kind == "custom-title":
+		s.about(replay.Facts{Title: s.Get("customTitle").Str, TitleRank: replay.TitleChosen})
+	case s.kind == "ai-title":
+		s.about(replay.Facts{Title: s.Get("aiTitle").Str, TitleRank: replay.TitleGenerated})
+	case s.kind == "pr-link", s.kind == "tag":
+		s.out.Drop(s.Raw)
+	default:
+		s.out.Unknown(s.Raw)
+	}
+}
+
+func (s *step) about(facts replay.Facts) {
+	s.out.Emit(&s.thread.Head, replay.Event{Kind: replay.About, At: s.at, Facts: &facts})
+}
+
+// emit sends an event to the turn that the record descends from.
+func (s *step) emit(event replay.Event) {
+	s.under &^= prompted
+	if opener := s.under.opener(); opener != s.thread.Current {
+		event.Opener = s.file.Openers[opener].ID
+	}
+	event.At = s.at
+	s.out.Emit(&s.thread.Head, event)
+}
+
+// open sends an event that may start a turn, and puts the record under it.
+func (s *step) open(event replay.Event) {
+	t := s.thread
+	event.ID = s.uuid
+	if !event.MidTurn {
+		t.Current, t.Delivered, t.SentBack = len(s.file.Openers), nil, false
+		s.file.Openers = append(s.file.Openers, opener{strings.Clone(s.uuid), t.Key})
+	}
+	t.Busy = !event.Local && event.Kind != replay.Shell
+	s.under = nodeUnder(t.Current)
+	s.emit(event)
+}
+
+// prompt opens a turn with what the user sent to the model. A second prompt
+// under one parent is a rewind; nothing less is, since parallel calls, local
+// commands and compactions fork the tree too.
+func (s *step) prompt(event replay.Event) {
+	parentKey := replay.KeyOf(s.parent)
+	if parent, known := s.file.Nodes[parentKey]; known && !event.MidTurn {
+		if s.under&prompted != 0 {
+			target := s.file.Openers[s.under.opener()].ID
+			rewind := replay.Event{Kind: replay.Rewind, ID: target, At: s.at}
+			if target == "" {
+				rewind.Count = math.MaxInt32
+			}
+			s.out.Emit(&s.thread.Head, rewind)
+		}
+		s.file.Nodes[parentKey] = parent | prompted
+	}
+	s.open(event)
+}
+
+// summary titles the session that holds its leaf, which is seldom this one.
+func (f *file) summary(r *record, out *reader.Out) {
+	leaf, title := r.Get("leafUuid").Str, r.Get("summary").Str
+	if _, here := f.Nodes[replay.KeyOf(leaf)]; (here || leaf == "") && f.Threads[""] != nil {
+		facts := &replay.Facts{Title: title, TitleRank: replay.TitleSummarised}
+		out.Emit(&f.Threads[""].Head, replay.Event{Kind: replay.About, Facts: facts})
+	} else if leaf != "" {
+		f.Summaries[leaf] = title
+		out.Title(leaf, title)
+	}
+}
+
+func (f *file) threadOf(r *record, out *reader.Out) *thread {
+	key := f.threadKey(r)
+	if t := f.Threads[key]; t != nil {
+		return t
+	}
+	t := &thread{Key: strings.Clone(key), Current: len(f.Openers)}
+	f.Threads[t.Key], f.Openers = t, append(f.Openers, opener{Thread: t.Key})
+	// A resumed session starts with records copied from another, so the file's name comes first.
+	session := cmp.Or(r.session, stem(f.path))
+	if uuidPattern.MatchString(stem(f.path)) {
+		session = stem(f.path)
+	}
+	t.Head = replay.Head{ID: session, Agent: Agent, AgentName: AgentName, Surface: replay.Main}
+	if key == "" {
+		return t
+	}
+	if main := f.Threads[""]; main != nil {
+		session = main.Head.ID
+	}
+	t.Head.ID, t.Head.Parent, t.Head.Surface = subagentPrefix+key, session, replay.Subagent
+	if strings.Contains(key, "aside_question") {
+		t.Head.Surface = replay.Quick
+	}
+	t.Compactor = strings.HasPrefix(key, "acompact")
+	t.Noise = strings.Contains(key, "prompt_suggestion") || cmp.Or(r.message.Get("content").Str, r.message.Get("content.0.text").Str) == "Warmup"
+	if meta, found := readInside(filepath.Dir(f.path), stem(f.path)+".meta.json", 1<<20); found && !t.Noise {
+		t.Head.CallID = gjson.Get(meta, "toolUseId").Str
+		facts := &replay.Facts{Title: gjson.Get(meta, "description").Str, TitleRank: replay.TitleGenerated}
+		out.Emit(&t.Head, replay.Event{Kind: replay.About, Facts: facts})
+	}
+	return t
+}
+
+// threadKey tells sidechains apart. Old ones have no agent id and interleave,
+// so each is named after its first record.
+func (f *file) threadKey(r *record) string {
+	own, isSubagentFile := strings.CutPrefix(stem(f.path), subagentPrefix)
+	switch {
+	case isSubagentFile && (r.sidechain || f.Threads[own] != nil):
+		return own
+	case !r.sidechain:
+		return ""
+	case r.agent != "":
+		return r.agent
+	}
+	if parent, known := f.Nodes[replay.KeyOf(r.parent)]; known && f.Openers[parent.opener()].Thread != "" {
+		return f.Openers[parent.opener()].Thread
+	}
+	return cmp.Or(r.uuid, "sidechain")
+}

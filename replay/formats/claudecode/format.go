@@ -1,0 +1,110 @@
+// Package claudecode reads the session files of Claude Code.
+package claudecode
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay/formats/reader"
+)
+
+// Agent and AgentName identify Claude Code in a session's head.
+const (
+	Agent     = "claude-code"
+	AgentName = "Claude Code"
+)
+
+const subagentPrefix = "agent-"
+
+var uuidPattern = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+
+// Format reads session files from 1.0 on, and subagent files in both layouts.
+var Format = reader.Format{
+	Name:         Agent,
+	Version:      1,
+	ClaimsRecord: claims,
+	NewLines:     func(path string) reader.Lines { return newFile(path) },
+	Roots: func(env reader.Env) []string {
+		return []string{filepath.Join(env.Dir("CLAUDE_CONFIG_DIR", ".claude"), "projects")}
+	},
+	SideFile: func(path string) bool {
+		return strings.HasSuffix(path, ".meta.json") || filepath.Base(path) == "sessions-index.json" ||
+			filepath.Base(filepath.Dir(path)) == "tool-results"
+	},
+	Companions: companions,
+	Resume:     func(id string) []string { return []string{"claude", "--resume", id} },
+}
+
+func claims(record gjson.Result) bool {
+	kind := record.Get("type").Str
+	switch {
+	case record.Get("parentUuid").Exists(), record.Get("isSidechain").Exists():
+		return true
+	case kind == "summary":
+		return record.Get("leafUuid").Exists()
+	case kind == "file-history-snapshot":
+		return true
+	case kind == "user", kind == "assistant":
+		// stream-json has the same messages under a session_id.
+		return record.Get("message.content").Exists() && !record.Get("session_id").Exists() && !record.Get("parent_tool_use_id").Exists()
+	}
+	return record.Get("sessionId").Exists() && (kind == "queue-operation" || slices.Contains(noiseTypes, kind))
+}
+
+func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+// sessionFolder is where the session of the file at path keeps subagents and long outputs.
+func sessionFolder(path string) string {
+	separator := string(filepath.Separator)
+	if at := strings.LastIndex(path, separator+"subagents"+separator); at >= 0 && strings.HasPrefix(stem(path), subagentPrefix) {
+		return path[:at]
+	}
+	return filepath.Join(filepath.Dir(path), stem(path))
+}
+
+func companions(path string) []string {
+	if strings.HasPrefix(stem(path), subagentPrefix) {
+		return nil
+	}
+	found := []string{filepath.Join(sessionFolder(path), "subagents")}
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	for _, entry := range entries {
+		sibling := filepath.Join(filepath.Dir(path), entry.Name())
+		if entry.Type().IsRegular() && strings.HasPrefix(entry.Name(), subagentPrefix) && parentOf(sibling) == stem(path) {
+			found = append(found, sibling)
+		}
+	}
+	return found
+}
+
+func parentOf(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = file.Close() }()
+	line, _ := bufio.NewReader(io.LimitReader(file, 1<<20)).ReadString('\n')
+	return gjson.Get(line, "sessionId").Str
+}
+
+// readInside reads a regular file of up to limit bytes. Neither name nor a
+// link can lead out of folder.
+func readInside(folder, name string, limit int64) (string, bool) {
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return "", false
+	}
+	defer func() { _ = root.Close() }()
+	if info, err := root.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
+		return "", false
+	}
+	data, err := root.ReadFile(name)
+	return strings.ToValidUTF8(string(data), "\uFFFD"), err == nil
+}

@@ -1,0 +1,152 @@
+package claudecode
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/reader"
+)
+
+const maxSpilledOutput = 64 << 20
+
+var denials = []string{
+	"The user doesn't want to proceed", "The user doesn't want to take this action", "Claude requested permissions to",
+	"This command requires approval", "Permission to use ", "Permission for this ", "[Request interrupted by user",
+}
+
+var (
+	exitCode        = regexp.MustCompile(`^Exit code (\d+)\n?`)
+	denialReason    = regexp.MustCompile(`(?s)(?:reason for the rejection:|the user said:)\s*(.*?)(?:\n\nNote: .*)?$`)
+	subagentTrailer = regexp.MustCompile(`^agentId: ([\w-]+) `)
+	spilledPath     = regexp.MustCompile(`saved to: .*[/\\]([^/\\\n]+)\n`)
+	reportOpening   = regexp.MustCompile(`(?m)^<(\w+)>(\n?)`)
+	reportClosing   = regexp.MustCompile(`(?m)</\w+>$\n?`)
+)
+
+// ResultEvent converts a tool_result block and the structured result beside it.
+// Output that was spilled to a file is read from inside folder, unless that is empty.
+func ResultEvent(block Block, structured gjson.Result, folder string) replay.Event {
+	event := replay.Event{Kind: replay.Result, ID: block.ID}
+	outcome := replay.Outcome{Failed: block.IsError}
+	var parts []string
+	for _, part := range Blocks(block.Content) {
+		switch {
+		case part.Type == "image":
+			event.Images = reader.AppendImage(event.Images, part.Source.Get("data").Str)
+		case strings.HasPrefix(part.Text, "agentId: ") && subagentTrailer.MatchString(part.Text):
+			outcome.Subagent = subagentPrefix + subagentTrailer.FindStringSubmatch(part.Text)[1]
+		default:
+			parts = append(parts, cmp.Or(part.Text, part.Name))
+		}
+	}
+	event.Text = plainOutput(strings.Join(parts, "\n"), folder)
+	if block.IsError {
+		event.Text = explainFailure(event.Text, &outcome)
+	} else if structured.IsObject() {
+		event.Text = readStructured(structured, event.Text, &outcome)
+	}
+	if outcome.Failed || outcome.Background || outcome.Subagent != "" || len(outcome.Diffs)+len(outcome.Answers) > 0 {
+		event.Outcome = &outcome
+	}
+	return event
+}
+
+// plainOutput takes off what the harness wraps output in for the model.
+func plainOutput(text, folder string) string {
+	text = reader.Unwrap(text, "system-reminder")
+	switch starts := func(prefix string) bool { return strings.HasPrefix(text, prefix) }; {
+	case starts("<tool_use_error>"):
+		text, _ = reader.Tagged(text, "tool_use_error")
+	case starts("<status>"), starts("<retrieval_status>"):
+		text = reportOpening.ReplaceAllString(reportClosing.ReplaceAllString(text, ""), "$1: $2")
+	case strings.HasSuffix(text, "</error>"):
+		if at := strings.LastIndex(text, "<error>"); at >= 0 {
+			text = text[:at] + strings.TrimSuffix(text[at+len("<error>"):], "</error>")
+		}
+	}
+	return spilled(text, folder)
+}
+
+// spilled swaps a preview for the whole output. Only the path's last element is
+// used, so that a transcript cannot name a file outside its own folder.
+func spilled(text, folder string) string {
+	if !strings.HasPrefix(text, "<persisted-output>") {
+		return text
+	}
+	preview, _ := reader.Tagged(text, "persisted-output")
+	if match := spilledPath.FindStringSubmatch(preview); match != nil && folder != "" {
+		if whole, found := readInside(folder, filepath.Join("tool-results", strings.TrimSpace(match[1])), maxSpilledOutput); found {
+			return whole
+		}
+	}
+	return strings.TrimSpace(preview)
+}
+
+func explainFailure(text string, outcome *replay.Outcome) string {
+	if match := exitCode.FindStringSubmatch(text); match != nil {
+		outcome.ExitCode, _ = strconv.Atoi(match[1])
+		return text[len(match[0]):]
+	}
+	outcome.Denied = slices.ContainsFunc(denials, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+	if !strings.HasPrefix(text, "The user doesn't want") {
+		return text
+	}
+	// All but the user's own reason is an instruction to the model.
+	if match := denialReason.FindStringSubmatch(text); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+func readStructured(structured gjson.Result, text string, outcome *replay.Outcome) string {
+	var path, patch string
+	for key, value := range structured.ForEach {
+		switch key.Str {
+		case "filePath":
+			path = value.Str
+		case "structuredPatch":
+			patch = unifiedPatch(value)
+		case "agentId":
+			outcome.Subagent = subagentPrefix + value.Str
+		case "backgroundTaskId":
+			outcome.Background = true
+		case "status":
+			if value.Str == "async_launched" {
+				outcome.Background = true
+			}
+		case "answers":
+			for question, answer := range value.ForEach {
+				outcome.Answers = append(outcome.Answers, replay.Answer{Question: question.Str, Text: answer.String()})
+			}
+		}
+	}
+	if patch != "" {
+		outcome.Diffs = []replay.Diff{{Path: path, Patch: patch}}
+		// What follows the first line repeats the file around the edit.
+		text, _, _ = strings.Cut(text, " Here's the result of running")
+	}
+	if outcome.Background && outcome.Subagent != "" {
+		return ""
+	}
+	return text
+}
+
+func unifiedPatch(hunks gjson.Result) string {
+	var patch strings.Builder
+	for _, hunk := range hunks.Array() {
+		fmt.Fprintf(&patch, "@@ -%d,%d +%d,%d @@\n", hunk.Get("oldStart").Int(), hunk.Get("oldLines").Int(), hunk.Get("newStart").Int(), hunk.Get("newLines").Int())
+		for _, line := range hunk.Get("lines").ForEach {
+			patch.WriteString(line.Str)
+			patch.WriteByte('\n')
+		}
+	}
+	return patch.String()
+}

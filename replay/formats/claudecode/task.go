@@ -1,0 +1,109 @@
+package claudecode
+
+import (
+	"cmp"
+	"html"
+	"regexp"
+	"strings"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/reader"
+)
+
+const (
+	notificationTag      = "<task-notification>"
+	notificationPreamble = "[SYSTEM NOTIFICATION - NOT USER INPUT]"
+)
+
+var (
+	teammateMessage = regexp.MustCompile(`(?s)<teammate-message((?:\s+[\w-]+="[^"]*")*)\s*>(.*?)(?:</teammate-message>|$)`)
+	attribute       = regexp.MustCompile(`([\w-]+)="([^"]*)"`)
+	// html.UnescapeString alone would also turn "&copy=1" in a URL into a symbol.
+	entity = regexp.MustCompile(`&(?:\w+|#\d+|#x[0-9a-fA-F]+);`)
+)
+
+// wokenBy handles notifications and teammates' messages, and reports whether text held any.
+func (s *step) wokenBy(text, origin string, midTurn bool) bool {
+	starts := func(prefix string) bool { return strings.HasPrefix(text, prefix) }
+	wrapped := starts(notificationPreamble) || starts("<system-reminder>") && reader.Unwrap(text, contextTags...) == ""
+	var events []replay.Event
+	switch {
+	case starts(notificationTag):
+		events = Notifications(text)
+	case (wrapped || origin == "task-notification") && strings.Contains(text, notificationTag):
+		events, midTurn = Notifications(text), midTurn || s.thread.Busy && wrapped
+	case starts("<teammate-message"):
+		events, midTurn = teammateMessages(text), midTurn || s.thread.Busy
+	case origin == "task-notification":
+		events = []replay.Event{task("Scheduled task", "", reader.Unwrap(text, contextTags...))}
+	default:
+		return false
+	}
+	if len(events) == 0 {
+		s.out.Drop(s.Raw)
+	}
+	for _, event := range events {
+		event.MidTurn = midTurn
+		s.open(event)
+	}
+	return true
+}
+
+// Notifications reads the envelopes in text, leaving out any with no task id.
+func Notifications(text string) []replay.Event {
+	var events []replay.Event
+	for {
+		_, rest, found := strings.Cut(text, notificationTag)
+		if !found {
+			return events
+		}
+		var envelope string
+		envelope, text, _ = strings.Cut(rest, "</task-notification>")
+		// A result is free text, and may hold any of the other tags.
+		fields, result, _ := strings.Cut(envelope, "<result>")
+		if end := strings.LastIndex(result, "</result>"); end >= 0 {
+			fields, result = fields+result[end:], result[:end]
+		}
+		child := func(tag string) string {
+			value, _ := reader.Tagged(fields, tag)
+			return decode(value)
+		}
+		if child("task-id") == "" {
+			continue
+		}
+		events = append(events, replay.Event{
+			Kind: replay.Task,
+			Text: cmp.Or(child("summary"), replay.Label(child("event")), "Task "+child("task-id")),
+			Task: &replay.TaskInfo{
+				Source: "Background task", Status: child("status"), CallID: child("tool-use-id"),
+				Result: cmp.Or(decode(result), child("event")),
+			},
+		})
+	}
+}
+
+func teammateMessages(text string) []replay.Event {
+	var events []replay.Event
+	for _, match := range teammateMessage.FindAllStringSubmatch(text, -1) {
+		attributes := map[string]string{}
+		for _, pair := range attribute.FindAllStringSubmatch(match[1], -1) {
+			attributes[pair[1]] = decode(pair[2])
+		}
+		events = append(events, task("Message from "+cmp.Or(attributes["teammate_id"], "a teammate"), attributes["summary"], match[2]))
+	}
+	return events
+}
+
+// task makes a task row out of a message. With no summary, its start serves as one.
+func task(source, summary, body string) replay.Event {
+	body = strings.TrimSpace(body)
+	summary = cmp.Or(summary, replay.Label(body))
+	if body == summary {
+		body = ""
+	}
+	return replay.Event{Kind: replay.Task, Text: summary, Task: &replay.TaskInfo{Source: source, Result: body}}
+}
+
+func decode(text string) string {
+	return entity.ReplaceAllStringFunc(strings.TrimSpace(text), html.UnescapeString)
+}

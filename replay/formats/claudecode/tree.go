@@ -1,0 +1,42 @@
+package claudecode
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"errors"
+)
+
+// node is a record's place in the tree: the opener that it descends from, and
+// whether a prompt already hangs off it.
+type node uint32
+
+const prompted node = 1
+
+func nodeUnder(opener int) node { return node(opener) << 1 }
+
+func (n node) opener() int { return int(n >> 1) }
+
+// nodes maps hashed uuids to nodes. It is saved with every sitting, so it packs itself.
+type nodes map[uint64]node
+
+func (n nodes) MarshalText() ([]byte, error) {
+	packed := make([]byte, 0, 10*len(n))
+	for key, value := range n {
+		packed = binary.AppendUvarint(binary.LittleEndian.AppendUint64(packed, key), uint64(value))
+	}
+	return base64.StdEncoding.AppendEncode(nil, packed), nil
+}
+
+func (n *nodes) UnmarshalText(text []byte) error {
+	packed, err := base64.StdEncoding.AppendDecode(nil, text)
+	*n = make(nodes, len(packed)/9)
+	for err == nil && len(packed) > 8 {
+		value, size := binary.Uvarint(packed[8:])
+		if size <= 0 {
+			return errors.New("damaged tree")
+		}
+		(*n)[binary.LittleEndian.Uint64(packed)] = node(value)
+		packed = packed[8+size:]
+	}
+	return err
+}

@@ -1,0 +1,77 @@
+package formats
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay/formats/reader"
+)
+
+// MaxLine is the longest line that is read, in bytes.
+const MaxLine = 64 << 20
+
+// A crash leaves NULs before the next line, and joining files leaves BOMs.
+const linePadding = " \t\r\n\x00\uFEFF"
+
+// readLines feeds the reader every whole line. A last line with no newline is
+// whole if it parses; otherwise it is left for the next sitting.
+func (s *Source) readLines(ctx context.Context, out *reader.Out) (unfinished bool, err error) {
+	for ctx.Err() == nil && out.Err() == nil {
+		line, size, err := s.nextLine()
+		atEnd := err == io.EOF
+		if err != nil && !atEnd {
+			return false, err
+		}
+		line = bytes.Trim(line, linePadding)
+		switch {
+		case len(line) == 0:
+		case line[0] == '{' && jsontext.Value(line).IsValid(reader.Lenient...):
+			s.sitting.Reader.Record(gjson.Parse(validText(line)), out)
+		case atEnd:
+			return true, nil
+		default:
+			out.Damaged(s.sitting.Newlines+1, validText(line))
+		}
+		s.offset += size
+		if atEnd {
+			return false, out.Err()
+		}
+		s.sitting.Newlines++
+	}
+	return false, errors.Join(ctx.Err(), out.Err())
+}
+
+// nextLine returns a line and its size in the file. Of a line over MaxLine it
+// returns only the start, which then counts as damaged.
+func (s *Source) nextLine() ([]byte, int64, error) {
+	line, err := s.text.ReadSlice('\n')
+	size := int64(len(line))
+	if !errors.Is(err, bufio.ErrBufferFull) {
+		return line, size, err
+	}
+	pieces := [][]byte{bytes.Clone(line)}
+	for errors.Is(err, bufio.ErrBufferFull) {
+		line, err = s.text.ReadSlice('\n')
+		if size += int64(len(line)); size <= MaxLine+int64(len("\r\n")) {
+			pieces = append(pieces, bytes.Clone(line))
+		} else {
+			pieces = [][]byte{pieces[0][:sampleSize]}
+		}
+	}
+	return bytes.Join(pieces, nil), size, err
+}
+
+func validText(line []byte) string {
+	if utf8.Valid(line) {
+		return string(line)
+	}
+	return strings.ToValidUTF8(string(line), "\uFFFD")
+}

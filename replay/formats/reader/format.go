@@ -1,0 +1,55 @@
+// Package reader is what every format's reader is written against.
+package reader
+
+import (
+	"io"
+	"path/filepath"
+
+	"github.com/tidwall/gjson"
+)
+
+// Format describes one kind of transcript. It sets the two fields for files
+// that grow by lines, the two for whole documents, or all four.
+type Format struct {
+	Name string
+	// Version goes up when the reader would give other events for the same
+	// file, or changes its state. Such files are then read afresh.
+	Version int
+
+	// ClaimsRecord recognises one of a file's first lines, which may be cut short.
+	ClaimsRecord func(record gjson.Result) bool
+	NewLines     func(path string) Lines
+
+	// ClaimsDocument recognises the start of a file.
+	ClaimsDocument func(start string) bool
+	ReadDocument   func(path string, body io.Reader, out *Out) error
+
+	// Roots lists the folders where the agent keeps transcripts. Optional, as are the rest.
+	Roots func(env Env) []string
+	// SideFile recognises what the agent keeps beside its transcripts.
+	SideFile func(path string) bool
+	// Companions lists the files and folders that hold a transcript's subagents.
+	Companions func(path string) []string
+	// Resume is the command that resumes a session whose Head.Agent is Name.
+	Resume func(id string) []string
+}
+
+// Lines reads a file record by record. It is saved as JSON between sittings, so
+// all that it must remember goes in exported fields.
+type Lines interface {
+	Record(record gjson.Result, out *Out)
+}
+
+// Env is the user's environment.
+type Env struct {
+	Home   string
+	Getenv func(name string) string
+}
+
+// Dir is the folder that the variable names or else the given one under Home.
+func (env Env) Dir(variable string, underHome ...string) string {
+	if dir := env.Getenv(variable); dir != "" {
+		return dir
+	}
+	return filepath.Join(append([]string{env.Home}, underHome...)...)
+}

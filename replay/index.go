@@ -1,0 +1,178 @@
+package replay
+
+// This file holds what is derived from events and stored beside them.
+
+//msgp:tuple Step FileChange Spend CallRecord Turn
+//msgp:replace Kind with:string
+//msgp:replace ToolKind with:string
+//msgp:replace Ending with:string
+//msgp:replace TitleRank with:int
+
+// RulesVersion changes with the Builder's rules or any type in this file. A
+// store then rebuilds what it derived.
+const RulesVersion = 1
+
+// OpenerKind says what started a turn.
+type OpenerKind string
+
+// The kinds of opener.
+const (
+	ByPrompt  OpenerKind = "prompt"
+	ByCommand OpenerKind = "command"
+	ByShell   OpenerKind = "shell"
+	ByTask    OpenerKind = "task"
+	ByNothing OpenerKind = "none"
+)
+
+// CallStatus is how far a tool call got.
+type CallStatus uint8
+
+// The statuses of a call.
+const (
+	Pending CallStatus = iota
+	Asking
+	Completed
+	CallFailed
+	Denied
+)
+
+// Step is one thing in a turn: where its events are, and as much about them as
+// the rules need. A page can thus lay out a turn before it reads any text.
+type Step struct {
+	Kind Kind
+	// Seq is the position of the step's first event in the session. More lists
+	// those that continue, update or answer it.
+	Seq  int
+	More []int
+	// Key is the hash of the event's ID.
+	Key       uint64
+	At, Until int64
+	// Ends says that the agent stopped after this step.
+	Ends    bool
+	Tool    ToolKind
+	Status  CallStatus
+	Changes []FileChange
+}
+
+// FileChange sizes what a completed call did to one file.
+type FileChange struct {
+	Path           string
+	Added, Removed int
+}
+
+// Turn is an opener and all that followed it. It does not depend on a clock.
+type Turn struct {
+	// N is the turn's position in the session, and Previous that of the turn it
+	// continues from, or -1.
+	N, Previous int
+	ID          string
+	// Before counts the turns that lead up to this one, as the header counts.
+	Before int
+	Opener OpenerKind
+	// Label is the start of the opener's text, and Mark the hash of all of it.
+	Label string
+	Mark  uint64
+	// Reply is the hash of the first text that the agent sent.
+	Reply uint64
+	At    int64
+	// Lead holds compactions that came before the session's first opener.
+	Lead    []Step
+	Openers []Step
+	Steps   []Step
+	// Outputs is what a local command printed.
+	Outputs []Step
+
+	// Command is the slash command's name, as typed.
+	Command string
+	// Handled says that the harness ran the opener itself.
+	Handled bool
+	// Listed and Proven both make a command advertised, unless it is Rejected.
+	Listed, Proven, Rejected bool
+	// AgentRan says that the turn holds thinking or output.
+	AgentRan bool
+
+	Ending Ending
+	// EndSeq is the event that gave the Ending.
+	EndSeq int
+	// Closed says that this is not the last turn.
+	Closed    bool
+	Abandoned bool
+}
+
+// Summary is what a list or a header needs of a session.
+type Summary struct {
+	Title       string
+	TitleRank   TitleRank
+	Dir, Branch string
+	Models      []string
+	StartedAt   int64
+	// Turns is the header's count. AllTurns includes local and rewound ones.
+	Turns, AllTurns int
+	Events          int
+	// Edited says that a call changed a file.
+	Edited bool
+	// Origin tells apart sessions whose ids collide.
+	Origin uint64
+	// FirstPrompt is the hash of the first opener's text.
+	FirstPrompt uint64
+	Unknown     int
+	Damaged     int
+	// DamagedLines holds the first few line numbers.
+	DamagedLines []int
+	// LiveState and QuietState are the last counted turn's state under each clock.
+	LiveState, QuietState State
+}
+
+// State is how a turn ended, or that it has not.
+type State string
+
+// Ledger lists a session's API messages and tool calls, so that history which
+// several sessions share can count once.
+type Ledger struct {
+	// Names holds model and tool names, which entries refer to by position.
+	Names  []string
+	Spends []Spend
+	Calls  []CallRecord
+}
+
+// Spend is one API message. A zero Key never matches another.
+type Spend struct {
+	Key                                                  uint64
+	At                                                   int64
+	Model                                                int
+	Input, Output, CacheRead, CacheWrite, CacheWriteHour int64
+	USD                                                  float64
+}
+
+// CallRecord is one tool call, and where its step is.
+type CallRecord struct {
+	Key              uint64
+	At               int64
+	Tool, Turn, Step int
+	Failed           bool
+}
+
+// ModelUsage is a total for one model.
+type ModelUsage struct {
+	Usage
+	// Reported says that the files gave the cost, so that none is estimated.
+	Reported bool
+}
+
+// Progress is what a Builder must remember to go on later, its Ledger aside.
+type Progress struct {
+	Summary Summary
+	// Tip is the turn that the next one continues from.
+	Tip int
+	// Openers maps each opener's ID to its turn.
+	Openers  map[string]int
+	Commands []string
+	Lead     []Step
+	// Edits holds the diffs of calls that have not come back, by call ID.
+	Edits map[string][]Diff
+	// Titled says that a prompt, and no mere command, gave the fallback title.
+	Titled bool
+}
+
+// Usages is a session's usage by model.
+type Usages []ModelUsage

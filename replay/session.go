@@ -1,0 +1,103 @@
+package replay
+
+import (
+	"cmp"
+	"strings"
+	"time"
+)
+
+// Session is all that is known of a session short of its turns. Its UpdatedAt
+// and Usage include its subagents'.
+type Session struct {
+	Head
+	Summary
+	Usage Usages
+}
+
+// Live says whether the session is live at now, or was when its clock froze.
+func (s *Session) Live(now time.Time) bool {
+	return cmp.Or(s.FrozenAt, now.UnixMilli()) < s.UpdatedAt+LiveFor.Milliseconds()
+}
+
+// Lens is how the session's turns look at now.
+func (s *Session) Lens(now time.Time, density Density) Lens {
+	return Lens{Live: s.Live(now), Frozen: s.FrozenAt != 0, Surface: s.Surface, Density: density}
+}
+
+// State is the state of the last counted turn at now, or "" if there is none.
+func (s *Session) State(now time.Time) State {
+	if s.Live(now) {
+		return s.LiveState
+	}
+	return s.QuietState
+}
+
+// Project is the last element of the working folder, whichever system wrote it.
+func (s *Summary) Project() string {
+	dir := strings.TrimRight(s.Dir, `/\`)
+	return dir[strings.LastIndexAny(dir, `/\`)+1:]
+}
+
+// StartedBy says whether call started this subagent. Where neither file names
+// the other, the prompt that the call sent is the evidence.
+func (s *Session) StartedBy(call *Content) bool {
+	switch {
+	case call.Outcome.Subagent != "":
+		return call.Outcome.Subagent == s.ID
+	case s.CallID != "":
+		return call.ID == s.CallID
+	}
+	return s.FirstPrompt != 0 && s.FirstPrompt == KeyOf(strings.TrimSpace(call.Tool.Body))
+}
+
+// ExportFormat names the JSON export, which is a Transcript with its turns and totals beside it.
+const ExportFormat = "turnfold/1"
+
+// Transcript is a whole session in memory.
+type Transcript struct {
+	Head
+	Events    []Event       `json:"events"`
+	Subagents []*Transcript `json:"subagents,omitempty"`
+}
+
+// Played is a Transcript grouped into turns.
+type Played struct {
+	Session
+	Turns     []*Turn
+	Events    Events
+	Subagents []*Played
+	// TurnOf gives each event's turn, or -1.
+	TurnOf []int
+
+	ledgers []Ledger
+}
+
+// Play groups the transcript and its subagents into turns.
+func (t *Transcript) Play() *Played {
+	builder := NewBuilder(nil)
+	p := &Played{Events: make(Events, len(t.Events)), TurnOf: make([]int, len(t.Events))}
+	p.Head = t.Head
+	for seq := range t.Events {
+		p.Events[seq] = &t.Events[seq]
+		p.TurnOf[seq] = builder.Add(&t.Events[seq])
+		p.UpdatedAt = max(p.UpdatedAt, t.Events[seq].At)
+	}
+	p.Turns, p.ledgers = builder.Release(), []Ledger{builder.Ledger}
+	p.Summary = builder.Summary
+	for _, transcript := range t.Subagents {
+		subagent := transcript.Play()
+		p.Subagents = append(p.Subagents, subagent)
+		p.ledgers = append(p.ledgers, subagent.ledgers...)
+		p.UpdatedAt = max(p.UpdatedAt, subagent.UpdatedAt)
+	}
+	p.Usage = Totals(p.ledgers...)
+	return p
+}
+
+// Freeze stops the clock of the transcript and its subagents at now, unless it has stopped already.
+func (t *Transcript) Freeze(now time.Time) {
+	t.FrozenAt = cmp.Or(t.FrozenAt, now.UnixMilli())
+	for _, subagent := range t.Subagents {
+		subagent.Freeze(now)
+	}
+}

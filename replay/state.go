@@ -1,0 +1,89 @@
+package replay
+
+import (
+	"slices"
+	"time"
+)
+
+// The states of a turn, as docs/turns.md describes them.
+const (
+	Interrupted State = "interrupted"
+	Failed      State = "failed"
+	Local       State = "local"
+	Waiting     State = "waiting"
+	Running     State = "running"
+	CutOff      State = "cut_off"
+	Answered    State = "answered"
+	NoClosing   State = "no_closing"
+	Empty       State = "empty"
+)
+
+// LiveFor is how long a session stays live after its newest record.
+const LiveFor = 10 * time.Minute
+
+const resendAdvice = " Try resending your request as a normal message, without the leading slash."
+
+// State says how the turn stands in a live or a quiet session.
+func (t *Turn) State(live bool) State {
+	state, _ := t.settle(live, t.runs().closing != 0)
+	return state
+}
+
+// settle returns the state and, for CutOff, the reason to show.
+func (t *Turn) settle(live, answered bool) (State, string) {
+	endedCleanly := t.Ending == Clean || t.Ending == Likely && (t.Closed || !live)
+	open := !t.Closed && !endedCleanly && t.Ending != Orphaned
+	unanswered := t.openTrailingCalls()
+	switch {
+	case t.Ending == Stopped:
+		return Interrupted, ""
+	case t.Ending == Errored:
+		return Failed, ""
+	case t.local():
+		return Local, ""
+	case open && slices.ContainsFunc(unanswered, func(i int) bool { return t.Steps[i].Asks() || t.Steps[i].Status == Asking }):
+		return Waiting, ""
+	case open && live:
+		return Running, ""
+	case len(unanswered) > 0:
+		return CutOff, "No result was recorded. The turn is still running or was cut off."
+	case answered:
+		return Answered, ""
+	case t.Ending == Orphaned:
+		return CutOff, "Cut off before it finished."
+	case slices.ContainsFunc(t.Steps, func(s Step) bool { return s.Kind == Call || s.Kind == Message }):
+		return NoClosing, ""
+	case endedCleanly || t.Opener == ByCommand && t.Closed:
+		return Empty, ""
+	}
+	return CutOff, "No reply was recorded."
+}
+
+// openTrailingCalls lists the calls since the last message that never came back, newest first.
+func (t *Turn) openTrailingCalls() []int {
+	var open []int
+	for i := len(t.Steps) - 1; i >= 0 && t.Steps[i].Kind != Message; i-- {
+		if t.Steps[i].Open() {
+			open = append(open, i)
+		}
+	}
+	return open
+}
+
+// Notice explains an empty turn. Its text is Command followed by Advice.
+type Notice struct {
+	ID, Command, Advice string
+}
+
+func (t *Turn) notice() *Notice {
+	notice := &Notice{ID: "empty-turn-" + t.ID, Command: "/" + t.Command}
+	switch {
+	case t.Command == "":
+		notice.Command, notice.Advice = "", "The agent finished without producing any output."
+	case (t.Listed || t.Proven) && !t.Rejected:
+		notice.Advice = " ran but produced no output." + resendAdvice
+	default:
+		notice.Advice = " isn't a command this agent recognizes, so it returned no output." + resendAdvice
+	}
+	return notice
+}

@@ -1,0 +1,128 @@
+package replay
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+const labelLength = 120
+
+// Counts says whether the header counts the turn.
+func (t *Turn) Counts() bool { return !t.Abandoned && !t.local() }
+
+// Number is the turn's number in the header's count. A local turn repeats the one before it.
+func (t *Turn) Number() int {
+	if t.local() {
+		return t.Before
+	}
+	return t.Before + 1
+}
+
+// StepAt finds the step that the event at seq is part of, or returns -1.
+func (t *Turn) StepAt(seq int) int {
+	return slices.IndexFunc(t.Steps, func(s Step) bool { return s.Holds(seq) })
+}
+
+// Holds says whether the event at seq is part of the turn.
+func (t *Turn) Holds(seq int) bool {
+	holds := func(s Step) bool { return s.Holds(seq) }
+	return t.Ending != "" && t.EndSeq == seq || slices.ContainsFunc(t.Steps, holds) ||
+		slices.ContainsFunc(slices.Concat(t.Lead, t.Openers, t.Outputs), holds)
+}
+
+// Holds says whether the event at seq is part of the step.
+func (s *Step) Holds(seq int) bool { return s.Seq == seq || slices.Contains(s.More, seq) }
+
+// Failed says whether the step is a call that failed or was denied.
+func (s *Step) Failed() bool { return s.Status == CallFailed || s.Status == Denied }
+
+// Open says whether the step is a call that has not come back.
+func (s *Step) Open() bool { return s.Kind == Call && (s.Status == Pending || s.Status == Asking) }
+
+// Asks says whether the step is a question or a plan put to the user.
+func (s *Step) Asks() bool { return s.Tool == ToolQuestion || s.Tool == ToolPlan }
+
+func (s *Step) extend(by Step) {
+	s.More = append(s.More, by.Seq)
+	s.Until = max(s.Until, by.At)
+}
+
+func (t *Turn) local() bool {
+	return t.Handled && !t.AgentRan && !t.Rejected && t.Ending != Errored
+}
+
+func (t *Turn) underWay() bool {
+	return t != nil && !t.Closed && t.Ending == "" && !t.local()
+}
+
+func (t *Turn) markEnd() {
+	if n := len(t.Steps); n > 0 {
+		t.Steps[n-1].Ends = true
+	}
+}
+
+// joined finds the step that a message or thinking event continues or replaces.
+func (t *Turn) joined(e *Event, step Step) *Step {
+	if t == nil || e.Join == "" {
+		return nil
+	}
+	for i := len(t.Steps) - 1; i >= 0; i-- {
+		if s := &t.Steps[i]; s.Kind == e.Kind && (e.Join == Append || s.Key == step.Key) {
+			return s
+		}
+	}
+	return nil
+}
+
+func (e *Event) outcome() Outcome {
+	if e.Outcome == nil {
+		return Outcome{}
+	}
+	return *e.Outcome
+}
+
+// Raw says whether the event only keeps a record that no page shows.
+func (e *Event) Raw() bool { return e.Kind == Dropped || e.Kind == Unknown || e.Kind == Damaged }
+
+// KeyOf is the Step.Key of an ID, and the Turn.Mark of an opener's text.
+func KeyOf(id string) uint64 {
+	if id == "" {
+		return 0
+	}
+	return xxhash.Sum64String(id)
+}
+
+func blank(text string) bool { return strings.TrimSpace(text) == "" }
+
+// Label is the start of text, on one line.
+func Label(text string) string {
+	var label strings.Builder
+	length := 0
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {
+		if length > 0 {
+			word = " " + word[:min(len(word), 4*labelLength)]
+		}
+		for _, r := range word {
+			if length++; length > labelLength {
+				return strings.TrimRight(label.String(), " ") + "…"
+			}
+			label.WriteRune(r)
+		}
+	}
+	return label.String()
+}
+
+// commandName is the first word after a leading slash, or "" if text is no command.
+func commandName(text string) string {
+	name, slashed := strings.CutPrefix(strings.TrimSpace(text), "/")
+	if !slashed {
+		return ""
+	}
+	if end := strings.IndexFunc(name, unicode.IsSpace); end >= 0 {
+		return name[:end]
+	}
+	return name
+}

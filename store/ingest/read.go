@@ -1,0 +1,134 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"turnfold/replay"
+	"turnfold/replay/formats"
+	"turnfold/replay/formats/reader"
+	"turnfold/store"
+)
+
+// badFile is a failure part-way through a file, after which its batch must be undone.
+type badFile struct {
+	file
+	error
+}
+
+// readBatch reads the files on every core and stores them in one transaction.
+// A bad file is recorded, and the rest are read again without it.
+func (ix *Indexer) readBatch(ctx context.Context, batch []file) error {
+	// The largest go first, so that no core is left alone with one at the end.
+	files := slices.SortedFunc(slices.Values(batch), func(a, b file) int { return cmp.Compare(b.size, a.size) })
+	err := ix.Store.Write(ctx, func(b *store.Batch) error {
+		group, ctx := errgroup.WithContext(ctx)
+		group.SetLimit(runtime.GOMAXPROCS(0) + 1)
+		for _, f := range files {
+			group.Go(func() error { return readFile(ctx, b, f) })
+		}
+		return group.Wait()
+	})
+	bad, isBadFile := errors.AsType[*badFile](err)
+	if _, isFault := errors.AsType[*store.Fault](err); !isBadFile || isFault || ctx.Err() != nil {
+		return err
+	}
+	if err := ix.Store.Write(ctx, func(b *store.Batch) error { return b.SaveSource(problemSource(bad.file, bad.error)) }); err != nil {
+		return err
+	}
+	// In halves, so that many bad files do not make the good ones be read many times.
+	files = slices.DeleteFunc(files, func(f file) bool { return f == bad.file })
+	for half := range slices.Chunk(files, len(files)/2+1) {
+		if err := ix.readBatch(ctx, half); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *badFile) Unwrap() error { return b.error }
+
+// Import reads one file now, whether or not it is under a root.
+func (ix *Indexer) Import(ctx context.Context, path string) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	return ix.Store.Write(ctx, func(b *store.Batch) error {
+		source, err := formats.Open(path, formats.Position{})
+		if err != nil {
+			return err
+		}
+		defer source.Close()
+		_, err = source.Read(ctx, sink{b.File(store.FileWriter{Path: path, Modified: info.ModTime().UnixMilli()})})
+		return err
+	})
+}
+
+func readFile(ctx context.Context, b *store.Batch, f file) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("turnfold failed on it: %v", cause)
+		}
+		if err != nil {
+			err = &badFile{f, err}
+		}
+	}()
+	last, err := b.Resume(f.path)
+	unchanged := last.Size == f.size && last.Modified == f.modified && formats.Current(last.Format, last.Version)
+	if err != nil || unchanged || ctx.Err() != nil {
+		return cmp.Or(err, ctx.Err())
+	}
+	var from formats.Position
+	// A file that changed without growing was edited, wherever the edit is.
+	if f.size > last.Size {
+		from = formats.Position{Format: last.Format, Version: last.Version, Offset: last.Offset, Sample: last.Sample, State: last.State}
+	}
+	writer := store.FileWriter{Path: f.path, Modified: time.Unix(0, f.modified).UnixMilli(), Gone: gone}
+	source, err := formats.Open(f.path, from)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case errors.Is(err, formats.ErrEmpty), errors.Is(err, formats.ErrNotTranscript):
+		return b.File(writer).Finish(problemSource(f, err))
+	case err != nil:
+		return b.SaveSource(problemSource(f, err))
+	}
+	defer source.Close()
+	writer.Appending = source.Resumed
+	sessions := b.File(writer)
+	to, err := source.Read(ctx, sink{sessions})
+	if err != nil {
+		return err
+	}
+	return sessions.Finish(store.Source{
+		Path: f.path, Size: f.size, Modified: f.modified, Format: to.Format, Version: to.Version,
+		Offset: to.Offset, Sample: to.Sample, Unfinished: to.Unfinished, State: to.State,
+	})
+}
+
+func problemSource(f file, err error) store.Source {
+	source := store.Source{Path: f.path, Size: f.size, Modified: f.modified, Version: formats.TableVersion(), Problem: Cause(err)}
+	if errors.Is(err, formats.ErrEmpty) {
+		// Agents create the file before they write to it.
+		source.Problem = ""
+	}
+	if _, ok := errors.AsType[*fs.PathError](err); ok {
+		// Mending permissions changes neither size nor time, so the next run tries again.
+		source.Version = -1
+	}
+	return source
+}
+
+type sink struct{ *store.FileWriter }
+
+func (s sink) Open(head replay.Head) (reader.Log, error) { return s.FileWriter.Open(head) }

@@ -1,0 +1,202 @@
+package store
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"strings"
+	"time"
+
+	"turnfold/replay"
+)
+
+// turnsInHand bounds the memory that one session takes while it is written.
+const turnsInHand = 64
+
+// SessionWriter takes one session's events.
+type SessionWriter struct {
+	file    *FileWriter
+	key     int64
+	head    replay.Head
+	builder *replay.Builder
+	// stored says that the session has a row already. A nil builder says that it is forgotten.
+	stored bool
+
+	// pending holds the encoded events from firstSeq on.
+	pending, encoded []byte
+	firstSeq         int
+	// tail is the stored chunk that new events will join, if it is small.
+	tail int64
+}
+
+// shelfError carries a failed read out of the builder, which cannot return one.
+type shelfError struct{ error }
+
+func (w *SessionWriter) resume() error {
+	b := w.file.batch
+	var ledgerData, progressData []byte
+	var ledger replay.Ledger
+	var progress replay.Progress
+	if err := b.get(`SELECT ledger, progress FROM builders WHERE session = ?`, args(w.key), &ledgerData, &progressData); err != nil {
+		return err
+	}
+	if err := errors.Join(unpack(ledgerData, &ledger), unpack(progressData, &progress)); err != nil {
+		return err
+	}
+	w.builder, w.stored, w.firstSeq = replay.ResumeBuilder(progress, ledger, w.shelf), true, progress.Summary.Events
+	var size int
+	err := b.get(`SELECT id, size FROM chunks WHERE session = ? ORDER BY first_seq DESC LIMIT 1`, args(w.key), &w.tail, &size)
+	if size >= chunkSize || errors.Is(err, ErrNotFound) {
+		w.tail, err = 0, nil
+	}
+	return err
+}
+
+func (w *SessionWriter) shelf(n int) *replay.Turn {
+	b := w.file.batch
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	turns, err := b.turns(w.key, n, n+1)
+	if err != nil || len(turns) == 0 {
+		panic(shelfError{cmp.Or(err, ErrNotFound)})
+	}
+	return turns[0]
+}
+
+func catchShelf(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case shelfError:
+		*err = cause.error
+	default:
+		panic(cause)
+	}
+}
+
+// Add appends an event to the session.
+func (w *SessionWriter) Add(event *replay.Event) error {
+	if w.builder == nil {
+		return nil
+	}
+	if err := w.reopenTail(); err != nil {
+		return err
+	}
+	w.encoded, _ = event.MarshalMsg(w.encoded[:0])
+	limit := chunkSize
+	if event.Join == replay.Append {
+		// Search finds a word that was streamed in pieces only within one chunk.
+		limit *= 8
+	}
+	// A large event gets a chunk to itself, so that reading its neighbours stays cheap.
+	if len(w.pending) >= limit || len(w.encoded) >= limit {
+		if err := w.flush(); err != nil {
+			return err
+		}
+	}
+	w.pending = append(binary.AppendUvarint(w.pending, uint64(len(w.encoded))), w.encoded...)
+	return w.build(event)
+}
+
+// reopenTail takes the last chunk back, so that a live session does not end up in crumbs.
+func (w *SessionWriter) reopenTail() error {
+	if w.tail == 0 {
+		return nil
+	}
+	b := w.file.batch
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	c, err := b.chunkAt(w.key, w.firstSeq)
+	if err != nil {
+		return err
+	}
+	if w.pending, err = decompress(c.data, w.pending); err != nil {
+		return err
+	}
+	w.firstSeq, w.tail = c.firstSeq, 0
+	return b.deleteChunk(c.id)
+}
+
+func (w *SessionWriter) build(event *replay.Event) (err error) {
+	defer catchShelf(&err)
+	w.builder.Add(event)
+	if w.builder.InHand() > turnsInHand {
+		return w.saveTurns()
+	}
+	return nil
+}
+
+func (w *SessionWriter) flush() error {
+	if len(w.pending) == 0 {
+		return nil
+	}
+	err := w.file.batch.insertChunk(w.key, w.firstSeq, w.pending)
+	w.pending, w.firstSeq = w.pending[:0], w.builder.Summary.Events
+	return err
+}
+
+func (w *SessionWriter) saveTurns() (err error) {
+	defer catchShelf(&err)
+	for _, turn := range w.builder.Release() {
+		if err := w.file.batch.saveTurn(w.key, turn); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Close stores what is pending and makes the session visible.
+func (w *SessionWriter) Close(head replay.Head) error {
+	if w.builder == nil {
+		return nil
+	}
+	w.head = head
+	if err := errors.Join(w.flush(), w.saveTurns()); err != nil {
+		return err
+	}
+	w.file.recycle(w)
+	if err := w.saveDerived(); err != nil {
+		return err
+	}
+	b := w.file.batch
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return w.placeAmongVersions()
+}
+
+func (w *SessionWriter) saveDerived() error {
+	b, head, summary := w.file.batch, &w.head, &w.builder.Summary
+	ledger, progress := pack(&w.builder.Ledger), pack(&w.builder.Progress)
+	session := replay.Session{Head: *head, Summary: *summary, Usage: replay.Totals(w.builder.Ledger)}
+	session.UpdatedAt = cmp.Or(head.UpdatedAt, w.file.Modified)
+	live, quiet := summary.LiveState, summary.QuietState
+	if head.FrozenAt != 0 {
+		live = session.State(time.Time{})
+		quiet = live
+	}
+	models := "\n" + strings.Join(summary.Models, "\n") + "\n"
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if err := b.exec(`REPLACE INTO builders VALUES (?, ?, ?)`, w.key, ledger, progress); err != nil {
+		return err
+	}
+	b.families[family{head.Agent, cmp.Or(head.Parent, head.ID)}] = true
+	if !b.listChanged {
+		var same bool
+		err := b.get(`SELECT project = ? AND branch = ? AND models = ? AND all_turns > 0 FROM sessions WHERE key = ?`,
+			args(summary.Project(), summary.Branch, models, w.key), &same)
+		b.listChanged = err != nil || !same
+	}
+	// A new row's id stands in until placeAmongVersions gives it one.
+	return b.exec(`
+		INSERT INTO sessions (key, id, agent, own_id, path, parent_id, leaf, leaf_title, head, revision, rules, all_turns, origin,
+			own_title, title_rank, agent_name, project, branch, models, own_updated, updated, live_state, quiet_state, summary, usage)
+		VALUES (?1, char(10) || ?1, ?2, ?3, ?4, ?5, ?6, (SELECT title FROM leaf_titles WHERE leaf = ?6), ?7, ?8, ?9, ?10, ?11,
+			?12, ?13, ?14, ?15, ?16, ?17, ?18, ?18, ?19, ?20, ?21, ?22)
+		ON CONFLICT (key) DO UPDATE SET
+			(parent_id, leaf, leaf_title, head, revision, rules, all_turns, origin, own_title, title_rank, agent_name, project,
+				branch, models, own_updated, updated, live_state, quiet_state, summary, usage) =
+			(?5, ?6, coalesce(excluded.leaf_title, leaf_title), ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?18, ?19, ?20, ?21, ?22)`,
+		w.key, head.Agent, head.ID, w.file.Path, orNull(head.Parent), orNull(head.Leaf), encode(head), b.revision,
+		replay.RulesVersion, summary.AllTurns, int64(summary.Origin), summary.Title, int(summary.TitleRank), cmp.Or(head.AgentName, head.Agent),
+		summary.Project(), summary.Branch, models, session.UpdatedAt, string(live), string(quiet), encode(summary), encode(session.Usage))
+}

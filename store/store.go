@@ -1,0 +1,182 @@
+// Package store keeps parsed sessions in SQLite.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+
+	_ "modernc.org/sqlite" // the driver
+)
+
+// ErrNotFound says that no stored thing has the name asked for.
+var ErrNotFound = errors.New("not found")
+
+// Store is one database: a pool of readers and a single writer.
+type Store struct {
+	path          string
+	read, written *pool
+	// scope is a JSON list of the paths whose sessions are visible, or nil for all.
+	scope any
+
+	mutex   sync.Mutex
+	changed chan struct{}
+	facets  Facets
+}
+
+// Options says how to open a Store.
+type Options struct {
+	// Durable makes each write survive a power cut, and overwrites what is deleted.
+	Durable bool
+	// Scope limits what readers see to sessions from these files and folders.
+	Scope []string
+}
+
+// Open opens or creates the database at path, and brings it up to date.
+func Open(ctx context.Context, path string, options Options) (*Store, error) {
+	if err := create(path); err != nil {
+		return nil, err
+	}
+	s := &Store{path: path, changed: make(chan struct{}), scope: encodeScope(options.Scope)}
+	pragmas := []string{"page_size(8192)", "synchronous(NORMAL)", "journal_size_limit(16777216)", "wal_autocheckpoint(2000)"}
+	if options.Durable {
+		pragmas = append(pragmas, "synchronous(FULL)", "secure_delete(ON)")
+	}
+	var err error
+	if s.written, err = openPool(path, 1, "immediate", pragmas); err != nil {
+		return nil, err
+	}
+	if s.read, err = openPool(path, 2*runtime.GOMAXPROCS(0)+2, "deferred", []string{"query_only(ON)"}); err == nil {
+		if err = s.migrate(ctx); err == nil {
+			err = s.rebuildOutdated(ctx)
+		}
+	}
+	if err != nil {
+		return nil, errors.Join(s.explain(err), s.Close())
+	}
+	return s, nil
+}
+
+// create makes the file itself, since SQLite would make it readable by all.
+func create(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return fmt.Errorf("cannot make the data folder: %w", err)
+	}
+	// Closing a database that this process has open elsewhere would drop its locks.
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if errors.Is(err, os.ErrExist) {
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write to the data folder: %w", err)
+	}
+	return file.Close()
+}
+
+// Close waits for running queries and closes the database.
+func (s *Store) Close() error {
+	var err error
+	if s.read != nil {
+		err = s.read.Close()
+	}
+	return errors.Join(err, s.written.Close())
+}
+
+// Changed returns a channel that closes at this process's next write.
+func (s *Store) Changed() <-chan struct{} {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.changed
+}
+
+// Notify wakes those who wait on Changed.
+func (s *Store) Notify() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	close(s.changed)
+	s.changed = make(chan struct{})
+}
+
+// View is a consistent read of the store.
+type View struct {
+	*transaction
+	store *Store
+}
+
+// Read runs fn on the store as it is now.
+func (s *Store) Read(ctx context.Context, fn func(*View) error) error {
+	tx, err := s.read.begin(ctx)
+	if err != nil {
+		return s.explain(err)
+	}
+	defer tx.rollback()
+	return s.explain(fn(&View{tx, s}))
+}
+
+// Revision goes up with every write.
+func (v *View) Revision() (revision int64, err error) {
+	err = v.get(`SELECT revision FROM counters`, nil, &revision)
+	return revision, err
+}
+
+// Batch is a write in progress. Its lock keeps out other processes' writes too.
+type Batch struct {
+	View
+	// mutex lets several files be written at once.
+	mutex                sync.Mutex
+	revision, sessionKey int64
+	listChanged          bool
+	// families holds the sessions whose subagents must be linked and totalled.
+	families map[family]bool
+}
+
+// Write runs fn, and keeps either all that it wrote or none.
+func (s *Store) Write(ctx context.Context, fn func(*Batch) error) error {
+	tx, err := s.written.begin(ctx)
+	if err != nil {
+		return s.explain(err)
+	}
+	defer tx.rollback()
+	b := &Batch{View: View{tx, s}, families: map[family]bool{}}
+	if err = b.get(`SELECT revision + 1, session_key FROM counters`, nil, &b.revision, &b.sessionKey); err == nil {
+		err = fn(b)
+	}
+	if err == nil {
+		err = b.commit()
+	}
+	if err == nil {
+		s.Notify()
+	}
+	return s.explain(err)
+}
+
+func (b *Batch) commit() error {
+	if err := b.settleFamilies(); err != nil {
+		return err
+	}
+	err := b.exec(`UPDATE counters SET revision = ?1, session_key = ?2, list_revision = iif(?3, ?1, list_revision)`,
+		b.revision, b.sessionKey, b.listChanged)
+	if err != nil {
+		return err
+	}
+	return b.tx.Commit()
+}
+
+func openPool(path string, size int, lock string, pragmas []string) (*pool, error) {
+	query := url.Values{"_txlock": {lock}, "_pragma": append([]string{"busy_timeout(120000)"}, pragmas...)}
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
+	db, err := sql.Open("sqlite", address.String())
+	if err != nil {
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
+	db.SetMaxOpenConns(size)
+	db.SetMaxIdleConns(size)
+	return &pool{DB: db}, nil
+}
