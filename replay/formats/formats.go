@@ -9,18 +9,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/acp"
-	"turnfold/replay/formats/claudecode"
-	"turnfold/replay/formats/native"
 	"turnfold/replay/formats/reader"
 )
-
-// table lists every format. The first to claim a file reads it.
-var table = []*reader.Format{
-	&native.Format,
-	&claudecode.Format,
-	&acp.Format,
-}
 
 var extensions = []string{".jsonl", ".ndjson", ".json", ".log"}
 

@@ -1,0 +1,6 @@
+package claudeai
+
+import "turnfold/replay/formats/reader"
+
+// Format claims no file yet.
+var Format = reader.Format{Name: "claudeai"}

@@ -1,0 +1,35 @@
+package formats
+
+import (
+	"turnfold/replay/formats/acp"
+	"turnfold/replay/formats/atif"
+	"turnfold/replay/formats/chatgpt"
+	"turnfold/replay/formats/claudeai"
+	"turnfold/replay/formats/claudecode"
+	"turnfold/replay/formats/codex"
+	"turnfold/replay/formats/copilot"
+	"turnfold/replay/formats/cursor"
+	"turnfold/replay/formats/gemini"
+	"turnfold/replay/formats/native"
+	"turnfold/replay/formats/opencode"
+	"turnfold/replay/formats/pi"
+	"turnfold/replay/formats/reader"
+	"turnfold/replay/formats/streamjson"
+)
+
+// table lists every format. The first to claim a file reads it.
+var table = []*reader.Format{
+	&native.Format,
+	&atif.Format,
+	&opencode.Format,
+	&claudeai.Format,
+	&chatgpt.Format,
+	&gemini.Format,
+	&codex.Format,
+	&copilot.Format,
+	&pi.Format,
+	&cursor.Format,
+	&streamjson.Format,
+	&claudecode.Format,
+	&acp.Format,
+}
