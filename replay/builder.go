@@ -55,7 +55,7 @@ func ResumeBuilder(progress Progress, ledger Ledger, shelf Shelf) *Builder {
 // Add takes the session's next event and returns the position of the turn that
 // it went to, or -1 before the first turn.
 func (b *Builder) Add(e *Event) int {
-	step := Step{Kind: e.Kind, Seq: b.Summary.Events, At: e.At, Until: e.At}
+	step := Step{Kind: e.Kind, Seq: b.Summary.Events, At: e.At, Until: e.At, Withheld: e.Withheld}
 	b.Summary.Events++
 	if b.Summary.StartedAt == 0 {
 		b.Summary.StartedAt = e.At

@@ -48,10 +48,12 @@ type Step struct {
 	Key       uint64
 	At, Until int64
 	// Ends says that the agent stopped after this step.
-	Ends    bool
-	Tool    ToolKind
-	Status  CallStatus
-	Changes []FileChange
+	Ends bool
+	// Withheld says that a share leaves the step's content out.
+	Withheld bool
+	Tool     ToolKind
+	Status   CallStatus
+	Changes  []FileChange
 }
 
 // FileChange sizes what a completed call did to one file.

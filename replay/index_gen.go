@@ -736,8 +736,8 @@ func (z State) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Step) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 10
-	o = append(o, 0x9a)
+	// array header, size 11
+	o = append(o, 0x9b)
 	o = msgp.AppendString(o, string(z.Kind))
 	o = msgp.AppendInt(o, z.Seq)
 	o = msgp.AppendArrayHeader(o, uint32(len(z.More)))
@@ -748,6 +748,7 @@ func (z *Step) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendInt64(o, z.At)
 	o = msgp.AppendInt64(o, z.Until)
 	o = msgp.AppendBool(o, z.Ends)
+	o = msgp.AppendBool(o, z.Withheld)
 	o = msgp.AppendString(o, string(z.Tool))
 	o = msgp.AppendUint8(o, uint8(z.Status))
 	o = msgp.AppendArrayHeader(o, uint32(len(z.Changes)))
@@ -769,8 +770,8 @@ func (z *Step) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		err = msgp.WrapError(err)
 		return
 	}
-	if zb0001 != 10 {
-		err = msgp.ArrayError{Wanted: 10, Got: zb0001}
+	if zb0001 != 11 {
+		err = msgp.ArrayError{Wanted: 11, Got: zb0001}
 		return
 	}
 	{
@@ -823,6 +824,11 @@ func (z *Step) UnmarshalMsg(bts []byte) (o []byte, err error) {
 	z.Ends, bts, err = msgp.ReadBoolBytes(bts)
 	if err != nil {
 		err = msgp.WrapError(err, "Ends")
+		return
+	}
+	z.Withheld, bts, err = msgp.ReadBoolBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Withheld")
 		return
 	}
 	{
@@ -887,7 +893,7 @@ func (z *Step) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Step) Msgsize() (s int) {
-	s = 1 + msgp.StringPrefixSize + len(string(z.Kind)) + msgp.IntSize + msgp.ArrayHeaderSize + (len(z.More) * (msgp.IntSize)) + msgp.Uint64Size + msgp.Int64Size + msgp.Int64Size + msgp.BoolSize + msgp.StringPrefixSize + len(string(z.Tool)) + msgp.Uint8Size + msgp.ArrayHeaderSize
+	s = 1 + msgp.StringPrefixSize + len(string(z.Kind)) + msgp.IntSize + msgp.ArrayHeaderSize + (len(z.More) * (msgp.IntSize)) + msgp.Uint64Size + msgp.Int64Size + msgp.Int64Size + msgp.BoolSize + msgp.BoolSize + msgp.StringPrefixSize + len(string(z.Tool)) + msgp.Uint8Size + msgp.ArrayHeaderSize
 	for za0002 := range z.Changes {
 		s += 1 + msgp.StringPrefixSize + len(z.Changes[za0002].Path) + msgp.IntSize + msgp.IntSize
 	}

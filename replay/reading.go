@@ -63,6 +63,8 @@ type Seam struct {
 	ToolCalls, Messages, Failed int
 	Files, Added, Removed       int
 	Duration                    time.Duration
+	// Withheld counts the steps that a share leaves out.
+	Withheld int
 }
 
 // Read lays the turn out. Every page, share and export goes through it.
@@ -191,6 +193,9 @@ func (t *Turn) seam(steps []int) Seam {
 		}
 		if step.Failed() {
 			seam.Failed++
+		}
+		if step.Withheld {
+			seam.Withheld++
 		}
 		for _, change := range step.Changes {
 			files[change.Path] = true
