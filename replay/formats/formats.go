@@ -12,7 +12,7 @@ import (
 	"turnfold/replay/formats/reader"
 )
 
-var extensions = []string{".jsonl", ".ndjson", ".json", ".log"}
+var extensions = []string{".jsonl", ".ndjson", ".json", ".log", ".zip"}
 
 // Roots lists the folders where agents keep their transcripts.
 func Roots(env reader.Env) []string {
@@ -27,8 +27,10 @@ func Roots(env reader.Env) []string {
 
 // Candidate says whether a file that was found in a folder is worth opening.
 func Candidate(path string) bool {
-	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) &&
-		!slices.ContainsFunc(table, func(f *reader.Format) bool { return f.SideFile != nil && f.SideFile(path) })
+	path = strings.TrimSuffix(path, ".zst")
+	wanted := slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) ||
+		slices.ContainsFunc(table, func(f *reader.Format) bool { return f.Wants != nil && f.Wants(path) })
+	return wanted && !slices.ContainsFunc(table, func(f *reader.Format) bool { return f.SideFile != nil && f.SideFile(path) })
 }
 
 // Companions lists the files and folders that hold the subagents of the transcript at path.

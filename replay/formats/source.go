@@ -70,6 +70,8 @@ type Source struct {
 	text     *bufio.Reader
 	offset   int64
 	sitting  sitting
+	// nextDocument, if set, moves text on to a zip's next document, or returns io.EOF.
+	nextDocument func() error
 }
 
 // Open tells the file's format by its content. If the file has only grown since
@@ -110,15 +112,28 @@ func (s *Source) resume(from Position) bool {
 }
 
 func (s *Source) begin() error {
-	s.raw.Reset(s.file)
-	first, _ := s.raw.Peek(4)
-	first = bytes.Clone(first)
+	magic := make([]byte, 16)
+	size, _ := s.file.ReadAt(magic, 0) // a failure comes again on reading
+	switch magic = magic[:size]; {
+	case bytes.HasPrefix(magic, []byte(zipMagic)):
+		return s.beginZip()
+	case isZstd(magic):
+		return s.beginZstd()
+	}
+	err := s.recognise(s.file)
+	start, _ := s.text.Peek(size)
+	s.verbatim = bytes.Equal(start, magic)
+	return err
+}
+
+// recognise makes content the text to read, and finds its format.
+func (s *Source) recognise(content io.Reader) error {
+	s.raw.Reset(content)
 	s.text.Reset(transform.NewReader(s.raw, unicode.BOMOverride(transform.Nop)))
 	peeked, err := s.text.Peek(bufferSize)
 	if err != nil && err != io.EOF {
 		return err
 	}
-	s.verbatim = bytes.HasPrefix(peeked, first)
 	// Nearly every file shows its format early, and a short sample is cheaper to search.
 	for _, size := range []int{4 * sampleSize, bufferSize} {
 		if s.format, s.isDocument = claim(string(peeked[:min(size, len(peeked))])); s.format != nil {
@@ -142,7 +157,7 @@ func (s *Source) Read(ctx context.Context, sink reader.Sink) (Position, error) {
 	position := Position{Format: s.format.Name, Version: s.format.Version}
 	out := reader.NewOut(sink)
 	if s.isDocument {
-		if err := s.format.ReadDocument(s.path, cancellable{ctx, s.text}, out); err != nil {
+		if err := s.readDocuments(ctx, out); err != nil {
 			return position, err
 		}
 		return position, out.CloseAll()
@@ -160,6 +175,19 @@ func (s *Source) Read(ctx context.Context, sink reader.Sink) (Position, error) {
 		}
 	}
 	return position, out.CloseAll()
+}
+
+func (s *Source) readDocuments(ctx context.Context, out *reader.Out) error {
+	for {
+		if err := s.format.ReadDocument(s.path, cancellable{ctx, s.text}, out); err != nil || s.nextDocument == nil {
+			return err
+		}
+		if err := s.nextDocument(); err == io.EOF {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
 }
 
 // Close releases the file.

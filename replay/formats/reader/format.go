@@ -26,6 +26,8 @@ type Format struct {
 
 	// Roots lists the folders where the agent keeps transcripts. Optional, as are the rest.
 	Roots func(env Env) []string
+	// Wants asks for files in folders whose extension is not one of JSON's.
+	Wants func(path string) bool
 	// SideFile recognises what the agent keeps beside its transcripts.
 	SideFile func(path string) bool
 	// Companions lists the files and folders that hold a transcript's subagents.
