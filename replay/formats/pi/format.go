@@ -1,6 +1,47 @@
+// Package pi reads the session files of the Pi coding agent.
 package pi
 
-import "turnfold/replay/formats/reader"
+import (
+	"path/filepath"
+	"strings"
 
-// Format claims no file yet.
-var Format = reader.Format{Name: "pi"}
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay/formats/reader"
+)
+
+const agent = "pi"
+
+// Format reads session versions 1 to 3, and the output of pi --mode json.
+var Format = reader.Format{
+	Name:         agent,
+	Version:      1,
+	ClaimsRecord: claims,
+	NewLines:     func(path string) reader.Lines { return &session{path: path} },
+	Roots:        roots,
+	Resume:       func(id string) []string { return []string{"pi", "--session", id} },
+}
+
+func claims(record gjson.Result) bool {
+	switch record.Get("type").Str {
+	case "session":
+		return record.Get("id").Str != "" && record.Get("cwd").Exists()
+	case "message":
+		return record.Get("parentId").Exists() && record.Get("message.role").Exists()
+	}
+	return false
+}
+
+func roots(env reader.Env) []string {
+	folders := []string{filepath.Join(env.Dir("PI_CODING_AGENT_DIR", ".pi", "agent"), "sessions")}
+	if folder := env.Getenv("PI_CODING_AGENT_SESSION_DIR"); folder != "" {
+		folders = append(folders, folder)
+	}
+	// Pi expands the tilde itself.
+	for i, folder := range folders {
+		if rest, found := strings.CutPrefix(filepath.ToSlash(folder), "~/"); found {
+			folders[i] = filepath.Join(env.Home, rest)
+		}
+	}
+	return folders
+}

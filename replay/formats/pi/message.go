@@ -1,0 +1,179 @@
+package pi
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/pi/kit"
+	"turnfold/replay/formats/reader"
+)
+
+// steeringWindow tells steering, which is delivered as soon as the tools are
+// done, from the first prompt after a crash.
+const steeringWindow = time.Minute
+
+// message is a message of any role, split in a single pass.
+type message struct {
+	role, model, stopReason, failure string
+	callID, toolName, customType     string
+	isError, display                 bool
+	content, usage, details, sentAt  gjson.Result
+}
+
+func splitMessage(object gjson.Result) *message {
+	m := &message{}
+	for key, value := range object.ForEach {
+		switch key.Str {
+		case "role":
+			m.role = value.Str
+		case "model":
+			m.model = value.Str
+		case "stopReason":
+			m.stopReason = value.Str
+		case "errorMessage":
+			m.failure = value.Str
+		case "toolCallId":
+			m.callID = value.Str
+		case "toolName":
+			m.toolName = value.Str
+		case "customType":
+			m.customType = value.Str
+		case "isError":
+			m.isError = value.Bool()
+		case "display":
+			m.display = value.Bool()
+		case "content":
+			m.content = value
+		case "usage":
+			m.usage = value
+		case "details":
+			m.details = value
+		case "timestamp":
+			m.sentAt = value
+		}
+	}
+	return m
+}
+
+type block struct {
+	kind, text, id, name, data, signature, raw string
+	arguments                                  gjson.Result
+}
+
+func (m *message) blocks() []block {
+	if !m.content.IsArray() {
+		return []block{{kind: "text", text: m.content.Str}}
+	}
+	var blocks []block
+	for _, item := range m.content.ForEach {
+		b := block{raw: item.Raw}
+		for key, value := range item.ForEach {
+			switch key.Str {
+			case "type":
+				b.kind = value.Str
+			case "text", "thinking":
+				b.text = value.Str
+			case "id":
+				b.id = value.Str
+			case "name":
+				b.name = value.Str
+			case "data":
+				b.data = value.Str
+			case "textSignature":
+				b.signature = value.Str
+			case "arguments":
+				b.arguments = value
+			}
+		}
+		blocks = append(blocks, b)
+	}
+	return blocks
+}
+
+func (m *message) textAndImages() (string, []replay.Image) {
+	var parts []string
+	var images []replay.Image
+	for _, b := range m.blocks() {
+		if b.kind == "image" {
+			images = reader.AppendImage(images, b.data)
+		} else if b.text != "" {
+			parts = append(parts, b.text)
+		}
+	}
+	return strings.Join(parts, "\n\n"), images
+}
+
+func (e *entry) readMessage() {
+	m := splitMessage(e.message)
+	e.at = cmp.Or(e.at, reader.Time(m.sentAt))
+	switch m.role {
+	case "user":
+		e.prompt(m)
+	case "assistant":
+		e.ResultAt = 0
+		e.reply(m)
+	case "toolResult":
+		e.ResultAt = e.at
+		e.result(m)
+	case "bashExecution":
+		e.ResultAt = 0
+		e.open(replay.Event{Kind: replay.Shell, Text: e.message.Get("command").Str})
+		e.emit(replay.Event{Kind: replay.Output, Text: e.message.Get("output").Str, Outcome: kit.Exit(e.message.Get("exitCode").Raw)})
+	case "custom", "hookMessage":
+		e.custom(m)
+	default:
+		e.out.Unknown(e.line.Raw)
+	}
+}
+
+func (e *entry) prompt(m *message) {
+	text, images := m.textAndImages()
+	steering := e.Busy && e.ResultAt != 0 && e.at-e.ResultAt < steeringWindow.Milliseconds()
+	event := replay.Event{Kind: replay.Prompt, Images: images, MidTurn: steering}
+	event.Text, event.Advertised = typed(text)
+	e.open(event)
+}
+
+// typed undoes the expansion of /skill:name, and of @file on the command line.
+func typed(text string) (_ string, isSkill bool) {
+	if name, rest, found := cutElement(text, "skill"); found {
+		return strings.TrimSpace("/skill:" + name + " " + rest), true
+	}
+	var files strings.Builder
+	for {
+		name, rest, found := cutElement(text, "file")
+		if !found {
+			return files.String() + text, false
+		}
+		files.WriteString("@" + name + " ")
+		text = rest
+	}
+}
+
+// cutElement takes a leading <tag name="…">…</tag> off text.
+func cutElement(text, tag string) (name, rest string, found bool) {
+	if rest, found = strings.CutPrefix(text, "<"+tag+` name="`); found {
+		name, rest, _ = strings.Cut(rest, `"`)
+		_, rest, found = strings.Cut(rest, "</"+tag+">")
+	}
+	return name, strings.TrimLeft(rest, "\n"), found
+}
+
+// custom reads what an extension sent. It may or may not wake an idle agent.
+func (e *entry) custom(m *message) {
+	text, _ := m.textAndImages()
+	switch {
+	case !m.display || strings.TrimSpace(text) == "":
+		e.out.Drop(e.line.Raw)
+	case e.Busy:
+		e.emit(replay.Event{Kind: replay.Note, Text: text})
+	default:
+		event := kit.Task("Message from "+cmp.Or(m.customType, "an extension"), "", text)
+		event.Local = true
+		e.open(event)
+	}
+}

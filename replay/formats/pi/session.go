@@ -1,0 +1,143 @@
+package pi
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/pi/kit"
+	"turnfold/replay/formats/reader"
+)
+
+// noiseTypes are settings, and the events of --mode json that message_end repeats. They are not kept.
+var noiseTypes = []string{
+	"thinking_level_change", "model_change", "agent_start", "agent_end", "turn_start", "turn_end", "message_start",
+	"message_update", "tool_execution_start", "tool_execution_update", "tool_execution_end",
+}
+
+// session reads the entries that follow one header.
+type session struct {
+	Head  *replay.Head
+	Trail kit.Trail
+	// Leaf is the newest entry. An entry with another parent starts a branch.
+	Leaf string
+	// Busy says that the agent owes a reply.
+	Busy bool
+	// ResultAt is when the newest message was written, if it is a tool result.
+	ResultAt int64
+	// Edits holds the paths of the edits that have not come back, by call id.
+	Edits map[string]string
+
+	path string
+}
+
+// entry is one line, split in a single pass and being read.
+type entry struct {
+	*session
+	line, parent, message gjson.Result
+	kind, id              string
+	at                    int64
+	out                   *reader.Out
+}
+
+// Record implements reader.Lines.
+func (s *session) Record(line gjson.Result, out *reader.Out) {
+	e := entry{session: s, line: line, out: out}
+	for key, value := range line.ForEach {
+		switch key.Str {
+		case "type":
+			e.kind = value.Str
+		case "id":
+			e.id = value.Str
+		case "parentId":
+			e.parent = value
+		case "timestamp":
+			e.at = reader.Time(value)
+		case "message":
+			e.message = value
+		}
+	}
+	if e.kind == "session" {
+		s.begin(e.id)
+		e.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{Dir: line.Get("cwd").Str}})
+		return
+	}
+	if s.Head == nil {
+		s.begin("")
+	}
+	out.Touch(s.Head, e.at)
+	e.read()
+}
+
+func (s *session) begin(id string) {
+	name := kit.Stem(s.path)
+	id = cmp.Or(id, name[strings.LastIndex(name, "_")+1:], agent)
+	if s.Head != nil && id == s.Head.ID {
+		return
+	}
+	*s = session{path: s.path, Head: &replay.Head{ID: strings.Clone(id), Agent: agent, AgentName: "Pi", Surface: replay.Main}}
+}
+
+func (e *entry) read() {
+	if e.kind == "branch_summary" {
+		// It sums up the branch that is being left, so it goes at that branch's end.
+		e.emit(replay.Event{Kind: replay.Compaction, Text: e.line.Get("summary").Str})
+	}
+	e.followBranch()
+	switch e.kind {
+	case "message", "message_end":
+		e.readMessage()
+	case "compaction":
+		e.emit(replay.Event{Kind: replay.Compaction, Text: e.line.Get("summary").Str})
+	case "custom_message":
+		e.custom(splitMessage(e.line))
+	case "session_info":
+		e.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{Title: e.line.Get("name").Str, TitleRank: replay.TitleChosen}})
+	case "custom", "label":
+		e.out.Drop(e.line.Raw)
+	case "branch_summary":
+	default:
+		if !slices.Contains(noiseTypes, e.kind) {
+			e.out.Unknown(e.line.Raw)
+		}
+	}
+	if e.id != "" {
+		e.Leaf = e.id
+		e.Trail.Mark(e.id, e.Trail.Current)
+	}
+}
+
+// followBranch rewinds to the entry's parent. A parent that the file lacks was on a damaged line.
+func (e *entry) followBranch() {
+	if !e.parent.Exists() || e.parent.Str == e.Leaf {
+		return
+	}
+	if turn, found := e.Trail.Find(e.parent.Str); found || e.parent.Type == gjson.Null {
+		e.Busy, e.ResultAt = false, 0
+		if turn != e.Trail.Current {
+			e.emit(e.Trail.Rewind(turn))
+		}
+	}
+}
+
+func (e *entry) emit(event replay.Event) {
+	event.At, event.Opener = e.at, e.Trail.Late(e.Trail.Current)
+	e.out.Emit(e.Head, event)
+}
+
+func (e *entry) open(event replay.Event) {
+	// Version 1 has no ids.
+	if event.ID = e.id; e.id == "" && e.at != 0 {
+		event.ID = strconv.FormatInt(e.at, 36)
+	}
+	if !event.MidTurn {
+		e.Trail.Open(event.ID)
+		e.Edits = nil
+	}
+	e.Busy = event.Kind == replay.Prompt
+	e.emit(event)
+}

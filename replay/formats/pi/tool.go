@@ -1,0 +1,91 @@
+package pi
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/pi/kit"
+)
+
+var tools = kit.Shapes{
+	"bash":  {Kind: replay.ToolRun, Target: "command"},
+	"read":  {Kind: replay.ToolRead, Target: "path file_path"},
+	"edit":  {Kind: replay.ToolEdit, Target: "path file_path"},
+	"write": {Kind: replay.ToolEdit, Target: "path file_path"},
+	"grep":  {Kind: replay.ToolSearch, Target: "pattern"},
+	"find":  {Kind: replay.ToolSearch, Target: "pattern"},
+	"ls":    {Kind: replay.ToolSearch, Target: "path"},
+}
+
+func (e *entry) call(b block) {
+	tool := tools.Tool(b.name, b.arguments)
+	if b.name == "edit" {
+		if e.Edits == nil {
+			e.Edits = map[string]string{}
+		}
+		e.Edits[b.id] = tool.Target
+	}
+	e.emit(replay.Event{Kind: replay.Call, ID: b.id, Tool: tool})
+}
+
+func (e *entry) result(m *message) {
+	event := replay.Event{Kind: replay.Result, ID: m.callID}
+	event.Text, event.Images = m.textAndImages()
+	path, isEdit := e.Edits[m.callID]
+	delete(e.Edits, m.callID)
+	switch {
+	case m.isError:
+		event.Outcome = &replay.Outcome{Failed: true}
+		output, last := kit.LastLine(event.Text)
+		if code, exited := strings.CutPrefix(last, "Command exited with code "); exited && m.toolName == "bash" {
+			event.Text = strings.TrimRight(output, "\n")
+			event.Outcome.ExitCode, _ = strconv.Atoi(code)
+		}
+	case isEdit:
+		if patch := unified(m.details.Get("diff").Str); patch != "" {
+			event.Outcome = &replay.Outcome{Diffs: []replay.Diff{{Path: path, Patch: patch}}}
+		}
+	}
+	e.emit(event)
+}
+
+// unified converts Pi's diff, whose lines are a sign, a line number and the
+// text, with "..." for a gap. Added lines have their new number, others their old.
+func unified(diff string) string {
+	var patch, hunk strings.Builder
+	var start, before, after, shift int
+	flush := func() {
+		if hunk.Len() > 0 {
+			fmt.Fprintf(&patch, "@@ -%d,%d +%d,%d @@\n%s", start, before, start+shift, after, hunk.String())
+		}
+		hunk.Reset()
+		shift, before, after = shift+after-before, 0, 0
+	}
+	for line := range strings.Lines(diff) {
+		sign := line[0]
+		digits, text, _ := strings.Cut(strings.TrimLeft(strings.TrimSuffix(line[1:], "\n"), " "), " ")
+		number, err := strconv.Atoi(digits)
+		if err != nil || !strings.Contains("+- ", line[:1]) {
+			flush()
+			continue
+		}
+		if hunk.Len() == 0 {
+			if start = number; sign == '+' {
+				start -= shift
+			}
+		}
+		if sign != '+' {
+			before++
+		}
+		if sign != '-' {
+			after++
+		}
+		hunk.WriteByte(sign)
+		hunk.WriteString(text)
+		hunk.WriteByte('\n')
+	}
+	flush()
+	return patch.String()
+}
