@@ -1,6 +1,102 @@
+// Package gemini reads the chats that Gemini CLI records.
 package gemini
 
-import "turnfold/replay/formats/reader"
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
 
-// Format claims no file yet.
-var Format = reader.Format{Name: "gemini"}
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay/formats/pi/kit"
+	"turnfold/replay/formats/reader"
+)
+
+const (
+	agent = "gemini-cli"
+	// chatsFolder holds a project's sessions, and a folder of subagents for each.
+	chatsFolder = "chats"
+)
+
+// Format reads the .jsonl change log and the older .json document.
+var Format = reader.Format{
+	Name:           agent,
+	Version:        1,
+	ClaimsRecord:   claimsRecord,
+	NewLines:       func(path string) reader.Lines { return &chat{path: path} },
+	ClaimsDocument: claimsDocument,
+	ReadDocument:   readDocument,
+	Roots: func(env reader.Env) []string {
+		home := env.Dir("GEMINI_CLI_HOME")
+		// The macOS sandbox cannot write to ~/.gemini, and uses the cache instead.
+		return []string{filepath.Join(home, ".gemini", "tmp"), filepath.Join(home, ".cache", ".gemini", "tmp")}
+	},
+	SideFile:   sideFile,
+	Companions: companions,
+	Resume:     func(id string) []string { return []string{"gemini", "--resume", id} },
+}
+
+func isHeader(record gjson.Result) bool {
+	return record.Get("projectHash").Exists() && record.Get("sessionId").Exists()
+}
+
+func claimsRecord(record gjson.Result) bool {
+	return isHeader(record) || record.Get("$set.messages").IsArray() || record.Get("type").Str == "gemini" && record.Get("id").Exists()
+}
+
+// claimsDocument leaves a document on one line to the reader of lines, since more may follow it.
+func claimsDocument(start string) bool {
+	firstLine, _, _ := strings.Cut(start, "\n")
+	document := gjson.Parse(start)
+	return isHeader(document) && document.Get("messages").IsArray() && !gjson.Valid(firstLine)
+}
+
+func readDocument(path string, body io.Reader, out *reader.Out) error {
+	s := step{chat: &chat{path: path}, out: out}
+	return reader.Walk(body, out, []string{"messages"}, func(key string, value gjson.Result) {
+		switch key {
+		case "sessionId":
+			if s.Head == nil {
+				s.begin(value.Str)
+			}
+		case "messages":
+			s.ensureBegun()
+			s.read(splitMessage(value))
+		default:
+			if s.Head != nil {
+				s.learn(key, value)
+			}
+		}
+	})
+}
+
+func sideFile(path string) bool {
+	below := kit.Below(path, ".gemini/tmp")
+	if len(below) > 0 && (len(below) < 3 || below[1] != chatsFolder) {
+		return true
+	}
+	// Resuming an old session copies it into a .jsonl file, and leaves the original behind.
+	if strings.HasPrefix(filepath.Base(path), "session-") && filepath.Ext(path) == ".json" {
+		_, err := os.Stat(path + "l")
+		return err == nil
+	}
+	return false
+}
+
+// companions goes by the start of the session's id, which ends the file's name.
+func companions(path string) []string {
+	name := kit.Stem(path)
+	prefix := name[strings.LastIndex(name, "-")+1:]
+	if !strings.HasPrefix(name, "session-") || prefix == "" {
+		return nil
+	}
+	var found []string
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	for _, entry := range entries {
+		if entry.IsDir() && strings.HasPrefix(entry.Name(), prefix) {
+			found = append(found, filepath.Join(filepath.Dir(path), entry.Name()))
+		}
+	}
+	return found
+}

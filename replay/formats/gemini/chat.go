@@ -1,0 +1,187 @@
+package gemini
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/pi/kit"
+	"turnfold/replay/formats/reader"
+)
+
+// moment is longer than the harness takes between two records that it writes
+// by itself, and shorter than a person takes to read and answer. In milliseconds.
+const moment = 5000
+
+// chat reads the records that follow one header.
+type chat struct {
+	Head *replay.Head
+	// Trail holds the ids of messages, and the pieces of them that have been read.
+	Trail kit.Trail
+	// LastAt is the time of the newest message.
+	LastAt int64
+	// Busy says that the agent owes a reply, and Command that the turn is so far only a slash command.
+	Busy, Command bool
+	// Cancelled says that the user stopped the turn. CancelAt is a cancellation whose turn is not yet known.
+	Cancelled bool
+	CancelAt  int64
+	// Resumed says that the harness has restarted since the last prompt.
+	Resumed bool
+	// Copying says that history is being written out again under new ids.
+	Copying bool
+
+	path string
+}
+
+// step is a record being read.
+type step struct {
+	*chat
+	out *reader.Out
+	at  int64
+	// turn is the turn that the record belongs to.
+	turn int
+	// inHistory says that the record is an item of $set.messages.
+	inHistory bool
+}
+
+// Record implements reader.Lines.
+func (c *chat) Record(line gjson.Result, out *reader.Out) {
+	s, m := step{chat: c, out: out}, splitMessage(line)
+	if m.session != "" && m.id == "" {
+		s.begin(m.session)
+	}
+	s.ensureBegun()
+	out.Touch(c.Head, 0)
+	switch {
+	case m.id != "":
+		s.read(m)
+	case m.session != "":
+		s.update(line)
+	case m.update.IsObject():
+		c.Resumed = c.Resumed || strings.HasPrefix(m.update.Raw, `{"sessionId"`)
+		s.update(m.update)
+	case m.rewindTo != "":
+		s.rewind(m)
+	default:
+		out.Unknown(line.Raw)
+	}
+}
+
+func (s *step) ensureBegun() {
+	if s.Head == nil {
+		s.begin("")
+	}
+}
+
+func (s *step) begin(id string) {
+	if id = cmp.Or(id, kit.Stem(s.path), agent); s.Head != nil && id == s.Head.ID {
+		return
+	}
+	*s.chat = chat{path: s.path, Head: &replay.Head{ID: strings.Clone(id), Agent: agent, AgentName: "Gemini CLI", Surface: replay.Main}}
+	folder := filepath.Dir(s.path)
+	if filepath.Base(filepath.Dir(folder)) == chatsFolder {
+		s.Head.Surface, s.Head.Parent = replay.Subagent, filepath.Base(folder)
+		folder = filepath.Dir(folder)
+	}
+	if filepath.Base(folder) == chatsFolder {
+		s.about(replay.Facts{Dir: strings.TrimSpace(kit.ReadSideFile(filepath.Dir(folder), ".project_root"))})
+	}
+}
+
+func (s *step) update(metadata gjson.Result) {
+	for key, value := range metadata.ForEach {
+		s.learn(key.Str, value)
+	}
+}
+
+func (s *step) learn(key string, value gjson.Result) {
+	switch key {
+	case "startTime", "lastUpdated":
+		s.out.Touch(s.Head, reader.Time(value))
+	case "kind":
+		if value.Str == "subagent" {
+			s.Head.Surface = replay.Subagent
+		}
+	case "summary":
+		s.about(replay.Facts{Title: value.Str, TitleRank: replay.TitleGenerated})
+	case "directories":
+		s.about(replay.Facts{Dir: value.Get("0").Str})
+	case "messages":
+		s.history(value)
+	}
+}
+
+// history reads the model's view of the chat. That leaves out what was
+// compressed and rewords the rest, so it only adds what has not been read.
+func (s *step) history(messages gjson.Result) {
+	s.inHistory = true
+	for _, item := range messages.ForEach {
+		m := splitMessage(item)
+		if _, seen := s.Trail.Find(m.id); seen {
+			s.Copying = true
+		} else {
+			s.read(m)
+		}
+	}
+	s.inHistory, s.Copying = false, false
+}
+
+func (s *step) read(m *message) {
+	s.at = m.at
+	turn, repeated := s.Trail.Find(m.id)
+	if s.turn = s.Trail.Current; repeated {
+		s.turn = turn
+	}
+	if !s.inHistory && m.at-s.LastAt > moment {
+		s.Copying = false
+	}
+	switch {
+	case m.kind == "gemini":
+		s.reply(m, repeated)
+	case repeated:
+		s.out.Drop(m.raw)
+	case m.kind == "user":
+		s.user(m)
+	case m.kind == "info", m.kind == "warning", m.kind == "error":
+		s.status(m)
+	default:
+		s.out.Unknown(m.raw)
+	}
+	if !repeated && m.id != "" {
+		s.Trail.Mark(m.id, s.turn)
+	}
+	s.LastAt = max(s.LastAt, m.at)
+}
+
+// rewind withdraws the turn that holds the message, and all later ones.
+func (s *step) rewind(m *message) {
+	turn, found := s.Trail.Find(m.rewindTo)
+	if !found {
+		s.out.Drop(m.raw)
+		return
+	}
+	if turn > 0 {
+		turn = s.Trail.Openers[turn-1].Previous
+	}
+	s.Busy, s.Command = false, false
+	s.out.Emit(s.Head, s.Trail.Rewind(turn))
+}
+
+func (s *step) about(facts replay.Facts) {
+	if facts.Dir != "" || facts.Title != "" {
+		s.out.Emit(s.Head, replay.Event{Kind: replay.About, Facts: &facts})
+	}
+}
+
+func (s *step) emit(event replay.Event) {
+	event.At, event.Opener = s.at, s.Trail.Late(s.turn)
+	s.out.Emit(s.Head, event)
+}
+
+func (s *step) end(ending replay.Ending, text string) {
+	s.Busy = false
+	s.emit(replay.Event{Kind: replay.End, Ending: ending, Text: text})
+}

@@ -1,0 +1,91 @@
+package gemini
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/pi/kit"
+	"turnfold/replay/formats/reader"
+)
+
+func (c *call) resultEvent(tool *replay.Tool) replay.Event {
+	content := splitParts(c.result)
+	outcome := replay.Outcome{Failed: c.status == "error" || c.status == "cancelled", Subagent: c.subagent}
+	var texts []string
+	for _, response := range content.responses {
+		for key, value := range response.Get("response").ForEach {
+			outcome.Failed = outcome.Failed || key.Str == "error"
+			texts = append(texts, trusted(value.String()))
+		}
+	}
+	text := cmp.Or(strings.Join(append(texts, content.texts...), "\n"), c.display.Str)
+	switch {
+	case c.status == "cancelled":
+		outcome.Denied = strings.Contains(text, "User denied") || strings.Contains(text, "User did not allow")
+	case c.name == shellTool:
+		text = shellOutput(text, &outcome)
+	case tool.Kind == replay.ToolEdit && c.display.IsObject():
+		if patch := kit.Hunks(c.display.Get("fileDiff").Str); patch != "" {
+			outcome.Diffs = []replay.Diff{{Path: tool.Target, Patch: patch}}
+			// What follows repeats the file around the edit.
+			text, _, _ = strings.Cut(text, " Here is the updated code:")
+		}
+	case tool.Kind == replay.ToolQuestion && strings.HasPrefix(text, `{"answers":`):
+		for i, question := range tool.Questions {
+			if given := gjson.Get(text, "answers."+strconv.Itoa(i)); given.Exists() {
+				outcome.Answers = append(outcome.Answers, replay.Answer{Question: question.Text, Text: given.String()})
+			}
+		}
+		text = ""
+	case tool.Kind == replay.ToolPlan && startsWithAny(text, []string{"Plan rejected", "User cancelled the plan"}):
+		// All but the first line is an instruction to the model.
+		text, _, _ = strings.Cut(text, "\n")
+		outcome.Denied = true
+	}
+	event := replay.Event{Kind: replay.Result, ID: c.id, Text: text, Images: content.images}
+	if outcome.Failed || outcome.Denied || outcome.Background || outcome.Subagent != "" || len(outcome.Diffs)+len(outcome.Answers) > 0 {
+		event.Outcome = &outcome
+	}
+	return event
+}
+
+// trusted takes off the warning that output is wrapped in for the model.
+func trusted(text string) string {
+	if !strings.HasPrefix(text, "<untrusted_context>") {
+		return text
+	}
+	inner, _ := reader.Tagged(text, "untrusted_context")
+	return strings.Trim(inner, "\n")
+}
+
+// shellOutput reads the labelled lines that surround a command's output.
+func shellOutput(report string, outcome *replay.Outcome) string {
+	outcome.Background = strings.HasPrefix(report, "Command moved to background")
+	_, output, labelled := strings.Cut(report, "Output: ")
+	if !labelled || !startsWithAny(report, []string{"Output: ", "Command: "}) {
+		return report
+	}
+	var signal string
+	// Each label comes at most once, in this order from the end.
+	for _, label := range []string{"Process Group PGID: ", "Background PIDs: ", "Signal: ", "Exit Code: ", "Error: (none)"} {
+		before, last := kit.LastLine(output)
+		value, found := strings.CutPrefix(last, label)
+		if !found {
+			continue
+		}
+		output = before
+		if exit := kit.Exit(value); exit != nil && label == "Exit Code: " {
+			outcome.Failed, outcome.ExitCode = true, exit.ExitCode
+		} else if label == "Signal: " && value != "(none)" && value != "0" {
+			outcome.Failed, signal = true, "\n"+last
+		}
+	}
+	if output == "(empty)" {
+		output = ""
+	}
+	return output + signal
+}

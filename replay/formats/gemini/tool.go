@@ -1,0 +1,118 @@
+package gemini
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/pi/kit"
+	"turnfold/replay/formats/reader"
+)
+
+const (
+	shellTool     = "run_shell_command"
+	finishingTool = "complete_task"
+)
+
+var tools = kit.Shapes{
+	shellTool:             {Kind: replay.ToolRun, Target: "command", Purpose: "description"},
+	"read_file":           {Kind: replay.ToolRead, Target: "file_path absolute_path"},
+	"read_many_files":     {Kind: replay.ToolRead, Target: "include paths"},
+	"write_file":          {Kind: replay.ToolEdit, Target: "file_path"},
+	"replace":             {Kind: replay.ToolEdit, Target: "file_path", Purpose: "instruction"},
+	"glob":                {Kind: replay.ToolSearch, Target: "pattern"},
+	"grep_search":         {Kind: replay.ToolSearch, Target: "pattern"},
+	"search_file_content": {Kind: replay.ToolSearch, Target: "pattern"},
+	"list_directory":      {Kind: replay.ToolSearch, Target: "dir_path path"},
+	"google_web_search":   {Kind: replay.ToolWeb, Target: "query"},
+	"web_fetch":           {Kind: replay.ToolWeb, Target: "url prompt"},
+	"write_todos":         {Kind: replay.ToolTodo},
+	"tracker_create_task": {Kind: replay.ToolTodo, Target: "title"},
+	"tracker_update_task": {Kind: replay.ToolTodo, Target: "title id"},
+	"ask_user":            {Kind: replay.ToolQuestion},
+	"exit_plan_mode":      {Kind: replay.ToolPlan, Target: "plan_filename plan_path"},
+	"invoke_agent":        {Kind: replay.ToolSubagent, Target: "agent_name", Body: "prompt"},
+	"delegate_to_agent":   {Kind: replay.ToolSubagent, Target: "agent_name", Body: "objective question"},
+	"activate_skill":      {Kind: replay.ToolOther, Target: "name"},
+	"save_memory":         {Kind: replay.ToolOther, Target: "fact"},
+	"update_topic":        {Kind: replay.ToolOther, Target: "title strategic_intent"},
+}
+
+// call is a tool call and, once it is done, its result.
+type call struct {
+	id, name, status, subagent string
+	doneAt                     int64
+	arguments, result, display gjson.Result
+}
+
+func splitCall(record gjson.Result) *call {
+	c := &call{}
+	for key, value := range record.ForEach {
+		switch key.Str {
+		case "id":
+			c.id = value.Str
+		case "name":
+			c.name = value.Str
+		case "status":
+			c.status = value.Str
+		case "agentId":
+			c.subagent = value.Str
+		case "timestamp":
+			c.doneAt = reader.Time(value)
+		case "args":
+			c.arguments = value
+		case "result":
+			c.result = value
+		case "resultDisplay":
+			c.display = value
+		}
+	}
+	return c
+}
+
+// call emits what is new about a call, and says whether it was cancelled.
+func (s *step) call(record gjson.Result, fallbackID string) (cancelled bool) {
+	c := splitCall(record)
+	c.id = cmp.Or(c.id, fallbackID)
+	tool := tools.Tool(c.name, c.arguments)
+	if c.subagent != "" {
+		tool.Kind = replay.ToolSubagent
+	}
+	if c.name == finishingTool {
+		tool.Input = ""
+	}
+	if s.Trail.Once("call " + c.id) {
+		s.emit(replay.Event{Kind: replay.Call, ID: c.id, Tool: tool})
+	}
+	done := slices.Contains([]string{"success", "error", "cancelled"}, c.status) || c.status == "" && c.result.IsArray()
+	if done && s.Trail.Once("result "+c.id) {
+		s.at = max(s.at, c.doneAt)
+		s.emit(c.resultEvent(tool))
+		if c.name == finishingTool && c.status == "success" {
+			s.emit(replay.Event{Kind: replay.Message, Text: answer(c.arguments), Final: true})
+			s.end(replay.Clean, "")
+		}
+	}
+	return c.status == "cancelled"
+}
+
+// response reads a result as it was sent to the model. It is nearly always a second copy.
+func (s *step) response(response gjson.Result) {
+	id := response.Get("id").Str
+	if _, called := s.Trail.Find("call " + id); called && s.Trail.Once("result "+id) {
+		c := call{id: id, name: response.Get("name").Str, result: gjson.Parse(`{"functionResponse":` + response.Raw + `}`)}
+		s.emit(c.resultEvent(&replay.Tool{}))
+	}
+}
+
+// answer is what a subagent handed back: text, or JSON of its own schema.
+func answer(arguments gjson.Result) string {
+	values := arguments.Get("@values").Array()
+	if len(values) == 1 && values[0].Type == gjson.String {
+		return values[0].Str
+	}
+	return "```json\n" + strings.TrimSpace(arguments.Get("@pretty").Raw) + "\n```"
+}
