@@ -1,6 +1,46 @@
+// Package copilot reads the event logs of GitHub Copilot CLI.
 package copilot
 
-import "turnfold/replay/formats/reader"
+import (
+	"path/filepath"
 
-// Format claims no file yet.
-var Format = reader.Format{Name: "copilot"}
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay/formats/pi/kit"
+	"turnfold/replay/formats/reader"
+)
+
+const (
+	agent       = "copilot-cli"
+	stateFolder = "session-state"
+	eventsFile  = "events.jsonl"
+)
+
+// Format reads <id>/events.jsonl and the older <id>.jsonl.
+var Format = reader.Format{
+	Name:         agent,
+	Version:      1,
+	ClaimsRecord: claims,
+	NewLines:     func(path string) reader.Lines { return &log{path: path} },
+	Roots: func(env reader.Env) []string {
+		return []string{filepath.Join(env.Dir("COPILOT_HOME", ".copilot"), stateFolder)}
+	},
+	SideFile: sideFile,
+	Resume:   func(id string) []string { return []string{"copilot", "--resume", id} },
+}
+
+func claims(record gjson.Result) bool {
+	switch record.Get("type").Str {
+	case "session.start":
+		return record.Get("data.sessionId").Exists()
+	case "user.message", "assistant.message":
+		return record.Get("data.content").Exists()
+	}
+	return false
+}
+
+// sideFile covers a session's checkpoints, metadata and the files that the agent made there.
+func sideFile(path string) bool {
+	below := kit.Below(path, stateFolder)
+	return len(below) > 1 && filepath.Base(path) != eventsFile
+}

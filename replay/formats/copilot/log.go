@@ -1,0 +1,179 @@
+package copilot
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/pi/kit"
+	"turnfold/replay/formats/reader"
+)
+
+// noiseTypes are settings and bookkeeping, and the system prompt that every turn repeats. They are not kept.
+var noiseTypes = []string{
+	"system.message", "hook.start", "hook.end", "session.model_change", "session.auto_mode_resolved", "session.mode_changed",
+	"session.permissions_changed", "session.usage_checkpoint", "session.compaction_start", "session.truncation",
+}
+
+// hiddenTypes are kept raw.
+var hiddenTypes = []string{
+	"session.info", "session.warning", "session.plan_changed", "session.workspace_file_changed", "session.handoff", "session.binary_asset",
+	"session.context_cleared", "session.remote_steerable_changed", "skill.invoked", "subagent.selected",
+	"subagent.deselected", "subagent.configured", "external_tool.requested", "external_tool.completed",
+}
+
+// log reads the events that follow one session.start.
+type log struct {
+	Main *thread
+	// Subagents write inline, and are keyed by agent id.
+	Subagents map[string]*thread
+	// Calls holds those that have not come back, by id.
+	Calls map[string]openCall
+	// Requests maps each open permission request to its call.
+	Requests map[string]string
+	Meter    meter
+	Title    string
+	// Repeating says that the log has started over, and not yet got past what was read.
+	Repeating bool
+
+	path string
+}
+
+type thread struct {
+	Head replay.Head
+	// Busy says that the turn has not ended.
+	Busy bool `json:",omitempty"`
+	// Said and Called say what the current model call has produced.
+	Said   bool `json:",omitempty"`
+	Called bool `json:",omitempty"`
+	// Model is the one that replied last, and Thought the hash of the newest reasoning.
+	Model   string `json:",omitempty"`
+	Thought uint64 `json:",omitempty"`
+}
+
+// step is an event being read in its thread.
+type step struct {
+	*log
+	*thread
+	raw, kind, id string
+	at            int64
+	data          map[string]gjson.Result
+	out           *reader.Out
+}
+
+// Record implements reader.Lines.
+func (l *log) Record(line gjson.Result, out *reader.Out) {
+	s := step{log: l, raw: line.Raw, out: out}
+	var data gjson.Result
+	var subagent string
+	var ephemeral bool
+	for key, value := range line.ForEach {
+		switch key.Str {
+		case "type":
+			s.kind = value.Str
+		case "id":
+			s.id = value.Str
+		case "timestamp":
+			s.at = reader.Time(value)
+		case "agentId":
+			subagent = value.Str
+		case "ephemeral":
+			ephemeral = value.Bool()
+		case "data":
+			data = value
+		}
+	}
+	if s.kind == "session.start" {
+		l.begin(data.Get("sessionId").Str)
+	} else if l.Main == nil {
+		l.begin("")
+	}
+	l.Repeating = l.Repeating && s.at != 0 && s.at <= l.Main.Head.UpdatedAt
+	out.Touch(&l.Main.Head, s.at)
+	if l.Repeating || ephemeral || slices.Contains(noiseTypes, s.kind) {
+		return
+	}
+	s.data = data.Map()
+	subagent = cmp.Or(subagent, s.data["parentToolCallId"].Str)
+	if strings.HasPrefix(s.kind, "subagent.") {
+		subagent = cmp.Or(subagent, s.data["toolCallId"].Str)
+	}
+	s.thread = l.threadOf(subagent)
+	s.read()
+}
+
+func (l *log) begin(id string) {
+	if id == "" {
+		if id = kit.Stem(l.path); filepath.Base(l.path) == eventsFile {
+			id = filepath.Base(filepath.Dir(l.path))
+		}
+	}
+	if l.Main != nil && l.Main.Head.ID == id {
+		l.Repeating = true
+		return
+	}
+	*l = log{
+		path: l.path, Subagents: map[string]*thread{}, Calls: map[string]openCall{}, Requests: map[string]string{},
+		Main: &thread{Head: replay.Head{ID: cmp.Or(strings.Clone(id), agent), Agent: agent, AgentName: "Copilot CLI", Surface: replay.Main}},
+	}
+}
+
+func (l *log) threadOf(subagent string) *thread {
+	if subagent == "" {
+		return l.Main
+	}
+	if l.Subagents[subagent] == nil {
+		main := l.Main.Head
+		l.Subagents[strings.Clone(subagent)] = &thread{Busy: true, Head: replay.Head{
+			ID: "agent-" + subagent, Agent: agent, AgentName: main.AgentName, Surface: replay.Subagent,
+			Parent: main.ID, CallID: strings.Clone(subagent),
+		}}
+	}
+	return l.Subagents[subagent]
+}
+
+func (s *step) read() {
+	switch family, _, _ := strings.Cut(s.kind, "."); {
+	case s.kind == "user.message":
+		s.user()
+	case s.kind == "system.notification":
+		s.notification()
+	case s.kind == "abort":
+		s.end(replay.Stopped, "")
+	case slices.Contains(hiddenTypes, s.kind):
+		s.out.Drop(s.raw)
+	case family == "assistant":
+		s.assistant()
+	case family == "tool", family == "permission":
+		s.tool()
+	case family == "session":
+		s.session()
+	case family == "subagent":
+		s.subagent()
+	default:
+		s.out.Unknown(s.raw)
+	}
+}
+
+func (s *step) emit(event replay.Event) {
+	event.At = s.at
+	s.out.Emit(&s.Head, event)
+}
+
+func (s *step) about(facts replay.Facts) { s.emit(replay.Event{Kind: replay.About, Facts: &facts}) }
+
+// end leaves a finished turn alone, since errors and aborts also happen between turns.
+func (s *step) end(ending replay.Ending, text string) {
+	if !s.Busy {
+		if ending == replay.Errored {
+			s.out.Drop(s.raw)
+		}
+		return
+	}
+	s.Busy, s.Said, s.Called = false, false, false
+	s.emit(replay.Event{Kind: replay.End, Ending: ending, Text: text})
+}

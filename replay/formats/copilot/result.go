@@ -1,0 +1,67 @@
+package copilot
+
+import (
+	"cmp"
+	"strings"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/pi/kit"
+	"turnfold/replay/formats/reader"
+)
+
+func (s *step) result(id string) {
+	call, result := s.Calls[id], s.data["result"].Map()
+	delete(s.Calls, id)
+	event := replay.Event{Kind: replay.Result, ID: id, Text: result["content"].Str}
+	for _, binary := range result["binaryResultsForLlm"].Array() {
+		if binary.Get("type").Str == "image" {
+			event.Images = reader.AppendImage(event.Images, binary.Get("data").Str)
+		}
+	}
+	switch failure := s.data["error"]; {
+	case s.data["success"].Raw == "false":
+		code := failure.Get("code").Str
+		event.Text = cmp.Or(failure.Get("message").Str, failure.Str, event.Text)
+		event.Outcome = &replay.Outcome{Failed: true, Denied: code == "denied" || code == "rejected"}
+	case call.Kind == replay.ToolRun:
+		event.Text, event.Outcome = shellOutput(event.Text)
+		event.Outcome = cmp.Or(event.Outcome, kit.Exit(s.data["shellExecution"].Get("exitCode").Raw))
+	case call.Kind == replay.ToolEdit:
+		if diffs := appliedDiffs(result["detailedContent"].Str, call.Subject); len(diffs) > 0 {
+			event.Outcome = &replay.Outcome{Diffs: diffs}
+		}
+	case call.Kind == replay.ToolQuestion:
+		answer := strings.TrimPrefix(strings.TrimPrefix(event.Text, "User selected: "), "User responded: ")
+		event.Text, event.Outcome = "", &replay.Outcome{Answers: []replay.Answer{{Question: call.Subject, Text: answer}}}
+	case call.Name == finishingTool:
+		event.Text = ""
+	}
+	if call.ByUser {
+		event.Kind = replay.Output
+	}
+	s.emit(event)
+}
+
+// shellOutput reads the line in angle brackets that ends a command's output.
+func shellOutput(report string) (string, *replay.Outcome) {
+	output, last := kit.LastLine(report)
+	status, bracketed := strings.CutSuffix(last, ">")
+	if !bracketed || !strings.HasPrefix(status, "<") {
+		return report, nil
+	}
+	if _, code, exited := strings.Cut(status, " with exit code "); exited {
+		return output, kit.Exit(code)
+	}
+	if strings.Contains(status, "background") || strings.Contains(status, "still running") {
+		return report, &replay.Outcome{Background: true}
+	}
+	return report, nil
+}
+
+// appliedDiffs reads the git diff of an edit to one file.
+func appliedDiffs(diff, path string) []replay.Diff {
+	if patch := kit.Hunks(diff); patch != "" && strings.Count(diff, "\ndiff --git ") <= 1 {
+		return []replay.Diff{{Path: path, Patch: patch}}
+	}
+	return nil
+}

@@ -1,0 +1,122 @@
+package copilot
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/pi/kit"
+)
+
+const finishingTool = "task_complete"
+
+var tools = kit.Shapes{
+	"bash":           {Kind: replay.ToolRun, Target: "command", Purpose: "description"},
+	"powershell":     {Kind: replay.ToolRun, Target: "command", Purpose: "description"},
+	"read_bash":      {Kind: replay.ToolOther, Target: "shellId sessionId"},
+	"stop_bash":      {Kind: replay.ToolOther, Target: "shellId sessionId"},
+	"view":           {Kind: replay.ToolRead, Target: "path file_path"},
+	"create":         {Kind: replay.ToolEdit, Target: "path"},
+	"edit":           {Kind: replay.ToolEdit, Target: "path"},
+	"str_replace":    {Kind: replay.ToolEdit, Target: "path"},
+	"insert":         {Kind: replay.ToolEdit, Target: "path"},
+	"grep":           {Kind: replay.ToolSearch, Target: "pattern"},
+	"rg":             {Kind: replay.ToolSearch, Target: "pattern"},
+	"glob":           {Kind: replay.ToolSearch, Target: "pattern"},
+	"web_fetch":      {Kind: replay.ToolWeb, Target: "url"},
+	"web_search":     {Kind: replay.ToolWeb, Target: "query"},
+	"update_todo":    {Kind: replay.ToolTodo},
+	"ask_user":       {Kind: replay.ToolQuestion},
+	"exit_plan_mode": {Kind: replay.ToolPlan, Body: "summary"},
+	"task":           {Kind: replay.ToolSubagent, Target: "description", Purpose: "agent_type", Body: "prompt"},
+	"read_agent":     {Kind: replay.ToolOther, Target: "agent_id"},
+	"report_intent":  {Kind: replay.ToolOther, Target: "intent"},
+	"skill":          {Kind: replay.ToolOther, Target: "skill"},
+	"sql":            {Kind: replay.ToolOther, Target: "description"},
+}
+
+// openCall is what a result needs to know of its call.
+type openCall struct {
+	Name string          `json:",omitempty"`
+	Kind replay.ToolKind `json:",omitempty"`
+	// Subject is the file that is edited, the question that is asked or the task that is handed over.
+	Subject string `json:",omitempty"`
+	// ByUser marks a command that the user ran.
+	ByUser bool `json:",omitempty"`
+}
+
+func (s *step) tool() {
+	id := s.data["toolCallId"].Str
+	switch s.kind {
+	case "tool.execution_start":
+		if _, requested := s.Calls[id]; !requested {
+			s.call(id, s.data["toolName"].Str, s.data["arguments"])
+		}
+	case "tool.user_requested":
+		s.Calls[id] = openCall{Kind: replay.ToolRun, ByUser: true}
+		s.open(replay.Event{Kind: replay.Shell, Text: cmp.Or(s.data["arguments"].Get("command").Str, s.data["toolName"].Str)})
+	case "tool.execution_complete":
+		s.result(id)
+	case "permission.requested":
+		s.askPermission()
+	case "permission.completed":
+		s.decide()
+	default:
+		s.out.Unknown(s.raw)
+	}
+}
+
+func (s *step) call(id, name string, arguments gjson.Result) {
+	tool := normalise(name, arguments)
+	open := openCall{Name: name, Kind: tool.Kind}
+	switch tool.Kind {
+	case replay.ToolEdit, replay.ToolSubagent:
+		open.Subject = tool.Target
+	case replay.ToolQuestion:
+		open.Subject = tool.Questions[0].Text
+	default:
+	}
+	s.Calls[id], s.Busy, s.Called = open, true, true
+	s.emit(replay.Event{Kind: replay.Call, ID: id, Tool: tool})
+}
+
+func normalise(name string, arguments gjson.Result) *replay.Tool {
+	shape := name
+	// The first versions had one tool for all work on files.
+	if name == "str_replace_editor" {
+		shape = arguments.Get("command").Str
+	}
+	tool := tools.Tool(shape, arguments)
+	tool.Name = name
+	if name == finishingTool {
+		tool.Input = "" // the summary is the closing message
+	}
+	return tool
+}
+
+func (s *step) askPermission() {
+	id := s.data["permissionRequest"].Get("toolCallId").Str
+	if call, open := s.Calls[id]; !open || call.ByUser {
+		s.out.Drop(s.raw)
+		return
+	}
+	s.Requests[s.data["requestId"].Str] = id
+	s.emit(replay.Event{Kind: replay.Permission, ID: id})
+}
+
+func (s *step) decide() {
+	request, verdict := s.data["requestId"].Str, s.data["result"].Get("kind").Str
+	id, asked := s.Requests[request]
+	if !asked {
+		s.out.Drop(s.raw)
+		return
+	}
+	delete(s.Requests, request)
+	event := replay.Event{Kind: replay.Decision, ID: id, Text: "Approved"}
+	if !strings.HasPrefix(verdict, "approved") {
+		event.Text, event.Outcome = "Denied", &replay.Outcome{Denied: true}
+	}
+	s.emit(event)
+}

@@ -1,0 +1,77 @@
+package copilot
+
+import (
+	"cmp"
+	"strings"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/pi/kit"
+	"turnfold/replay/formats/reader"
+)
+
+// user reads a message in the user's role, which the user often did not write.
+func (s *step) user() {
+	text, images := s.typed()
+	source, delivery := s.data["source"].Str, s.data["delivery"].Str
+	event := replay.Event{Kind: replay.Prompt, Text: text, Images: images}
+	switch {
+	case s.data["isAutopilotContinuation"].Bool():
+		event = kit.Task("Autopilot", "Continued automatically", "")
+	case strings.HasPrefix(source, "skill"), strings.TrimSpace(text) == "" && len(images) == 0:
+		s.out.Drop(s.raw)
+		return
+	case strings.HasPrefix(source, "agent-") && s.thread == s.Main:
+		event = kit.Task("Message from another agent", "", text)
+	case source != "" && source != "user" && !strings.HasPrefix(source, "agent-"):
+		event = kit.Task("Sent by "+source, "", text)
+	}
+	// Before delivery was recorded, only its place between two model calls showed a message to be steering.
+	event.MidTurn = delivery == "steering" || delivery == "" && s.Called
+	s.open(event)
+}
+
+func (s *step) typed() (text string, images []replay.Image) {
+	text = s.data["content"].Str
+	for _, attachment := range s.data["attachments"].Array() {
+		count := len(images)
+		if strings.HasPrefix(attachment.Get("mimeType").Str, "image/") {
+			images = reader.AppendImage(images, attachment.Get("data").Str)
+		}
+		if name := reader.First(attachment, "displayName", "path", "url"); len(images) == count && !strings.Contains(text, name) {
+			text = strings.TrimSpace(text + "\n\n[" + name + "]")
+		}
+	}
+	return text, images
+}
+
+func (s *step) notification() {
+	kind := s.data["kind"]
+	content, tagged := reader.Tagged(s.data["content"].Str, "system_notification")
+	if !tagged {
+		content = s.data["content"].Str
+	}
+	event := kit.Task("Background task", reader.First(kind, "description", "summary"), content)
+	switch kind.Get("type").Str {
+	case "agent_completed", "agent_idle", "shell_completed", "shell_detached_completed":
+		event.Task.Status = cmp.Or(kind.Get("status").Str, "completed")
+		if kind.Get("exitCode").Int() != 0 {
+			event.Task.Status = "failed"
+		}
+	case "new_inbox_message":
+		event.Task.Source = "Message from " + cmp.Or(kind.Get("senderName").Str, "another agent")
+	default:
+		// The rest are context for the model, and wake nobody.
+		s.out.Drop(s.raw)
+		return
+	}
+	event.MidTurn = s.Busy
+	s.open(event)
+}
+
+func (s *step) open(event replay.Event) {
+	if !event.MidTurn {
+		s.Said, s.Called, s.Thought = false, false, 0
+	}
+	event.ID, s.Busy = s.id, event.Kind != replay.Shell
+	s.emit(event)
+}
