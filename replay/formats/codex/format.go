@@ -1,6 +1,55 @@
+// Package codex reads Codex's rollouts, its index of thread names, and the output of `codex exec --json`.
 package codex
 
-import "turnfold/replay/formats/reader"
+import (
+	"io"
+	"path/filepath"
 
-// Format claims no file yet.
-var Format = reader.Format{Name: "codex"}
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay/formats/reader"
+)
+
+const (
+	agent     = "codex"
+	nameIndex = "session_index.jsonl"
+)
+
+// Format reads rollouts in every form, from the first JSON documents to paginated ones.
+var Format = reader.Format{
+	Name:         agent,
+	Version:      1,
+	ClaimsRecord: claims,
+	NewLines:     func(path string) reader.Lines { return &file{path: path} },
+	ClaimsDocument: func(start string) bool {
+		session := gjson.Get(start, "session")
+		return session.Get("id").Exists() && session.Get("instructions").Exists()
+	},
+	ReadDocument: func(path string, body io.Reader, out *reader.Out) error {
+		f := &file{path: path}
+		return reader.Walk(body, out, []string{"items"}, func(_ string, value gjson.Result) { f.Record(value, out) })
+	},
+	Roots: func(env reader.Env) []string {
+		home := env.Dir("CODEX_HOME", ".codex")
+		return []string{filepath.Join(home, "sessions"), filepath.Join(home, "archived_sessions"), filepath.Join(home, nameIndex)}
+	},
+	Companions: companions,
+	Resume:     func(id string) []string { return []string{"codex", "resume", id} },
+}
+
+func claims(record gjson.Result) bool {
+	has := func(path string) bool { return record.Get(path).Exists() }
+	switch record.Get("type").Str {
+	case "session_meta", "response_item", "event_msg", "turn_context":
+		return has("payload")
+	case "thread.started":
+		return has("thread_id")
+	case "item.started", "item.completed":
+		return has("item.type")
+	case "message":
+		return record.Get("content.0.type").Str == "input_text"
+	case "":
+		return record.Get("record_type").Str == "state" || has("id") && (has("thread_name") || has("timestamp") && has("instructions"))
+	}
+	return false
+}

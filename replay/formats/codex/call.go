@@ -1,0 +1,125 @@
+package codex
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay"
+)
+
+// call is what a result needs to know of its call.
+type call struct {
+	Kind replay.ToolKind `json:",omitempty"`
+	Done bool            `json:",omitempty"`
+	// Questions maps ids to questions, since answers come by id.
+	Questions map[string]string `json:",omitempty"`
+	// Outcome is what events have reported ahead of the result.
+	Outcome replay.Outcome `json:",omitzero"`
+}
+
+func (s *step) callOf(id string) *call { return s.Turn.Calls[replay.KeyOf(id)] }
+
+func (s *step) startCall(id, name string, arguments gjson.Result) {
+	c := s.describeCall(id, Tool(name, arguments))
+	switch {
+	case c.Kind == replay.ToolQuestion:
+		c.Questions = map[string]string{}
+		for _, question := range arguments.Get("questions").ForEach {
+			c.Questions[question.Get("id").Str] = question.Get("question").Str
+		}
+	case name == scriptTool:
+		s.Turn.Script = strings.Clone(id)
+	}
+}
+
+// describeCall starts a call, or updates it if the turn has it already.
+func (s *step) describeCall(id string, tool *replay.Tool) *call {
+	event := replay.Event{Kind: replay.Call, ID: id, Tool: tool}
+	if c := s.callOf(id); c != nil && id != "" {
+		event.Join = replay.Replace
+		s.emit(event)
+		return c
+	}
+	s.work(event)
+	if s.Turn.Calls == nil {
+		s.Turn.Calls = map[uint64]*call{}
+	}
+	c := &call{Kind: tool.Kind}
+	s.Turn.Calls[replay.KeyOf(id)] = c
+	return c
+}
+
+func (s *step) finishCall(result replay.Event) {
+	if c := s.callOf(result.ID); c != nil {
+		outcome := c.Outcome
+		merge(&outcome, result.Outcome)
+		c.interpret(&result, &outcome)
+		*c, result.Outcome = call{Done: true}, unlessPlain(outcome)
+	}
+	if result.ID == s.Turn.Script {
+		s.Turn.Script = ""
+	}
+	s.emit(result)
+}
+
+// interpret reads the results that are structured for the model.
+func (c *call) interpret(result *replay.Event, outcome *replay.Outcome) {
+	if c.Kind != replay.ToolQuestion && c.Kind != replay.ToolSubagent {
+		return
+	}
+	if !gjson.Valid(result.Text) {
+		outcome.Failed = true
+		return
+	}
+	reply := gjson.Parse(result.Text)
+	for id, answer := range reply.Get("answers").ForEach {
+		text := strings.ReplaceAll(textOf(answer.Get("answers"), ", "), "user_note: ", "")
+		outcome.Answers = append(outcome.Answers, replay.Answer{Question: cmp.Or(c.Questions[id.Str], id.Str), Text: text})
+	}
+	outcome.Subagent = cmp.Or(reply.Get("agent_id").Str, outcome.Subagent)
+	outcome.Background, result.Text = c.Kind == replay.ToolSubagent, ""
+}
+
+// reported takes the interface's account of some work. That adds to the call
+// or the script that did it, and is a call of its own only if there is neither.
+func (s *step) reported(item object, turnID string, describe func(object) report) {
+	id := cmp.Or(item.text("call_id"), item.text("id"))
+	c := s.callOf(id)
+	if c == nil && s.Turn.Script != "" {
+		c = s.callOf(s.Turn.Script)
+	}
+	switch {
+	case item.text("source") == "user_shell", c != nil && c.Done:
+	case c != nil:
+		merge(&c.Outcome, describe(item).outcome)
+	case !s.Turn.Opened, turnID != "" && turnID != s.Turn.ID:
+		// A process outlived the turn that started it.
+		s.out.Drop(s.raw)
+	default:
+		s.showReport(id, describe(item), true)
+	}
+}
+
+func (s *step) showReport(id string, r report, finished bool) {
+	s.describeCall(id, r.tool)
+	if finished && !r.tool.NoResult {
+		s.emit(replay.Event{Kind: replay.Result, ID: id, Text: r.output, Images: r.images, Outcome: r.outcome})
+	}
+}
+
+func merge(into, other *replay.Outcome) {
+	if other != nil {
+		into.Failed, into.Denied = into.Failed || other.Failed, into.Denied || other.Denied
+		into.ExitCode, into.Background = cmp.Or(other.ExitCode, into.ExitCode), other.Background
+		into.Diffs = append(into.Diffs, other.Diffs...)
+	}
+}
+
+func unlessPlain(o replay.Outcome) *replay.Outcome {
+	if o.Failed || o.Denied || o.Background || o.Subagent != "" || len(o.Diffs)+len(o.Answers) > 0 {
+		return &o
+	}
+	return nil
+}

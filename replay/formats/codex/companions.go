@@ -1,0 +1,70 @@
+package codex
+
+import (
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/tidwall/gjson"
+)
+
+// headerSize covers the fields of session_meta that come before its instructions.
+const headerSize = 8 << 10
+
+// companions finds the rollouts that name this one as their parent. They are
+// filed like any other, under the day that they began.
+func companions(path string) []string {
+	own := headOf(header(path))
+	info, err := os.Stat(path)
+	if err != nil || own.ID == "" || own.Parent != "" {
+		return nil
+	}
+	var found []string
+	folder, pattern := filepath.Dir(path), "*.jsonl*"
+	sessions := filepath.Join(folder, "..", "..", "..")
+	byDay := filepath.Base(sessions) == "sessions"
+	if byDay {
+		folder, pattern = sessions, "*/*/*/"+pattern
+	}
+	if byDay || filepath.Base(folder) == "archived_sessions" {
+		found = append(found, filepath.Join(folder, "..", nameIndex))
+	}
+	// A name starts with the local time, and the margin covers any zone.
+	latest := "rollout-" + info.ModTime().AddDate(0, 0, 2).Format("2006-01-02")
+	names, _ := fs.Glob(os.DirFS(folder), pattern)
+	for _, name := range names {
+		if base := filepath.Base(name); byDay && (base < filepath.Base(path) || base > latest) {
+			continue
+		}
+		if other := filepath.Join(folder, name); headOf(header(other)).Parent == own.ID {
+			found = append(found, other)
+		}
+	}
+	return found
+}
+
+// header returns the start of a rollout's session_meta.
+func header(path string) gjson.Result {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return gjson.Result{}
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return gjson.Result{}
+	}
+	defer func() { _ = file.Close() }()
+	var text io.Reader = file
+	if strings.HasSuffix(path, ".zst") {
+		decoder, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1))
+		if err != nil {
+			return gjson.Result{}
+		}
+		defer decoder.Close()
+		text = decoder
+	}
+	start, _ := io.ReadAll(io.LimitReader(text, headerSize))
+	return gjson.GetBytes(start, "payload")
+}

@@ -1,0 +1,73 @@
+package codex
+
+import (
+	"strings"
+
+	"turnfold/replay"
+)
+
+const patchStart, patchEnd = "*** Begin Patch", "*** End Patch"
+
+// patchIn finds the patch in a shell command that only applies one.
+func patchIn(command string) (string, bool) {
+	first, patch, _ := strings.Cut(command, "\n")
+	if !strings.HasPrefix(patch, patchStart) || !strings.Contains(first, patchTool) {
+		return "", false
+	}
+	return patch, true
+}
+
+// describePatch makes the call an edit, and reports whether the patch names any file.
+func describePatch(tool *replay.Tool, patch string) bool {
+	diffs := parsePatch(patch)
+	if len(diffs) == 0 {
+		return false
+	}
+	paths := make([]string, len(diffs))
+	for i, diff := range diffs {
+		paths[i] = diff.Path
+	}
+	tool.Kind, tool.Target, tool.Diffs = replay.ToolEdit, strings.Join(paths, ", "), diffs
+	return true
+}
+
+// parsePatch reads Codex's own patch format, whose hunks have no line numbers.
+func parsePatch(patch string) []replay.Diff {
+	var diffs []replay.Diff
+	var body strings.Builder
+	finish := func() {
+		if n := len(diffs); n > 0 && diffs[n-1].Whole {
+			diffs[n-1].New = body.String()
+		} else if n > 0 {
+			diffs[n-1].Patch = body.String()
+		}
+		body.Reset()
+	}
+	patch, _, _ = strings.Cut(patch, "\n"+patchEnd)
+	for line := range strings.SplitSeq(patch, "\n") {
+		if directive, found := strings.CutPrefix(line, "*** "); found {
+			switch verb, path, _ := strings.Cut(strings.TrimSpace(directive), ": "); {
+			case verb == "Add File", verb == "Update File", verb == "Delete File":
+				finish()
+				diffs = append(diffs, replay.Diff{Path: path, Whole: verb != "Update File"})
+			case verb == "Move to" && len(diffs) > 0:
+				diffs[len(diffs)-1].Path = path
+			}
+			continue
+		}
+		switch {
+		case len(diffs) == 0:
+			continue
+		case diffs[len(diffs)-1].Whole:
+			line = strings.TrimPrefix(line, "+")
+		case body.Len() == 0 && !strings.HasPrefix(line, "@@"):
+			body.WriteString("@@\n")
+		case line == "":
+			line = " "
+		}
+		body.WriteString(line)
+		body.WriteByte('\n')
+	}
+	finish()
+	return diffs
+}
