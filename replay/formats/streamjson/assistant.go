@@ -1,0 +1,67 @@
+package streamjson
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/claudecode"
+)
+
+func (s *step) assistant() {
+	var id, model string
+	var content, usage gjson.Result
+	for key, value := range s.message.ForEach {
+		switch key.Str {
+		case "id":
+			id = value.Str
+		case "model":
+			model = value.Str
+		case "content":
+			content = value
+		case "usage":
+			usage = value
+		}
+	}
+	synthetic := model == claudecode.SyntheticModel
+	for _, block := range claudecode.Blocks(content) {
+		event, known := claudecode.AssistantEvent(block, model)
+		switch {
+		case !known:
+			s.out.Unknown(block.Raw)
+		case event.Kind == "":
+		case s.failure != "" && event.Kind == replay.Message && synthetic:
+			s.settle(replay.Errored, claudecode.ErrorText(cmp.Or(event.Text, s.failure)))
+		case synthetic && s.rejected(event.Text):
+		default:
+			s.work(event)
+		}
+	}
+	if usage.IsObject() && !synthetic {
+		s.spend(id, replay.Usage{Model: model, Tokens: claudecode.Tokens(usage)})
+	}
+}
+
+func (s *step) work(event replay.Event) {
+	s.ensureTurn()
+	s.Turn.Worked, s.Turn.Settled = true, false
+	if event.Kind != replay.Thinking {
+		s.Turn.Said = event.Kind == replay.Message
+	}
+	if event.Kind == replay.Call {
+		s.stream.Open[strings.Clone(event.ID)] = s.Head.CallID
+	}
+	s.emit(event)
+}
+
+// rejected reports whether text refuses a command, which several records may repeat.
+func (s *step) rejected(text string) bool {
+	command := claudecode.UnknownCommand(strings.TrimSpace(text))
+	if command != "" && !s.Turn.Settled {
+		s.Turn, s.Used = turn{Opened: true, Settled: true}, true
+		s.emit(replay.Event{Kind: replay.Rejection, ID: s.uuid, Text: command})
+	}
+	return command != ""
+}

@@ -1,0 +1,144 @@
+package streamjson
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/claudecode"
+)
+
+// meter squares two accounts of the tokens. Messages give theirs early, with
+// the output still to come. A result gives the process's running totals and
+// cost, which also cover requests that the stream does not show.
+type meter struct {
+	// Messages holds those since the last result, by the hash of their id.
+	Messages map[uint64]replay.Usage
+	// Totals is the last result's, by model. USD is its total cost.
+	Totals map[string]replay.Usage
+	USD    float64
+}
+
+// spend books a message to the main session, whose reported cost includes its subagents'.
+func (s *step) spend(id string, usage replay.Usage) {
+	m := &s.stream.Meter
+	key := replay.KeyOf(id)
+	if id == "" {
+		key = uint64(len(m.Messages))
+	}
+	if earlier, repeated := m.Messages[key]; repeated && earlier.Tokens.Total() >= usage.Tokens.Total() {
+		return
+	}
+	if m.Messages == nil {
+		m.Messages = map[uint64]replay.Usage{}
+	}
+	usage.Model = strings.Clone(usage.Model)
+	m.Messages[key] = usage
+	s.out.Emit(&s.stream.Main.Head, replay.Event{Kind: replay.Spent, ID: id, At: s.at, Usage: &usage})
+}
+
+// reconcile books the turn's cost, and the tokens that its messages left out.
+func (s *step) reconcile() {
+	m := &s.stream.Meter
+	booked := map[string]*replay.Tokens{}
+	for _, message := range m.Messages {
+		if booked[message.Model] == nil {
+			booked[message.Model] = &replay.Tokens{}
+		}
+		booked[message.Model].Add(message.Tokens)
+	}
+	m.Messages = nil
+	models, owed := slices.Sorted(maps.Keys(booked)), s.turnUsage()
+	for i := range owed {
+		if owed[i].Model == "" && len(models) > 0 {
+			owed[i].Model = models[0]
+		}
+		if same := booked[owed[i].Model]; same != nil {
+			cancel(&owed[i].Tokens, same)
+		}
+	}
+	for i := range owed {
+		// A gateway may give one model two names.
+		for _, model := range models {
+			cancel(&owed[i].Tokens, booked[model])
+		}
+		if owed[i].Tokens.Total() == 0 && owed[i].USD == 0 {
+			continue
+		}
+		event := replay.Event{Kind: replay.Spent, Usage: &owed[i]}
+		if s.uuid != "" {
+			event.ID = s.Head.ID + s.uuid + owed[i].Model
+		}
+		s.emit(event)
+	}
+}
+
+// turnUsage is what the running totals grew by. They start again with each process.
+func (s *step) turnUsage() []replay.Usage {
+	m := &s.stream.Meter
+	own, usd, totals := claudecode.Tokens(s.Get("usage")), s.Get("total_cost_usd").Num, s.runningTotals()
+	if usd == 0 && len(totals) == 0 {
+		return []replay.Usage{{Tokens: own}}
+	}
+	if usd < m.USD || len(totals) > 0 && sum(totals)-sum(m.Totals) < own.Total() {
+		m.Totals, m.USD = nil, 0
+	}
+	var grown []replay.Usage
+	unassigned := usd - m.USD
+	for _, model := range slices.Sorted(maps.Keys(totals)) {
+		usage, before := totals[model], m.Totals[model]
+		cancel(&usage.Tokens, &before.Tokens)
+		usage.Model, usage.USD = model, max(usage.USD-before.USD, 0)
+		grown, unassigned = append(grown, usage), unassigned-usage.USD
+	}
+	if len(grown) == 0 {
+		grown = []replay.Usage{{Tokens: own}}
+	}
+	if usd > 0 {
+		grown[0].USD = max(grown[0].USD+unassigned, 0)
+	}
+	m.Totals, m.USD = totals, usd
+	return grown
+}
+
+func (s *step) runningTotals() map[string]replay.Usage {
+	totals := map[string]replay.Usage{}
+	for name, counts := range s.Get("modelUsage").ForEach {
+		model := plainModel(name.Str)
+		total := totals[model]
+		total.USD += counts.Get("costUSD").Num
+		total.Tokens.Add(replay.Tokens{
+			Input: counts.Get("inputTokens").Int(), Output: counts.Get("outputTokens").Int(),
+			CacheRead: counts.Get("cacheReadInputTokens").Int(), CacheWrite: counts.Get("cacheCreationInputTokens").Int(),
+		})
+		totals[model] = total
+	}
+	return totals
+}
+
+func sum(totals map[string]replay.Usage) (tokens int64) {
+	for _, usage := range totals {
+		tokens += usage.Tokens.Total()
+	}
+	return tokens
+}
+
+// cancel takes what two counts share out of both. Totals do not tell the two kinds of cache write apart.
+func cancel(a, b *replay.Tokens) {
+	for _, pair := range [][2]*int64{
+		{&a.Input, &b.Input}, {&a.Output, &b.Output}, {&a.CacheRead, &b.CacheRead},
+		{&a.CacheWriteHour, &b.CacheWriteHour}, {&a.CacheWrite, &b.CacheWrite},
+		{&a.CacheWrite, &b.CacheWriteHour}, {&a.CacheWriteHour, &b.CacheWrite},
+	} {
+		shared := min(*pair[0], *pair[1])
+		*pair[0] -= shared
+		*pair[1] -= shared
+	}
+}
+
+// plainModel drops the context size, as in claude-x[1m], which messages leave out.
+func plainModel(name string) string {
+	model, _, _ := strings.Cut(name, "[")
+	return strings.Clone(model)
+}

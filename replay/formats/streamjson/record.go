@@ -1,0 +1,71 @@
+package streamjson
+
+import (
+	"cmp"
+
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay/formats/reader"
+)
+
+// noise lists the types and subtypes that hold nothing of the chat, or a second
+// copy of what is shown. They are not kept.
+var noise = map[string]bool{
+	"stream_event": true, "rate_limit_event": true, "tool_progress": true, "tool_use_summary": true, "keep_alive": true,
+	"auth_status": true, "prompt_suggestion": true, "control_cancel_request": true, "command_lifecycle": true,
+
+	"thinking_tokens": true, "status": true, "session_state_changed": true, "task_started": true, "task_progress": true,
+	"task_updated": true, "background_tasks_changed": true, "hook_started": true, "hook_progress": true,
+	"hook_response": true, "files_persisted": true, "post_turn_summary": true,
+}
+
+// record is one line, split in a single pass over its members.
+type record struct {
+	gjson.Result
+	kind, subtype, uuid string
+	// call is the tool call whose subagent wrote the record.
+	session, call, failure string
+	at                     int64
+	// sent marks what a logger saw going in, and replayed what the agent echoed.
+	sent, replayed, synthetic bool
+	message, toolResult       gjson.Result
+}
+
+func split(line gjson.Result) *record {
+	r := &record{Result: line}
+	direction := ""
+	for key, value := range line.ForEach {
+		switch key.Str {
+		case "type":
+			r.kind = value.Str
+		case "subtype":
+			r.subtype = value.Str
+		case "uuid":
+			r.uuid = value.Str
+		case "session_id":
+			r.session = value.Str
+		case "parent_tool_use_id":
+			r.call = value.Str
+		case "error":
+			r.failure = value.Str
+		case "timestamp":
+			r.at = reader.Time(value)
+		case "isReplay":
+			r.replayed = value.Bool()
+		case "isSynthetic", "isMeta":
+			r.synthetic = r.synthetic || value.Bool()
+		case "message":
+			r.message = value
+		case "tool_use_result":
+			r.toolResult = value
+		case "direction":
+			direction = value.Str
+		}
+	}
+	if r.kind != "" || direction == "" || r.message.Get("direction").Exists() {
+		return r
+	}
+	inner := split(r.message)
+	inner.at, inner.sent = cmp.Or(inner.at, r.at), direction == "sent"
+	return inner
+}

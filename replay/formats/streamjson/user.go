@@ -1,0 +1,115 @@
+package streamjson
+
+import (
+	"cmp"
+	"strings"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/claudecode"
+	"turnfold/replay/formats/reader"
+)
+
+func (s *step) user() {
+	var rest []claudecode.Block
+	hasResult := false
+	for _, block := range claudecode.Blocks(s.message.Get("content")) {
+		if block.Type == "tool_result" {
+			hasResult = true
+			s.finishCall(claudecode.ResultEvent(block, s.toolResult, ""))
+		} else if !hasResult || block.Text != "Tool loaded." {
+			rest = append(rest, block)
+		}
+	}
+	if len(rest) > 0 {
+		s.input(rest, hasResult)
+	}
+}
+
+func (s *step) finishCall(result replay.Event) {
+	s.Turn.Said = false
+	delete(s.stream.Open, result.ID)
+	outcome := cmp.Or(result.Outcome, &replay.Outcome{})
+	// Inline subagents are known by their call, not by the id that their files have.
+	outcome.Subagent = ""
+	s.emit(result)
+	if !outcome.Background {
+		s.endSubagent(result.ID, result.Text, outcome.Failed)
+	}
+}
+
+// endSubagent gives a subagent its answer, which the stream often shows only as its call's result.
+func (s *step) endSubagent(call, answer string, failed bool) {
+	subagent := *s
+	if subagent.thread = s.stream.Subagents[call]; subagent.thread == nil {
+		return
+	}
+	delete(s.stream.Subagents, call)
+	subagent.conclude(answer, failed)
+}
+
+// input reads a record in the user's role, which the user often did not write.
+func (s *step) input(blocks []claudecode.Block, midTurn bool) {
+	typed, images := claudecode.Typed(blocks)
+	text, origin := strings.TrimSpace(typed), s.Get("origin.kind").Str
+	starts := func(prefix string) bool { return strings.HasPrefix(text, prefix) }
+	switch {
+	case origin != "human" && starts("<task-notification>"):
+		s.notifications(text)
+	case starts("[Request interrupted by user"):
+		s.settle(replay.Stopped, "")
+	case starts("<local-command-std"):
+		stdout, _ := reader.Tagged(text, "local-command-stdout")
+		stderr, _ := reader.Tagged(text, "local-command-stderr")
+		s.output(stdout + stderr)
+	case starts("Stop hook feedback:"):
+		s.emit(replay.Event{Kind: replay.End, Ending: replay.SentBack})
+		s.emit(replay.Event{Kind: replay.Note, Text: text})
+	case starts("This session is being continued from a previous conversation"):
+		s.emit(replay.Event{Kind: replay.Compaction, Join: replay.Append, Text: text})
+	case s.synthetic, origin != "" && origin != "human", starts("Base directory for this skill:"), text == "" && len(images) == 0:
+		s.out.Drop(s.Raw)
+	case starts("<command-") && strings.Contains(text, "<command-name>"):
+		name, _ := reader.Tagged(text, "command-name")
+		arguments, _ := reader.Tagged(text, "command-args")
+		s.prompt(replay.Event{Text: strings.TrimSpace("/" + strings.TrimPrefix(name, "/") + " " + arguments), Advertised: true})
+	default:
+		s.prompt(replay.Event{Text: typed, Images: images, MidTurn: midTurn || s.sent || s.replayed})
+	}
+}
+
+func (s *step) prompt(event replay.Event) {
+	key := replay.KeyOf(event.Text)
+	if s.sent {
+		s.Sent.add(key)
+	} else if s.Sent.take(key) {
+		return
+	}
+	event.Kind, s.Titled = replay.Prompt, true
+	s.open(event)
+}
+
+// notifications shows those that no system record has announced.
+func (s *step) notifications(text string) {
+	events := claudecode.Notifications(text)
+	if len(events) == 0 {
+		s.out.Drop(s.Raw)
+	}
+	for _, event := range events {
+		if !s.announced(event) {
+			s.wake(event)
+		}
+	}
+}
+
+// output shows what a command that the harness handled printed.
+func (s *step) output(text string) {
+	if s.rejected(text) {
+		return
+	}
+	if s.Turn.Worked {
+		s.emit(replay.Event{Kind: replay.Note, Text: text})
+		return
+	}
+	s.Turn.Opened, s.Turn.Said, s.Used = true, true, true
+	s.emit(replay.Event{Kind: replay.Output, ID: s.uuid, Text: strings.TrimSpace(text)})
+}
