@@ -1,0 +1,119 @@
+package redact
+
+import (
+	"sort"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// plain is text as it would print: without terminal colours, and with JSON's
+// escapes decoded, however many times over it was encoded.
+type plain struct {
+	text    string
+	escapes []escape
+}
+
+// escape ties a stretch of the plain text to the original's.
+type escape struct{ start, end, rawStart, rawEnd int }
+
+func plainOf(raw string) plain {
+	if strings.IndexByte(raw, '\\') < 0 && strings.IndexByte(raw, '\x1b') < 0 {
+		return plain{text: raw}
+	}
+	var p plain
+	var text strings.Builder
+	copied := 0
+	for i := 0; i < len(raw); i++ {
+		if raw[i] != '\\' && raw[i] != '\x1b' {
+			continue
+		}
+		meaning, length := decode(raw[i:])
+		if meaning == raw[i:i+length] {
+			continue
+		}
+		if copied == 0 {
+			text.Grow(len(raw))
+		}
+		text.WriteString(raw[copied:i])
+		p.escapes = append(p.escapes, escape{text.Len(), text.Len() + len(meaning), i, i + length})
+		text.WriteString(meaning)
+		copied = i + length
+		i = copied - 1
+	}
+	if copied == 0 {
+		return plain{text: raw}
+	}
+	text.WriteString(raw[copied:])
+	p.text = text.String()
+	return p
+}
+
+// decode reads the escape that text starts with.
+func decode(text string) (meaning string, length int) {
+	if text[0] == '\x1b' {
+		return "", 1 + controlSequence(text[1:])
+	}
+	rest := strings.TrimLeft(text, `\`)
+	slashes := len(text) - len(rest)
+	if rest == "" {
+		return `\`, slashes
+	}
+	if i := strings.IndexByte(`nrt"/`, rest[0]); i >= 0 {
+		return "\n\r\t\"/"[i : i+1], slashes + 1
+	}
+	r, found := codePoint(rest)
+	switch {
+	case !found:
+		return `\`, slashes
+	case r == '\x1b':
+		return "", slashes + 5 + controlSequence(rest[5:])
+	case utf16.IsSurrogate(r):
+		after := strings.TrimLeft(rest[5:], `\`)
+		if low, found := codePoint(after); found && utf16.DecodeRune(r, low) != utf8.RuneError {
+			return string(utf16.DecodeRune(r, low)), len(text) - len(after) + 5
+		}
+	}
+	return string(r), slashes + 5
+}
+
+func codePoint(text string) (rune, bool) {
+	if len(text) < 5 || text[0] != 'u' {
+		return 0, false
+	}
+	n, err := strconv.ParseUint(text[1:5], 16, 16)
+	return rune(n), err == nil
+}
+
+// controlSequence measures what follows an escape character, as in "[1;31m".
+func controlSequence(text string) int {
+	if strings.HasPrefix(text, "(B") {
+		return 2
+	}
+	parameters, found := strings.CutPrefix(text, "[")
+	rest := strings.TrimLeft(parameters, "0123456789;:?")
+	if !found || rest == "" || !isLetter(rest[0]) {
+		return 0
+	}
+	return len(text) - len(rest) + 1
+}
+
+// rawRange gives the stretch of the original that a stretch of the plain text came from.
+func (p plain) rawRange(start, end int) (int, int) {
+	start, _ = p.rawByte(start)
+	_, end = p.rawByte(end - 1)
+	return start, end
+}
+
+func (p plain) rawByte(at int) (start, end int) {
+	i := sort.Search(len(p.escapes), func(i int) bool { return p.escapes[i].start > at })
+	if i > 0 {
+		e := p.escapes[i-1]
+		if at < e.end {
+			return e.rawStart, e.rawEnd
+		}
+		at += e.rawEnd - e.end
+	}
+	return at, at + 1
+}

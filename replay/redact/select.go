@@ -1,0 +1,106 @@
+package redact
+
+import (
+	"cmp"
+	"fmt"
+
+	"turnfold/replay"
+)
+
+// Select returns a new transcript with only what was chosen. Played, it gives
+// the chosen turns with their ids, states, notices and seam counts. It shares
+// memory with t, which it never changes.
+func Select(t *replay.Transcript, s Selection) (*replay.Transcript, error) {
+	return selectPlayed(t, t.Play(), s)
+}
+
+func selectPlayed(t *replay.Transcript, played *replay.Played, s Selection) (*replay.Transcript, error) {
+	var err error
+	if s.Content, err = ParseContent(string(cmp.Or(s.Content, Work))); err != nil {
+		return nil, err
+	}
+	if err := s.Turns.check(); err != nil {
+		return nil, err
+	}
+	if s.Turns.First > played.Summary.Turns {
+		return nil, fmt.Errorf("there is no turn %d: the session has %s", s.Turns.First, plural(played.Summary.Turns, "turn"))
+	}
+	c := &cut{Selection: s, source: t, played: played, chosen: chooseTurns(played.Turns, s), summaries: s.Turns.every()}
+	selected := c.transcript()
+	if s != everything {
+		selected.Parent, selected.CallID = "", ""
+	}
+	return selected, nil
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// chooseTurns marks turns by position. Local and rewound turns have no number,
+// so a range holds those that lie between its ends.
+func chooseTurns(turns []*replay.Turn, s Selection) []bool {
+	from, to := 0, len(turns)
+	for _, turn := range turns {
+		if turn.Counts() && turn.Number() == s.Turns.First {
+			from = turn.N
+		}
+		if turn.Counts() && turn.Number() == s.Turns.Last {
+			to = turn.N + 1
+		}
+	}
+	chosen := make([]bool, len(turns))
+	for _, turn := range turns[from:to] {
+		chosen[turn.N] = s.KeepRewound || !turn.Abandoned
+	}
+	return chosen
+}
+
+// cut applies a selection to one session.
+type cut struct {
+	Selection
+	source *replay.Transcript
+	played *replay.Played
+	chosen []bool
+	// summaries says that compactions may keep their text.
+	summaries bool
+	// parts holds, by position, what stands in for the events of the chosen steps.
+	parts map[int]part
+}
+
+func (c *cut) transcript() *replay.Transcript {
+	subagents, spent := c.subagents()
+	c.joinSteps()
+	selected := &replay.Transcript{Head: c.source.Head, Events: c.events(), Subagents: subagents}
+	selected.Events = append(selected.Events, spent...)
+	if c.Selection != everything {
+		selected.Leaf = ""
+		selected.UpdatedAt = c.updatedAt(selected.Events)
+	}
+	return selected
+}
+
+// updatedAt keeps the session as live as it was, unless a range ends before it does.
+func (c *cut) updatedAt(events []replay.Event) int64 {
+	var newest int64
+	if !c.Turns.every() && !c.chosen[len(c.chosen)-1] {
+		for i := range events {
+			newest = max(newest, events[i].At)
+		}
+	}
+	return cmp.Or(newest, c.played.UpdatedAt)
+}
+
+// has says whether the turn at position n, which may be -1, was chosen.
+func (c *cut) has(n int) bool { return n >= 0 && c.chosen[n] }
+
+// pays says whether the tokens that were spent in the turn at position n count.
+func (c *cut) pays(n int) bool {
+	if n < 0 {
+		return c.Turns.First <= 1
+	}
+	return c.Turns.every() || c.chosen[n] && !c.played.Turns[n].Abandoned
+}

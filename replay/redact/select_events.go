@@ -1,0 +1,106 @@
+package redact
+
+import (
+	"cmp"
+
+	"turnfold/replay"
+)
+
+// events writes the chosen turns' events in their original order.
+func (c *cut) events() []replay.Event {
+	w := newTurnWriter(c.played.Turns, c.chosen)
+	var facts pendingFacts
+	for seq, e := range c.source.Events {
+		n := c.played.TurnOf[seq]
+		switch e.Kind {
+		case replay.Rewind:
+			w.rewound = true
+		case replay.Commands:
+			if c.Selection == everything {
+				w.add(e)
+			}
+		case replay.Spent:
+			if c.pays(n) {
+				w.addTo(n, e)
+			}
+		case replay.About:
+			if c.Turns.every() {
+				w.addTo(n, e)
+			} else {
+				facts.note(e.Facts)
+			}
+		default:
+			if p, kept := c.partAt(seq); kept {
+				w.add(facts.take(c.played.Dir)...)
+				c.write(w, n, p)
+			}
+		}
+	}
+	if !facts.taken {
+		w.add(facts.take(c.played.Dir)...)
+	}
+	return w.finish()
+}
+
+// partAt returns what is kept of the event at seq. Any kind that is not named
+// here or part of a step, raw records among them, is left out.
+func (c *cut) partAt(seq int) (part, bool) {
+	if p, found := c.parts[seq]; found {
+		return p, true
+	}
+	e, n := c.source.Events[seq], c.played.TurnOf[seq]
+	switch e.Kind {
+	case replay.End:
+		if c.has(n) && c.Content != All && c.played.Turns[n].EndSeq != seq {
+			e = bare(e)
+		}
+		return part{Event: e}, c.has(n)
+	case replay.Rejection:
+		return part{Event: e}, c.has(n) && e.Join != replay.Append
+	case replay.Note:
+		return part{Event: e}, n < 0 && c.Selection == everything
+	default:
+		return part{}, false
+	}
+}
+
+func (c *cut) write(w *turnWriter, n int, p part) {
+	if !w.opens(n) {
+		w.addTo(n, p.Event)
+	} else if turn := w.open(n, p.Event); turn.Command != "" && c.Selection != everything {
+		// A notice needs to know whether this one command was advertised.
+		commands := replay.Event{Kind: replay.Commands, Join: replay.Replace}
+		if turn.Listed {
+			commands.Names = []string{turn.Command}
+		}
+		w.add(commands)
+	}
+	if p.until > p.At {
+		// An empty last chunk keeps the time that the stream took.
+		w.addTo(n, replay.Event{Kind: p.Kind, Join: replay.Append, Opener: p.Opener, At: p.until})
+	}
+}
+
+// pendingFacts holds the branch and model until a chosen event runs under
+// them, so that a range names none that only other turns used.
+type pendingFacts struct {
+	facts replay.Facts
+	fresh bool
+	taken bool
+}
+
+func (p *pendingFacts) note(facts *replay.Facts) {
+	if facts != nil {
+		p.facts.Branch, p.facts.Model = cmp.Or(facts.Branch, p.facts.Branch), cmp.Or(facts.Model, p.facts.Model)
+		p.fresh = true
+	}
+}
+
+func (p *pendingFacts) take(dir string) []replay.Event {
+	if !p.fresh {
+		return nil
+	}
+	facts := p.facts
+	facts.Dir, p.fresh, p.taken = dir, false, true
+	return []replay.Event{{Kind: replay.About, Facts: &facts}}
+}

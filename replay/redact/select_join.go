@@ -1,0 +1,119 @@
+package redact
+
+import (
+	"reflect"
+	"slices"
+	"strconv"
+
+	"turnfold/replay"
+)
+
+// part is an event with its later chunks and updates joined in.
+type part struct {
+	replay.Event
+	// until is when a streamed message's last chunk came.
+	until int64
+}
+
+// joinSteps fills in the parts of every chosen step.
+func (c *cut) joinSteps() {
+	c.parts = map[int]part{}
+	shownCalls := map[string]bool{}
+	for _, turn := range c.played.Turns {
+		if !c.chosen[turn.N] {
+			continue
+		}
+		for i, step := range slices.Concat(turn.Openers, turn.Lead, turn.Steps, turn.Outputs) {
+			content := c.played.Events.Content(&step)
+			if step.Kind == replay.Call {
+				shownCalls[content.ID] = c.showsCall(&step)
+				c.joinCall(&step, &content)
+				continue
+			}
+			p := joinText(c.source.Events[step.Seq], &step, &content)
+			p.Event = c.withhold(p.Event, i < len(turn.Openers))
+			if p.Task != nil && !shownCalls[p.Task.CallID] && c.Selection != everything {
+				p.Task.CallID = ""
+			}
+			c.parts[step.Seq] = p
+		}
+	}
+}
+
+func joinText(e replay.Event, step *replay.Step, content *replay.Content) part {
+	p := part{Event: e}
+	p.Text, p.Images, p.Join, p.Withheld = content.Text, content.Images, "", content.Withheld
+	if e.Task != nil {
+		task := content.Task
+		p.Task = &task
+	}
+	if e.Kind == replay.Output {
+		p.Outcome = outcomeOf(content.Outcome)
+	}
+	if e.Kind == replay.Message || e.Kind == replay.Thinking {
+		p.Final = e.Final || step.Ends && len(step.More) > 0
+		p.until = step.Until
+		// An update may have blanked it, and it still counts.
+		p.Withheld = p.Withheld || isEmpty(&p.Event)
+	}
+	return p
+}
+
+// joinCall puts all that was asked on the call's first event and all the output
+// on its last result. Of the others it keeps what decides the call's status.
+func (c *cut) joinCall(step *replay.Step, content *replay.Content) {
+	seqs, lastResult, described := step.Seqs(), -1, false
+	for _, seq := range seqs {
+		if c.source.Events[seq].Kind == replay.Result {
+			lastResult = seq
+		}
+		described = described || c.source.Events[seq].Tool != nil
+	}
+	opaqueID := "withheld-" + strconv.Itoa(len(c.parts))
+	for _, seq := range seqs {
+		e := c.source.Events[seq]
+		first, completes := seq == step.Seq, e.Kind == replay.Call && e.Tool != nil && e.Tool.NoResult
+		e.Tool, e.Join = nil, ""
+		switch {
+		case first && described:
+			tool := content.Tool
+			tool.NoResult, e.Tool = completes, &tool
+		case completes:
+			e.Tool, e.Join = &replay.Tool{NoResult: true}, replay.Replace
+		case e.Kind == replay.Call && !first:
+			continue
+		}
+		if e.Kind == replay.Result {
+			status := statusOf(e.Outcome)
+			if seq != lastResult && !first && (status == nil || !status.Denied) {
+				continue
+			}
+			e.Text, e.Images, e.Outcome = "", nil, status
+			if seq == lastResult {
+				e.Text, e.Images, e.Outcome = content.Text, content.Images, withStatus(content.Outcome, status)
+			}
+		}
+		if c.showsCall(step) {
+			e = c.withholdOutput(e, step.Asks())
+		} else {
+			e = skeleton(e, opaqueID)
+		}
+		c.parts[seq] = part{Event: e}
+	}
+}
+
+// statusOf keeps only whether something failed or was denied.
+func statusOf(outcome *replay.Outcome) *replay.Outcome { return withStatus(replay.Outcome{}, outcome) }
+
+func withStatus(outcome replay.Outcome, status *replay.Outcome) *replay.Outcome {
+	outcome.Failed, outcome.Denied = status != nil && status.Failed, status != nil && status.Denied
+	return outcomeOf(outcome)
+}
+
+// outcomeOf returns nil for plain success.
+func outcomeOf(outcome replay.Outcome) *replay.Outcome {
+	if reflect.ValueOf(outcome).IsZero() {
+		return nil
+	}
+	return &outcome
+}

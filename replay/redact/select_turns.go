@@ -1,0 +1,111 @@
+package redact
+
+import "turnfold/replay"
+
+// turnWriter writes events so that they group into the turns that they came
+// from, although the turns around those are gone.
+type turnWriter struct {
+	turns  []*replay.Turn
+	chosen []bool
+	events []replay.Event
+	ids    map[string]bool
+	// last is the newest turn written, and tip the one that the next would continue from.
+	last, tip int
+	// rewound says that the source has rewound since the last turn opened.
+	rewound bool
+}
+
+func newTurnWriter(turns []*replay.Turn, chosen []bool) *turnWriter {
+	w := &turnWriter{turns: turns, chosen: chosen, events: []replay.Event{}, ids: map[string]bool{}, last: -1, tip: -1}
+	for _, turn := range turns {
+		w.ids[turn.ID] = true
+	}
+	return w
+}
+
+func (w *turnWriter) add(events ...replay.Event) { w.events = append(w.events, events...) }
+
+// addTo writes an event of the turn at position n.
+func (w *turnWriter) addTo(n int, e replay.Event) {
+	late := e.Opener != "" && n >= 0 && n < w.last && w.chosen[n]
+	if e.Opener = ""; late {
+		e.Opener = w.turns[n].ID
+	}
+	if isOpener(e.Kind) && w.ids[e.ID] {
+		e.ID = "" // it would take over that turn's late events
+	}
+	w.add(e)
+}
+
+func isOpener(kind replay.Kind) bool {
+	return kind == replay.Prompt || kind == replay.Shell || kind == replay.Task
+}
+
+func (w *turnWriter) opens(n int) bool { return n > w.last }
+
+// open writes the first event of the turn at position n.
+func (w *turnWriter) open(n int, e replay.Event) *replay.Turn {
+	turn := w.turns[n]
+	if w.rewound && e.Kind == replay.Task {
+		w.closeLast() // or it could join a task row before it
+	}
+	w.rewindTo(turn.Previous)
+	e.Opener, e.MidTurn = "", false
+	if isOpener(e.Kind) || e.Kind == replay.Rejection || e.Kind == replay.Output {
+		e.ID = turn.ID // an id that came from the turn's position would change
+	}
+	if w.last >= 0 && w.last != n-1 {
+		w.separate(w.turns[w.last], e)
+	}
+	w.add(e)
+	w.last, w.tip, w.rewound = n, n, false
+	return turn
+}
+
+// separate gives an opener to an event that would pass for the answer to a
+// command that it did not follow.
+func (w *turnWriter) separate(before *replay.Turn, e replay.Event) {
+	switch {
+	case e.Kind == replay.Output && (before.Opener == replay.ByCommand || before.Opener == replay.ByShell):
+		w.add(replay.Event{Kind: replay.Shell, ID: e.ID, At: e.At, Withheld: true})
+	case e.Kind == replay.Rejection && before.Command != "":
+		w.add(replay.Event{Kind: replay.Prompt, ID: e.ID, At: e.At, Text: e.Text, Local: true})
+	}
+}
+
+// rewindTo moves the tip to the turn at position n, or to the nearest chosen one that led to it.
+func (w *turnWriter) rewindTo(n int) {
+	for n >= 0 && !w.chosen[n] {
+		n = w.turns[n].Previous
+	}
+	switch {
+	case n == w.tip:
+	case n < 0:
+		w.add(replay.Event{Kind: replay.Rewind, Count: len(w.events) + 1})
+	default:
+		w.add(replay.Event{Kind: replay.Rewind, ID: w.turns[n].ID})
+	}
+	w.tip = n
+}
+
+// closeLast marks the newest turn as not the session's last, so that it is never
+// running or waiting. Only a rewind does that without opening another turn, so
+// it rewinds and comes back.
+func (w *turnWriter) closeLast() {
+	if tip := w.tip; tip >= 0 {
+		w.add(replay.Event{Kind: replay.Rewind, Count: 1}, replay.Event{Kind: replay.Rewind, ID: w.turns[tip].ID})
+	}
+}
+
+func (w *turnWriter) finish() []replay.Event {
+	standing := w.last
+	for standing >= 0 && (!w.chosen[standing] || w.turns[standing].Abandoned) {
+		standing--
+	}
+	if standing != w.tip {
+		w.rewindTo(standing)
+	} else if w.last >= 0 && w.turns[w.last].Closed {
+		w.closeLast()
+	}
+	return w.events
+}
