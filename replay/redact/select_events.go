@@ -8,7 +8,7 @@ import (
 
 // events writes the chosen turns' events in their original order.
 func (c *cut) events() []replay.Event {
-	w := newTurnWriter(c.played.Turns, c.chosen)
+	w := newTurnWriter(c.played.Turns, c.chosen, len(c.parts))
 	var facts pendingFacts
 	for seq, e := range c.source.Events {
 		n := c.played.TurnOf[seq]

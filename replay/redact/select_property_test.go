@@ -93,7 +93,7 @@ func checkSelections(t *testing.T, transcript *replay.Transcript, random *rand.R
 func expectedTurns(played *replay.Played, s redact.Selection) (turns []*replay.Turn) {
 	counted := 0
 	for _, turn := range played.Turns {
-		ended := s.Turns.Last > 0 && counted == s.Turns.Last
+		ended := s.Turns.Last > 0 && counted >= s.Turns.Last
 		if turn.Counts() {
 			counted++
 		}

@@ -13,10 +13,12 @@ type turnWriter struct {
 	last, tip int
 	// rewound says that the source has rewound since the last turn opened.
 	rewound bool
+	// takesOutput says that the newest turn was written as a command.
+	takesOutput bool
 }
 
-func newTurnWriter(turns []*replay.Turn, chosen []bool) *turnWriter {
-	w := &turnWriter{turns: turns, chosen: chosen, events: []replay.Event{}, ids: map[string]bool{}, last: -1, tip: -1}
+func newTurnWriter(turns []*replay.Turn, chosen []bool, size int) *turnWriter {
+	w := &turnWriter{turns: turns, chosen: chosen, events: make([]replay.Event, 0, size), ids: map[string]bool{}, last: -1, tip: -1}
 	for _, turn := range turns {
 		w.ids[turn.ID] = true
 	}
@@ -54,23 +56,19 @@ func (w *turnWriter) open(n int, e replay.Event) *replay.Turn {
 	if isOpener(e.Kind) || e.Kind == replay.Rejection || e.Kind == replay.Output {
 		e.ID = turn.ID // an id that came from the turn's position would change
 	}
-	if w.last >= 0 && w.last != n-1 {
-		w.separate(w.turns[w.last], e)
-	}
-	w.add(e)
-	w.last, w.tip, w.rewound = n, n, false
-	return turn
-}
-
-// separate gives an opener to an event that would pass for the answer to a
-// command that it did not follow.
-func (w *turnWriter) separate(before *replay.Turn, e replay.Event) {
+	// Output or a rejection would pass for the answer to a command that it did
+	// not follow, so it then needs an opener of its own.
+	takesOutput := turn.Opener == replay.ByCommand || turn.Opener == replay.ByShell
 	switch {
-	case e.Kind == replay.Output && (before.Opener == replay.ByCommand || before.Opener == replay.ByShell):
+	case e.Kind == replay.Output && w.takesOutput:
 		w.add(replay.Event{Kind: replay.Shell, ID: e.ID, At: e.At, Withheld: true})
-	case e.Kind == replay.Rejection && before.Command != "":
+		takesOutput = true
+	case e.Kind == replay.Rejection && w.takesOutput && w.last != n-1:
 		w.add(replay.Event{Kind: replay.Prompt, ID: e.ID, At: e.At, Text: e.Text, Local: true})
 	}
+	w.add(e)
+	w.last, w.tip, w.rewound, w.takesOutput = n, n, false, takesOutput
+	return turn
 }
 
 // rewindTo moves the tip to the turn at position n, or to the nearest chosen one that led to it.
