@@ -101,3 +101,6 @@ func (t *Transcript) Freeze(now time.Time) {
 		subagent.Freeze(now)
 	}
 }
+
+// Ledger lists the session's own API messages and tool calls.
+func (p *Played) Ledger() Ledger { return p.ledgers[0] }

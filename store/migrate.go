@@ -21,13 +21,14 @@ func (s *Store) migrate(ctx context.Context) error {
 		return err
 	}
 	var version int
-	if err := s.written.QueryRowContext(ctx, `PRAGMA user_version`).Scan(&version); err != nil || version == len(names) {
+	if err := s.written.QueryRowContext(ctx, `PRAGMA user_version`).Scan(&version); err != nil {
 		return err
 	}
 	if version > len(names) {
 		return fmt.Errorf("%s was written by a newer turnfold (schema %d, and this one knows %d); upgrade turnfold", s.path, version, len(names))
 	}
-	if _, err := s.written.ExecContext(ctx, `PRAGMA journal_mode = WAL`); err != nil {
+	// A restored backup has every migration, and no write-ahead log.
+	if _, err := s.written.ExecContext(ctx, `PRAGMA journal_mode = WAL`); err != nil || version == len(names) {
 		return err
 	}
 	tx, err := s.written.BeginTx(ctx, nil)

@@ -7,10 +7,18 @@ import (
 	"turnfold/replay"
 )
 
-// Accounts returns the ledgers of the sessions that were active from since on,
-// oldest first, so that an original comes before its copies.
-func (v *View) Accounts(since time.Time) ([]replay.Account, error) {
-	return collect(v.transaction, `SELECT project, own_updated, ledger FROM sessions JOIN builders ON session = key
+// LastDays is when a period of so many days, today included, starts. With 0 it is all time.
+func LastDays(now time.Time, days int) time.Time {
+	if days == 0 {
+		return time.Time{}
+	}
+	return time.Date(now.Year(), now.Month(), now.Day()+1-days, 0, 0, 0, 0, now.Location())
+}
+
+// Report sums the usage from since on, by the days of zone.
+func (v *View) Report(since time.Time, zone *time.Location) (replay.Report, error) {
+	// Oldest first, so that an original comes before its copies.
+	accounts, err := collect(v.transaction, `SELECT project, own_updated, ledger FROM sessions JOIN builders ON session = key
 		WHERE own_updated >= ?2 AND `+inScope+` ORDER BY own_updated, key`,
 		args(v.store.scope, since.UnixMilli()), func(rows *sql.Rows, account *replay.Account) error {
 			var ledger sql.RawBytes
@@ -19,4 +27,5 @@ func (v *View) Accounts(since time.Time) ([]replay.Account, error) {
 			}
 			return unpack(ledger, &account.Ledger)
 		})
+	return replay.NewReport(accounts, since, zone), err
 }

@@ -132,9 +132,9 @@ func (s step) reopen(replays bool) {
 	if s.InTurn {
 		s.end(replay.Orphaned, "")
 	}
-	s.Loading, s.Skip, s.Streaming = replays, s.Asked, ""
-	if s.Turns > 0 {
-		s.Skip++
+	s.Loading, s.Skip, s.Streaming = replays, 0, ""
+	if replays && s.Turns > 0 {
+		s.Skip = s.Asked + 1
 	}
 }
 

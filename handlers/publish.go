@@ -1,0 +1,119 @@
+package handlers
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"turnfold/replay/redact"
+	"turnfold/store"
+	"turnfold/store/share"
+)
+
+const (
+	publisherKey    = "publisher"
+	defaultLifetime = 30 * 24 * time.Hour
+)
+
+var errUploadTooLarge = echo.NewHTTPError(http.StatusRequestEntityTooLarge, "A snapshot can be up to 64 MB.")
+
+func (s *Server) requirePublisher(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		id, err := store.Get(c.Request().Context(), s.Sharing.Shares, func(v *store.View) (int64, error) { return v.PublisherWith(bearer(c)) })
+		switch {
+		case errors.Is(err, store.ErrNotFound) && s.guests.mayMiss(c.RealIP()):
+			return echo.NewHTTPError(http.StatusUnauthorized, "The publisher token is unknown, or has been withdrawn.")
+		case errors.Is(err, store.ErrNotFound):
+			return echo.NewHTTPError(http.StatusTooManyRequests, "Too many wrong tokens were tried from here. Wait a minute.")
+		case err != nil:
+			return err
+		}
+		c.Set(publisherKey, id)
+		return next(c)
+	}
+}
+
+// upload returns the publisher's own link that the URL names.
+func (s *Server) upload(c echo.Context) (store.Link, error) {
+	link, err := s.Sharing.Link(c.Request().Context(), c.Param("token"))
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		return link, echo.NewHTTPError(http.StatusGone, "There is no such link.")
+	case err == nil && link.Publisher != c.Get(publisherKey):
+		return link, echo.NewHTTPError(http.StatusForbidden, "That link was not published with this token.")
+	}
+	return link, err
+}
+
+func (s *Server) receipt(c echo.Context, link store.Link, err error) error {
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, share.Receipt{Token: link.Token, URL: share.URL(s.ShareURL, link), Views: link.Views})
+}
+
+func (s *Server) askedExpiry(c echo.Context) (int64, error) {
+	if c.QueryParam("expires") == "" {
+		return s.Now().Add(defaultLifetime).UnixMilli(), nil
+	}
+	expires, err := strconv.ParseUint(c.QueryParam("expires"), 10, 47)
+	if err != nil {
+		return 0, badRequest(errors.New("expires must be a time in Unix milliseconds, or 0 for never"))
+	}
+	return int64(expires), nil
+}
+
+func (s *Server) receiveSnapshot(c echo.Context) (err error) {
+	link := store.Link{Publisher: c.Get(publisherKey).(int64)}
+	if c.Param("token") != "" {
+		link, err = s.upload(c)
+	} else {
+		link.Expires, err = s.askedExpiry(c)
+	}
+	if err != nil {
+		return err
+	}
+	content, contentErr := redact.ParseContent(cmp.Or(c.QueryParam("content"), string(redact.All)))
+	turns, turnsErr := redact.ParseRange(c.QueryParam("turns"))
+	if err := cmp.Or(contentErr, turnsErr); err != nil {
+		return badRequest(err)
+	}
+	link.Content, link.Turns, link.Follow = string(content), turns.String(), c.QueryParam("follow") == "true"
+	if c.Request().ContentLength > share.MaxUpload {
+		return errUploadTooLarge
+	}
+	err = s.Sharing.Receive(c.Request().Context(), &link, http.MaxBytesReader(c.Response(), patient(c), share.MaxUpload))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return errUploadTooLarge
+	}
+	return s.receipt(c, link, err)
+}
+
+func (s *Server) describeUpload(c echo.Context) error {
+	_ = s.Sharing.SaveViews(c.Request().Context()) // the count may lag instead
+	link, err := s.upload(c)
+	return s.receipt(c, link, err)
+}
+
+func (s *Server) extendUpload(c echo.Context) error {
+	link, err := s.upload(c)
+	if err == nil {
+		link.Expires, err = s.askedExpiry(c)
+	}
+	if err == nil {
+		err = s.Sharing.SetExpiry(c.Request().Context(), link.Token, link.Expires)
+	}
+	return s.receipt(c, link, err)
+}
+
+func (s *Server) revokeUpload(c echo.Context) error {
+	link, err := s.upload(c)
+	if err == nil {
+		err = s.Sharing.Revoke(c.Request().Context(), link)
+	}
+	return s.receipt(c, link, err)
+}

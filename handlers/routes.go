@@ -1,0 +1,89 @@
+package handlers
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+)
+
+// access says who may use a route. A route is the owner's unless it says otherwise.
+type access int
+
+const (
+	owner access = iota
+	public
+	publisher
+)
+
+type route struct {
+	method, path string
+	handle       echo.HandlerFunc
+	access       access
+}
+
+// sessionParts are served alike under a session, a preview and a share.
+var sessionParts = []struct {
+	path  string
+	serve part
+}{
+	{"", showSession},
+	{"/turns", showTurns},
+	{"/turns/:turn/rows", showRows},
+	{"/turns/:turn/folds/:fold", showFold},
+	{"/turns/:turn/steps/:step", showStep},
+	{"/turns/:turn/steps/:step/raw", sendRaw},
+	{"/turns/:turn/steps/:step/images/:image", sendImage},
+	{"/outline", showOutline},
+	{"/call", goToCall},
+	{"/live", showUpdate},
+	{"/files", showFiles},
+	{"/file", showEdits},
+	{"/subagents", showSubagents},
+	{"/export", sendExport},
+}
+
+func (s *Server) routes() []route {
+	const get, post = http.MethodGet, http.MethodPost
+	routes := []route{
+		{get, "/", s.showList, owner},
+		{get, "/recent", s.showRecent, owner},
+		{get, "/changes", s.awaitChange, owner},
+		{get, "/search", s.showSearch, owner},
+		{get, "/usage", s.showUsage, owner},
+		{get, "/skipped", s.showSkipped, owner},
+		{post, "/import", s.importFile, owner},
+
+		{get, "/sessions/:id/event", s.inSession(goToEvent), owner},
+		{post, "/sessions/:id/star", s.star, owner},
+		{post, "/sessions/:id/name", s.rename, owner},
+		{get, "/sessions/:id/forget", s.inSession(showForget), owner},
+		{post, "/sessions/:id/forget", s.forget, owner},
+		{get, "/sessions/:id/share", s.showShareForm, owner},
+		{post, "/sessions/:id/share", s.showShareForm, owner},
+
+		{get, "/shares", s.showLinks, owner},
+		{post, "/shares", s.createLink, owner},
+		{post, "/shares/extend", s.extendLink, owner},
+		{post, "/shares/revoke", s.revokeLink, owner},
+		{post, "/publishers", s.addPublisher, owner},
+		{post, "/publishers/withdraw", s.withdrawPublisher, owner},
+
+		{post, "/api/shares", s.receiveSnapshot, publisher},
+		{get, "/api/shares/:token", s.describeUpload, publisher},
+		{http.MethodPut, "/api/shares/:token", s.receiveSnapshot, publisher},
+		{http.MethodPatch, "/api/shares/:token", s.extendUpload, publisher},
+		{http.MethodDelete, "/api/shares/:token", s.revokeUpload, publisher},
+
+		{get, "/static/:name", sendAsset, public},
+		{get, "/healthz", func(c echo.Context) error { return c.String(http.StatusOK, "ok\n") }, public},
+	}
+	for _, p := range sessionParts {
+		routes = append(routes, route{get, "/sessions/:id" + p.path, s.inSession(p.serve), owner})
+		for _, subagent := range []string{"", "/agents/:agent"} {
+			routes = append(routes,
+				route{get, "/previews/:preview" + subagent + p.path, s.inPreview(p.serve), owner},
+				route{get, "/s/:token" + subagent + p.path, s.inShare(p.serve), public})
+		}
+	}
+	return routes
+}

@@ -1,0 +1,138 @@
+// Package handlers serves the pages.
+package handlers
+
+import (
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/klauspost/compress/gzhttp"
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+
+	"turnfold/replay/price"
+	"turnfold/store"
+	"turnfold/store/ingest"
+	"turnfold/store/share"
+	"turnfold/views"
+)
+
+// Server holds what the pages need. Set its fields, then call Handler.
+type Server struct {
+	Sessions *store.Store
+	Indexer  *ingest.Indexer
+	Sharing  *share.Service
+	Prices   price.Table
+	// PriceFile is where the user's own prices go, and ImportDir where a dropped file is read.
+	PriceFile, ImportDir string
+	// Searched lists the paths that transcripts are looked for in.
+	Searched []string
+	// Token is the owner's.
+	Token string
+	// URL is the address that the owner uses, and ShareURL the one that links start with.
+	URL, ShareURL string
+	Now           func() time.Time
+	Log           *slog.Logger
+	// Stopping closes when the server shuts down, and ends the requests that wait for changes.
+	Stopping <-chan struct{}
+
+	previews  previews
+	guests    guests
+	usageMemo usageMemo
+}
+
+// Handler serves every route.
+func (s *Server) Handler() http.Handler { return s.handler(true) }
+
+// ShareHandler serves only what the holder of a link may reach.
+func (s *Server) ShareHandler() http.Handler { return s.handler(false) }
+
+func (s *Server) handler(withOwner bool) http.Handler {
+	e := echo.New()
+	e.HTTPErrorHandler = s.handleError
+	e.IPExtractor = echo.ExtractIPFromXFFHeader()
+	e.Pre(s.underRoot, secureHeaders)
+	e.Use(middleware.RecoverWithConfig(middleware.RecoverConfig{
+		DisableStackAll: true, LogErrorFunc: func(_ echo.Context, err error, stack []byte) error {
+			s.Log.Error("panic", "stack", string(stack))
+			return err
+		},
+	}))
+	guards := map[access][]echo.MiddlewareFunc{owner: {s.requireOwner}, publisher: {s.requirePublisher}}
+	for _, r := range s.routes() {
+		if !withOwner && r.access != public {
+			continue
+		}
+		e.Add(r.method, r.path, r.handle, guards[r.access]...)
+		if r.method == http.MethodGet {
+			e.Add(http.MethodHead, r.path, r.handle, guards[r.access]...)
+		}
+	}
+	compress, _ := gzhttp.NewWrapper(gzhttp.CompressionLevel(3), gzhttp.EnableZstd(false))
+	return compress(e)
+}
+
+func pathOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return parsed.Path
+}
+
+// underRoot serves the same with and without a proxy's prefix, since proxies
+// differ in whether they strip it, and makes links start with it.
+func (s *Server) underRoot(next echo.HandlerFunc) echo.HandlerFunc {
+	ownerRoot, shareRoot := pathOf(s.URL), pathOf(s.ShareURL)
+	return func(c echo.Context) error {
+		request, root := c.Request(), ownerRoot
+		for _, prefix := range []string{shareRoot, ownerRoot} {
+			rest, found := strings.CutPrefix(request.URL.Path, prefix)
+			// Where the prefix is also a route's name, such as /s or /shares, the path decides.
+			if found && prefix != "" && (rest == "" || rest[0] == '/') && (!s.isRoute(c, request.URL.Path) || rest != "" && s.isRoute(c, rest)) {
+				request.URL.Path, request.URL.RawPath = "/"+strings.TrimPrefix(rest, "/"), ""
+				break
+			}
+		}
+		if isGuest(c) {
+			root = shareRoot
+		}
+		c.SetRequest(request.WithContext(views.WithRoot(request.Context(), root)))
+		return next(c)
+	}
+}
+
+func (s *Server) isRoute(c echo.Context, path string) bool {
+	probe := c.Echo().NewContext(c.Request(), nil)
+	c.Echo().Router().Find(c.Request().Method, path, probe)
+	return probe.Path() != "" && strings.Count(probe.Path(), "/") == strings.Count(path, "/")
+}
+
+// isGuest says whether the request is for a share.
+func isGuest(c echo.Context) bool { return strings.HasPrefix(c.Request().URL.Path, "/s/") }
+
+// contentPolicy allows nothing inline and nothing from elsewhere.
+const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; frame-src 'self'; base-uri 'none'; frame-ancestors "
+
+func secureHeaders(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		header := c.Response().Header()
+		header.Set("Content-Security-Policy", contentPolicy+"'none'")
+		if strings.HasPrefix(c.Request().URL.Path, "/previews/") {
+			header.Set("Content-Security-Policy", contentPolicy+"'self'")
+		}
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("X-Robots-Tag", "noindex")
+		header.Set("Cache-Control", "no-store")
+		header.Set("Cross-Origin-Resource-Policy", "same-origin")
+		// With no referrer at all, a form posted over plain HTTP would have a null Origin.
+		header.Set("Referrer-Policy", "same-origin")
+		if isGuest(c) {
+			header.Set("Referrer-Policy", "no-referrer")
+		}
+		return next(c)
+	}
+}

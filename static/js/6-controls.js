@@ -1,0 +1,95 @@
+// Copy buttons, times, forms and dropped files.
+
+/** @param {HTMLElement} button */
+async function copy(button) {
+  const url = button.dataset.copy;
+  const shownText = (button.parentElement && one("pre", button.parentElement)?.textContent) ?? "";
+  const text = url ? fetch(url).then((response) => (response.ok ? response.text() : Promise.reject(new Error(response.statusText)))) : Promise.resolve(shownText);
+  try {
+    // Safari allows the write only if it starts before the text has arrived.
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": text.then((value) => new Blob([value], { type: "text/plain" })) })]);
+    button.classList.add("copied");
+    setTimeout(() => button.classList.remove("copied"), 1500);
+  } catch {
+    toast("The browser did not allow copying. Select the text instead.");
+  }
+}
+
+document.addEventListener("click", (event) => {
+  const button = closest(event, "[data-copy]");
+  if (button) copy(button);
+  for (const menu of all(".menu[open]")) if (menu !== closest(event, ".menu")) menu.removeAttribute("open");
+});
+
+const months = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
+
+/**
+ * Matches Clock.stamp on the server.
+ * @type {(time: Date, clockOnly: boolean) => string}
+ */
+function formatTime(time, clockOnly) {
+  const now = new Date();
+  const clock = [time.getHours(), time.getMinutes()].map((part) => String(part).padStart(2, "0")).join(":");
+  if (clockOnly || time.toDateString() === now.toDateString()) return clock;
+  return `${months[time.getMonth()]} ${time.getDate()}${time.getFullYear() === now.getFullYear() ? "" : ` ${time.getFullYear()}`}, ${clock}`;
+}
+
+onContent(() => {
+  for (const element of all("time[datetime]")) {
+    const text = formatTime(new Date(element.getAttribute("datetime") ?? ""), "clock" in element.dataset);
+    if (element.textContent !== text) element.textContent = text;
+  }
+});
+
+// The server groups by day, so it must know the zone. Lists are drawn again once the page shows.
+if (document.body.dataset.cursor) {
+  document.cookie = `turnfold_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=${root}/; max-age=31536000; samesite=lax`;
+}
+
+document.addEventListener("change", (event) => {
+  const form = closest(event, "form[data-submit-on-change], #upload");
+  // A date changes with each digit that is typed, so Enter submits it.
+  if (form instanceof HTMLFormElement && !(closest(event, '[type="date"]') && typing)) form.requestSubmit();
+});
+
+let typing = false;
+document.addEventListener("keydown", () => (typing = true));
+document.addEventListener("pointerdown", () => (typing = false));
+
+document.addEventListener("input", (event) => {
+  const field = closest(event, "[data-keeps-url]");
+  if (!(field instanceof HTMLInputElement)) return;
+  const url = new URL(location.href);
+  url.searchParams.set(field.name, field.value);
+  history.replaceState(null, "", url);
+});
+
+/** @param {File} file */
+async function openFile(file) {
+  toast(`Opening ${file.name}…`);
+  const body = new FormData();
+  body.set("file", file);
+  try {
+    const response = await fetch(`${root}/import`, { method: "POST", body, headers: { "HX-Request": "true" } });
+    const address = response.headers.get("HX-Redirect");
+    if (address) location.assign(address);
+    else toast(new DOMParser().parseFromString(await response.text(), "text/html").body.textContent ?? "");
+  } catch {
+    toast(`${file.name} could not be sent. It may be a folder, or too large.`);
+  }
+}
+
+if (document.body.dataset.cursor) {
+  addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    document.body.classList.add("dropping");
+  });
+  addEventListener("dragleave", (event) => event.relatedTarget || document.body.classList.remove("dropping"));
+  addEventListener("drop", async (event) => {
+    const files = [...(event.dataTransfer?.files ?? [])];
+    document.body.classList.remove("dropping");
+    if (files.length > 0) event.preventDefault();
+    await Promise.all(files.map(openFile));
+  });
+}

@@ -1,0 +1,98 @@
+package share
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"turnfold/store"
+)
+
+// DefaultListen is where the server listens unless told otherwise.
+const DefaultListen = "127.0.0.1:7465"
+
+const addressSetting = "address"
+
+var lifetimePattern = regexp.MustCompile(`^([1-9]\d{0,4})([smhdw])$`)
+
+// ParseLifetime reads 45s, 10m, 12h, 30d, 2w or never, which is 0.
+func ParseLifetime(text string) (time.Duration, error) {
+	const day, longest = 24 * time.Hour, 100 * 365
+	if text == "never" {
+		return 0, nil
+	}
+	if match := lifetimePattern.FindStringSubmatch(text); match != nil {
+		count, _ := strconv.Atoi(match[1])
+		unit := map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour, "d": day, "w": 7 * day}[match[2]]
+		if count*int(unit/day) <= longest {
+			return time.Duration(count) * unit, nil
+		}
+	}
+	return 0, fmt.Errorf("cannot read the expiry %q; write it as 45s, 12h, 30d or never", text)
+}
+
+func expiry(now time.Time, lifetime time.Duration) int64 {
+	if lifetime == 0 {
+		return 0
+	}
+	return now.Add(lifetime).UnixMilli()
+}
+
+// ParseAddress checks a server's URL, and returns it with no trailing slash.
+func ParseAddress(text string) (string, error) {
+	address, err := url.Parse(strings.TrimSpace(text))
+	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" || address.User != nil || address.RawQuery+address.Fragment != "" {
+		return "", fmt.Errorf("%q is not a server's address; write it as https://example.com or http://192.168.1.5:7466/prefix", text)
+	}
+	return strings.TrimRight(address.String(), "/"), nil
+}
+
+// Loopback says whether a host name or address leads only to this machine.
+func Loopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return err == nil && address.IsLoopback() || strings.EqualFold(host, "localhost")
+}
+
+// LocalOnly says whether a link would work only on this machine.
+func LocalOnly(link string) bool {
+	address, err := url.Parse(link)
+	return err != nil || Loopback(address.Hostname())
+}
+
+// SetAddress records what links start with, for commands to use too.
+func (s *Service) SetAddress(ctx context.Context, address string) error {
+	if current, err := s.Address(ctx); err != nil || current == address {
+		return err
+	}
+	return s.Shares.Set(ctx, addressSetting, address)
+}
+
+// Address is what links start with: that of the server which ran last.
+func (s *Service) Address(ctx context.Context) (string, error) {
+	address, err := store.Get(ctx, s.Shares, func(v *store.View) (string, error) { return v.Setting(addressSetting) })
+	if errors.Is(err, store.ErrNotFound) {
+		return "http://" + DefaultListen, nil
+	}
+	return address, err
+}
+
+// URL is the link to give a reader.
+func URL(address string, link store.Link) string { return cmp.Or(link.URL, address+"/s/"+link.Token) }
+
+func tokenOf(tokenOrURL string) string {
+	token := strings.TrimSpace(tokenOrURL)
+	if end := strings.IndexAny(token, "?#"); end >= 0 {
+		token = token[:end]
+	}
+	if start := strings.LastIndex(token, "/s/"); start >= 0 {
+		token, _, _ = strings.Cut(token[start+len("/s/"):], "/")
+	}
+	return token
+}

@@ -1,0 +1,134 @@
+package share
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"turnfold/replay"
+	"turnfold/store"
+)
+
+const serverTokenPrefix = "server:"
+
+var (
+	// A redirect would send the snapshot to a host that the user did not name.
+	client    = &http.Client{Timeout: 5 * time.Minute, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	tokenForm = regexp.MustCompile(`^[A-Za-z0-9_-]{22,128}$`)
+)
+
+// Receipt is a team server's answer about a link.
+type Receipt struct {
+	Token string `json:"token,omitempty"`
+	URL   string `json:"url,omitempty"`
+	Views int    `json:"views"`
+	Error string `json:"error,omitempty"`
+}
+
+// errGone says that a team server has no such link.
+var errGone = errors.New("the server no longer has this link")
+
+// Remember keeps a team server's publisher token, so that it is asked for once.
+func (s *Service) Remember(ctx context.Context, server, token string) error {
+	return s.Sessions.Set(ctx, serverTokenPrefix+server, strings.TrimSpace(token))
+}
+
+// Servers lists the team servers that there is a token for.
+func (s *Service) Servers(ctx context.Context) ([]string, error) {
+	return store.Get(ctx, s.Sessions, func(v *store.View) ([]string, error) { return v.SettingNames(serverTokenPrefix) })
+}
+
+// upload creates the link on its team server or, if it has a URL, replaces its snapshot there.
+func (s *Service) upload(ctx context.Context, link *store.Link, snapshot *replay.Transcript) error {
+	var body bytes.Buffer
+	if err := s.Encode(&body, snapshot); err != nil {
+		return err
+	}
+	if body.Len() > MaxUpload {
+		return &store.Refusal{Reason: tooLarge}
+	}
+	query := url.Values{"content": {link.Content}, "turns": {link.Turns}, "follow": {strconv.FormatBool(link.Follow)}}
+	if link.URL != "" {
+		_, err := s.call(ctx, http.MethodPut, link.Server, "/"+link.Token, query, &body)
+		return err
+	}
+	query.Set("expires", strconv.FormatInt(link.Expires, 10))
+	receipt, err := s.call(ctx, http.MethodPost, link.Server, "", query, &body)
+	if err != nil {
+		return err
+	}
+	if !tokenForm.MatchString(receipt.Token) {
+		return &store.Refusal{Reason: link.Server + " did not answer as a turnfold server does"}
+	}
+	link.Token, link.URL = receipt.Token, link.Server+"/s/"+receipt.Token
+	// A server that was not told its public address only knows its own port.
+	if given, err := ParseAddress(receipt.URL); err == nil && !LocalOnly(given) {
+		link.URL = given
+	}
+	return nil
+}
+
+func (s *Service) withdraw(ctx context.Context, link store.Link) error {
+	if _, err := s.call(ctx, http.MethodDelete, link.Server, "/"+link.Token, nil, nil); !errors.Is(err, errGone) {
+		return err
+	}
+	return nil
+}
+
+func (s *Service) extendRemote(ctx context.Context, link store.Link) error {
+	_, err := s.call(ctx, http.MethodPatch, link.Server, "/"+link.Token, url.Values{"expires": {strconv.FormatInt(link.Expires, 10)}}, nil)
+	return err
+}
+
+// remoteViews is -1 if the server does not say.
+func (s *Service) remoteViews(ctx context.Context, link store.Link) int {
+	receipt, err := s.call(ctx, http.MethodGet, link.Server, "/"+link.Token, nil, nil)
+	if err != nil {
+		return -1
+	}
+	return receipt.Views
+}
+
+func (s *Service) call(ctx context.Context, method, server, path string, query url.Values, body io.Reader) (Receipt, error) {
+	var receipt Receipt
+	refusal := func(format string, values ...any) error {
+		return &store.Refusal{Reason: fmt.Sprintf(format, values...)}
+	}
+	token, err := s.setting(ctx, serverTokenPrefix+server)
+	if errors.Is(err, store.ErrNotFound) {
+		return receipt, refusal("%s needs a publisher token; its owner makes one with `turnfold publishers add NAME`, and you give it once with --token or TURNFOLD_PUBLISH_TOKEN", server)
+	}
+	request, requestErr := http.NewRequestWithContext(ctx, method, server+"/api/shares"+path+"?"+query.Encode(), body)
+	if err := errors.Join(err, requestErr); err != nil {
+		return receipt, err
+	}
+	request.Header.Set("Authorization", "Bearer "+token)
+	request.Header.Set("Content-Type", "application/json")
+	response, err := client.Do(request)
+	if err != nil {
+		// The error itself quotes the URL, which holds the link's token.
+		return receipt, refusal("cannot reach %s: %v", server, errors.Unwrap(err))
+	}
+	defer response.Body.Close()
+	understood := json.NewDecoder(io.LimitReader(response.Body, 1<<16)).Decode(&receipt) == nil
+	switch {
+	case response.StatusCode == http.StatusOK && understood:
+		return receipt, nil
+	case response.StatusCode == http.StatusGone && receipt.Error != "":
+		return receipt, errors.Join(refusal("%s no longer has this link", server), errGone)
+	case receipt.Error != "":
+		return receipt, refusal("%s refused: %s", server, replay.Label(receipt.Error))
+	case response.StatusCode == http.StatusRequestEntityTooLarge:
+		return receipt, refusal("a proxy in front of %s refused the snapshot as too large; share fewer turns, or raise its limit", server)
+	}
+	return receipt, refusal("%s did not answer as a turnfold server does (status %d)", server, response.StatusCode)
+}

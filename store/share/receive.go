@@ -1,0 +1,77 @@
+package share
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/native"
+	"turnfold/replay/formats/reader"
+	"turnfold/store"
+)
+
+// MaxUpload is the size of the largest snapshot that a team server takes, in bytes.
+const MaxUpload = 64 << 20
+
+// An event takes far more memory than the "{}" that stands for it.
+const (
+	maxUploadItems     = 1_000_000
+	maxUploadSubagents = 2_000
+)
+
+const tooLarge = "the snapshot is over the team server's limit of 64 MB; share fewer turns or less content"
+
+// AddPublisher returns a new publisher's token, which is shown only this once.
+func (s *Service) AddPublisher(ctx context.Context, name string) (string, error) {
+	if name = replay.Label(name); name == "" {
+		return "", &store.Refusal{Reason: "a publisher needs a name"}
+	}
+	token := "tfp_" + strings.ToLower(rand.Text())
+	return token, s.Shares.Write(ctx, func(b *store.Batch) error { return b.AddPublisher(name, token, s.Now().UnixMilli()) })
+}
+
+// Receive stores an uploaded snapshot under link, which is new if its ID is 0.
+func (s *Service) Receive(ctx context.Context, link *store.Link, body io.Reader) error {
+	data, err := io.ReadAll(body)
+	if err != nil {
+		return err
+	}
+	snapshot, err := decodeUpload(data)
+	if err != nil {
+		return &store.Refusal{Reason: "cannot read the snapshot: " + err.Error()}
+	}
+	now := s.Now()
+	snapshot.Freeze(now)
+	for _, transcript := range append(snapshot.Subagents, snapshot) {
+		transcript.Events = slices.DeleteFunc(transcript.Events, func(e replay.Event) bool { return e.Raw() })
+	}
+	link.Title, link.Updated = snapshot.Play().Title, now.UnixMilli()
+	if link.ID == 0 {
+		link.Token, link.Created = rand.Text(), link.Updated
+	}
+	return s.put(ctx, link, snapshot)
+}
+
+func decodeUpload(data []byte) (*replay.Transcript, error) {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), reader.Lenient...)
+	for items := 0; items <= maxUploadItems; {
+		if within, _ := decoder.StackIndex(decoder.StackDepth()); within == '[' {
+			items++
+		}
+		if _, err := decoder.ReadToken(); err != nil {
+			snapshot, err := native.Decode(bytes.NewBuffer(data))
+			if err == nil && len(snapshot.Subagents) > maxUploadSubagents {
+				err = fmt.Errorf("it has more than %d subagents", maxUploadSubagents)
+			}
+			return snapshot, err
+		}
+	}
+	return nil, fmt.Errorf("its lists hold more than %d items", maxUploadItems)
+}

@@ -1,0 +1,109 @@
+package share
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+
+	"turnfold/store"
+)
+
+const (
+	upkeepEvery = time.Second
+	tidyEvery   = time.Hour
+	retryAfter  = 30 * time.Second
+	// An expired link can be extended for this long, and is then deleted.
+	keepExpired = 30 * 24 * time.Hour
+)
+
+// Run keeps following links up to date, saves views and deletes long-expired links, until ctx ends.
+func (s *Service) Run(ctx context.Context, log *slog.Logger) {
+	defer func() { _ = s.SaveViews(context.WithoutCancel(ctx)) }()
+	ticks := time.NewTicker(upkeepEvery)
+	defer ticks.Stop()
+	notBefore := map[int64]time.Time{}
+	var tidied time.Time
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks.C:
+		}
+		err := errors.Join(s.SaveViews(ctx), s.follow(ctx, notBefore))
+		if time.Since(tidied) > tidyEvery {
+			tidied, err = time.Now(), errors.Join(err, s.tidy(ctx))
+		}
+		if err != nil && ctx.Err() == nil {
+			log.Warn("cannot keep links up to date", "cause", err)
+		}
+	}
+}
+
+func (s *Service) follow(ctx context.Context, notBefore map[int64]time.Time) error {
+	links, err := store.Get(ctx, s.Shares, (*store.View).Following)
+	for _, link := range links {
+		start := time.Now()
+		if link.Expired(s.Now()) || start.Before(notBefore[link.ID]) {
+			continue
+		}
+		failure := s.refresh(ctx, link.Token)
+		// Redacting a huge session takes a while, and must not take all the time.
+		notBefore[link.ID] = time.Now().Add(4 * time.Since(start))
+		if failure != nil {
+			notBefore[link.ID] = time.Now().Add(retryAfter)
+		}
+		if !errors.Is(failure, store.ErrNotFound) {
+			err = errors.Join(err, failure)
+		}
+	}
+	return err
+}
+
+// refresh updates a link if its session has changed, or has gone quiet.
+func (s *Service) refresh(ctx context.Context, token string) error {
+	s.updating.Lock()
+	defer s.updating.Unlock()
+	link, err := s.Link(ctx, token)
+	if err != nil {
+		return err
+	}
+	session, err := store.Get(ctx, s.Sessions, func(v *store.View) (*store.Session, error) { return v.Session(link.SessionID) })
+	if err != nil || !link.Follow || session.Revision == link.Revision && (!link.WasLive || session.Live(s.Now())) {
+		return err
+	}
+	request, err := s.RequestOf(ctx, link)
+	if err != nil {
+		return err
+	}
+	draft, err := s.Prepare(ctx, link.SessionID, request)
+	if err != nil {
+		return err
+	}
+	// Another process may have narrowed the link while this snapshot was being made.
+	if now, err := s.Link(ctx, token); err != nil || now.Updated != link.Updated {
+		return err
+	}
+	_, err = s.update(ctx, token, draft)
+	return err
+}
+
+func (s *Service) tidy(ctx context.Context) error {
+	// Listed first, since a new link's words are saved just before the link is.
+	tokens, err := store.Get(ctx, s.Sessions, func(v *store.View) ([]string, error) { return v.SettingNames(hiddenWordsKey(&store.Link{})) })
+	if err != nil {
+		return err
+	}
+	links, err := store.Get(ctx, s.Shares, (*store.View).Links)
+	for i := 0; err == nil && i < len(links); i++ {
+		if links[i].Expired(s.Now().Add(-keepExpired)) {
+			err = s.Shares.Write(ctx, func(b *store.Batch) error { return b.DeleteLink(links[i]) })
+		}
+	}
+	for _, token := range tokens {
+		if _, missing := s.Link(ctx, token); errors.Is(missing, store.ErrNotFound) {
+			err = errors.Join(err, s.Sessions.Set(ctx, hiddenWordsKey(&store.Link{Token: token}), ""))
+		}
+	}
+	return err
+}

@@ -1,0 +1,150 @@
+package views
+
+import (
+	"context"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/a-h/templ"
+	"github.com/dustin/go-humanize"
+
+	"turnfold/views/markup"
+)
+
+const (
+	tailLines = 10
+	// bytesPerLine bounds an excerpt whose lines are long.
+	bytesPerLine = 160
+	// wholeLines is the most that a page shows even when asked for everything.
+	wholeLines = 10_000
+	// slack keeps a few lines from being hidden behind a link that is as tall.
+	slack = 6
+)
+
+// excerpt is text with its middle cut out. The middle is empty if it all fits.
+type excerpt struct{ head, middle, tail string }
+
+func cutText(text string, head, tail int) excerpt {
+	end := prefixLength(text, head)
+	if prefixLength(text[end:], tail+slack) == len(text)-end {
+		return excerpt{head: text}
+	}
+	start := len(text)
+	for range tail {
+		start = strings.LastIndexByte(text[:max(start-1, 0)], '\n') + 1
+	}
+	start = max(start, end, runeStart(text, len(text)-tail*bytesPerLine))
+	return excerpt{text[:end], text[end:start], text[start:]}
+}
+
+func prefixLength(text string, lines int) int {
+	text = text[:runeStart(text, lines*bytesPerLine)]
+	end := 0
+	for range lines {
+		next := strings.IndexByte(text[end:], '\n')
+		if next < 0 {
+			return len(text)
+		}
+		end += next + 1
+	}
+	return end
+}
+
+func runeStart(text string, at int) int {
+	at = min(max(at, 0), len(text))
+	for at > 0 && at < len(text) && !utf8.RuneStart(text[at]) {
+		at--
+	}
+	return at
+}
+
+func (e excerpt) hidden() string {
+	if lines := strings.Count(e.middle, "\n"); lines >= slack {
+		return Count(lines, "more line")
+	}
+	return humanize.Bytes(uint64(len(e.middle))) + " more"
+}
+
+func (s *Scene) headLines(p Place, usual int) int {
+	if s.Whole || s.focused(p) {
+		return wholeLines
+	}
+	return usual
+}
+
+func (s *Scene) cut(p Place, text string, head, tail int) excerpt {
+	return cutText(text, s.headLines(p, head), tail)
+}
+
+// block is code or output as HTML. Its middle is drawn only by an export, and is nil if nothing was cut.
+type block struct {
+	head, tail, hidden string
+	middle             templ.Component
+}
+
+func deferred(render func() string) templ.Component {
+	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error { return pre(render()).Render(ctx, w) })
+}
+
+func (e excerpt) block(render, renderMiddle func(string) string) block {
+	b := block{head: render(e.head)}
+	if e.middle != "" {
+		b.hidden, b.tail, b.middle = e.hidden(), render(e.tail), deferred(func() string { return renderMiddle(e.middle) })
+	}
+	return b
+}
+
+func (s *Scene) terminal(p Place, text string, head int) block {
+	return s.cut(p, strings.Trim(text, "\r\n"), head, tailLines).block(markup.Terminal, markup.Terminal)
+}
+
+func (s *Scene) code(p Place, text, language string) block {
+	highlight := func(part string) string { return markup.Code(part, s.affordable(language, len(part))) }
+	return s.cut(p, text, 40, tailLines).block(highlight, func(part string) string { return markup.Code(part, "") })
+}
+
+// data draws JSON tidied, and anything else as output.
+func (s *Scene) data(p Place, text string) block {
+	if tidy, isJSON := markup.Tidy(text); isJSON {
+		return s.code(p, tidy, "json")
+	}
+	return s.terminal(p, text, 30)
+}
+
+func (s *Scene) listing(p Place, lines []markup.Line, path string, head int) block {
+	head = s.headLines(p, head)
+	end, tail := fitting(lines, head), 0
+	if fitting(lines[end:], tailLines+slack) == len(lines)-end {
+		end = len(lines)
+	} else if last := lines[max(end+1, len(lines)-tailLines):]; fitting(last, tailLines) == len(last) {
+		tail = len(last)
+	}
+	draw := func(part []markup.Line) string { return markup.Listing(part, s.affordable(path, 40*len(part))) }
+	b := block{head: draw(lines[:end])}
+	if middle := lines[end : len(lines)-tail]; len(middle) > 0 {
+		b.hidden, b.tail = Count(len(middle), "more line"), draw(lines[len(lines)-tail:])
+		b.middle = deferred(func() string { return markup.Listing(middle, "") })
+	}
+	return b
+}
+
+// fitting counts the lines that fit in the room of limit ordinary ones.
+func fitting(lines []markup.Line, limit int) int {
+	room := limit * bytesPerLine
+	for i, line := range lines {
+		if room -= len(line.Text); i == limit || room < 0 {
+			return i
+		}
+	}
+	return len(lines)
+}
+
+// affordable returns the language, unless an export has highlighted its fill.
+func (s *Scene) affordable(language string, size int) string {
+	if s.served() {
+		return language
+	}
+	s.export.highlighted += size
+	return when(s.export.highlighted < exportHighlightBytes, language)
+}

@@ -1,0 +1,45 @@
+package views
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"time"
+
+	"turnfold/replay"
+)
+
+// ExportTypes gives the media type of each export format.
+var ExportTypes = map[string]string{"html": "text/html; charset=utf-8", "md": "text/markdown; charset=utf-8", "json": "application/json"}
+
+// Export is a whole session, with its clock frozen, ready to be written in any format.
+type Export struct {
+	*replay.Played
+	transcript *replay.Transcript
+	cost       replay.Cost
+	// clock is in no year, so that every time shows its date.
+	clock Clock
+}
+
+// NewExport plays a transcript for export.
+func NewExport(transcript *replay.Transcript, price func([]replay.ModelUsage) replay.Cost, zone *time.Location) Export {
+	played := transcript.Play()
+	return Export{played, transcript, price(played.Usage), Clock{time.Time{}.In(zone)}}
+}
+
+// Write writes the session in one of ExportTypes.
+func (e Export) Write(ctx context.Context, w io.Writer, format string) (err error) {
+	buffered := bufio.NewWriterSize(w, 64<<10)
+	switch format {
+	case "json":
+		err = e.writeJSON(buffered)
+	case "md":
+		e.writeMarkdown(buffered)
+	default:
+		err = e.writeHTML(ctx, buffered)
+	}
+	if err != nil {
+		return err
+	}
+	return buffered.Flush()
+}

@@ -1,0 +1,62 @@
+package views
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"turnfold/replay"
+)
+
+// exportHighlightBytes bounds the tool code that one export highlights, which is its slowest part.
+const exportHighlightBytes = 256 << 10
+
+// wholePage is the state of one self-contained page.
+type wholePage struct {
+	highlighted int
+	drawn       map[*replay.Played]bool
+	anchors     map[*replay.Session]map[uint64]string
+}
+
+// writeHTML writes one file that needs no script and requests nothing.
+func (e Export) writeHTML(ctx context.Context, w io.Writer) error {
+	page := &wholePage{drawn: map[*replay.Played]bool{}, anchors: map[*replay.Session]map[uint64]string{}}
+	scene := page.scene(e.Played, e.clock, false)
+	for _, subagent := range e.Subagents {
+		scene.Subagents = append(scene.Subagents, Subagent{Session: &subagent.Session, played: subagent})
+	}
+	return scene.exportPage(e.Played, e.cost).Render(ctx, w)
+}
+
+func (e *wholePage) scene(played *replay.Played, clock Clock, nested bool) *Scene {
+	s := &Scene{
+		Session: &played.Session, Lens: played.Lens(time.Time{}, replay.Answers), Clock: clock,
+		Events: played.Events, Nested: nested, export: e,
+	}
+	e.anchors[s.Session] = map[uint64]string{}
+	for _, turn := range played.Turns {
+		for i, step := range turn.Steps {
+			if step.Kind == replay.Call && !step.Withheld {
+				e.anchors[s.Session][step.Key] = "#" + s.StepID(StepPlace(turn, i))
+			}
+		}
+	}
+	return s
+}
+
+// turnsOf draws a subagent's turns the first time that a call leads to it.
+func (e *wholePage) turnsOf(parent *Scene, subagent *Subagent) templ.Component {
+	if e.drawn[subagent.played] {
+		return templ.NopComponent
+	}
+	e.drawn[subagent.played] = true
+	s := e.scene(subagent.played, parent.Clock, true)
+	s.Subagents = parent.Subagents
+	return s.Turns(s.Window(subagent.played.Turns))
+}
+
+func (e *wholePage) anchorOf(s *Scene, callID string) string {
+	return e.anchors[s.Session][replay.KeyOf(callID)]
+}

@@ -1,0 +1,89 @@
+package markup
+
+import (
+	"html"
+	"regexp"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
+	htmlrenderer "github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// The parser has none of goldmark's HTML parsers, so that Vec<String> stays
+// text, and no link definitions, which would swallow "[note]: x".
+var markdown = goldmark.New(
+	goldmark.WithParser(parser.NewParser(
+		parser.WithBlockParsers(
+			util.Prioritized(parser.NewSetextHeadingParser(), 100),
+			util.Prioritized(parser.NewThematicBreakParser(), 200),
+			util.Prioritized(parser.NewListParser(), 300),
+			util.Prioritized(parser.NewListItemParser(), 400),
+			util.Prioritized(parser.NewCodeBlockParser(), 500),
+			util.Prioritized(parser.NewATXHeadingParser(), 600),
+			util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
+			util.Prioritized(parser.NewBlockquoteParser(), 800),
+			util.Prioritized(parser.NewParagraphParser(), 1000),
+		),
+		parser.WithInlineParsers(
+			util.Prioritized(parser.NewCodeSpanParser(), 100),
+			util.Prioritized(parser.NewLinkParser(), 200),
+			util.Prioritized(parser.NewAutoLinkParser(), 300),
+			util.Prioritized(dunderParser{}, 400),
+			util.Prioritized(parser.NewEmphasisParser(), 500),
+		),
+	)),
+	goldmark.WithExtensions(
+		extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
+		extension.Linkify, extension.TaskList, strikethrough{},
+	),
+	goldmark.WithRendererOptions(htmlrenderer.WithHardWraps(), renderer.WithNodeRenderers(util.Prioritized(nodeRenderer{}, 1))),
+)
+
+// Markdown renders an agent's prose. Text that would be slow or explosive to render shows plain.
+func Markdown(source string) string {
+	return cached("markdown", "", source, func() string {
+		var out strings.Builder
+		if !affordable(source) || markdown.Convert([]byte(source), &out) != nil {
+			return `<p class="typed">` + html.EscapeString(source) + `</p>`
+		}
+		return out.String()
+	})
+}
+
+var dunder = regexp.MustCompile(`^__[a-z][a-z0-9_]*?__`)
+
+// dunderParser keeps __init__.py from turning bold.
+type dunderParser struct{}
+
+func (dunderParser) Trigger() []byte { return []byte{'_'} }
+
+func (dunderParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
+	line, segment := block.PeekLine()
+	name := dunder.Find(line[:min(len(line), 64)])
+	if name == nil {
+		return nil
+	}
+	block.Advance(len(name))
+	return ast.NewTextSegment(segment.WithStop(segment.Start + len(name)))
+}
+
+// strikethrough needs two tildes, since agents write "~5 s to ~9 s" and "~/a".
+type strikethrough struct{ parser.InlineParser }
+
+func (strikethrough) Extend(m goldmark.Markdown) {
+	m.Parser().AddOptions(parser.WithInlineParsers(util.Prioritized(strikethrough{extension.NewStrikethroughParser()}, 500)))
+	m.Renderer().AddOptions(renderer.WithNodeRenderers(util.Prioritized(extension.NewStrikethroughHTMLRenderer(), 500)))
+}
+
+func (s strikethrough) Parse(parent ast.Node, block text.Reader, context parser.Context) ast.Node {
+	if line, _ := block.PeekLine(); len(line) < 2 || line[1] != '~' {
+		return nil
+	}
+	return s.InlineParser.Parse(parent, block, context)
+}

@@ -1,0 +1,107 @@
+package markup
+
+import (
+	"html"
+	"net/url"
+	"strconv"
+
+	"github.com/yuin/goldmark/ast"
+	extensionast "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/renderer"
+	"github.com/yuin/goldmark/util"
+)
+
+// nodeRenderer draws the nodes for which goldmark's own HTML would fetch
+// something, link into this server, or be hard to reach by keyboard.
+type nodeRenderer struct{}
+
+// A drawFunc returns the HTML before and after a node's children.
+type drawFunc func(node ast.Node, source []byte) (opening, closing string)
+
+func (nodeRenderer) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) {
+	for kind, draw := range map[ast.NodeKind]drawFunc{
+		ast.KindFencedCodeBlock:       drawCode,
+		ast.KindCodeBlock:             drawCode,
+		ast.KindHeading:               drawHeading,
+		ast.KindLink:                  drawLink,
+		ast.KindImage:                 drawLink,
+		ast.KindAutoLink:              drawLink,
+		extensionast.KindTable:        drawTable,
+		extensionast.KindTaskCheckBox: drawCheckBox,
+	} {
+		registry.Register(kind, func(out util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
+			if !entering && !node.HasChildren() {
+				return ast.WalkContinue, nil
+			}
+			part, closing := draw(node, source)
+			if !entering {
+				part = closing
+			} else if !node.HasChildren() {
+				part += closing
+			}
+			_, err := out.WriteString(part)
+			return ast.WalkContinue, err
+		})
+	}
+}
+
+func drawCode(node ast.Node, source []byte) (string, string) {
+	language := ""
+	if fenced, ok := node.(*ast.FencedCodeBlock); ok {
+		language = string(fenced.Language(source))
+	}
+	return `<div class="block"><pre tabindex="0" class="wide"><code>` + Code(string(node.Lines().Value(source)), language),
+		`</code></pre><button type="button" class="copy" data-copy aria-label="Copy code"></button></div>`
+}
+
+// The page's own headings take the first two levels.
+func drawHeading(node ast.Node, _ []byte) (string, string) {
+	level := strconv.Itoa(min(node.(*ast.Heading).Level+2, 6))
+	return "<h" + level + ">", "</h" + level + ">"
+}
+
+func drawTable(ast.Node, []byte) (string, string) {
+	return `<div class="wide" tabindex="0"><table>`, `</table></div>`
+}
+
+func drawCheckBox(node ast.Node, _ []byte) (string, string) {
+	if node.(*extensionast.TaskCheckBox).IsChecked {
+		return "☑ ", ""
+	}
+	return "☐ ", ""
+}
+
+// drawLink makes a remote image a link too, so that nothing is fetched.
+func drawLink(node ast.Node, source []byte) (string, string) {
+	var address, label string
+	switch link := node.(type) {
+	case *ast.Link:
+		address = string(util.URLEscape(link.Destination, true))
+	case *ast.Image:
+		address, label = string(util.URLEscape(link.Destination, true)), "Image: "
+	case *ast.AutoLink:
+		address, label = string(link.URL(source)), string(link.Label(source))
+	}
+	if !node.HasChildren() && node.Kind() != ast.KindAutoLink {
+		label += address
+	}
+	if !Linkable(address) || insideLink(node) {
+		return `<span class="unlinked" title="` + html.EscapeString(address[:min(len(address), 500)]) + `">` + html.EscapeString(label), "</span>"
+	}
+	return `<a href="` + html.EscapeString(address) + `" target="_blank" rel="noreferrer nofollow">` + html.EscapeString(label), "</a>"
+}
+
+func insideLink(node ast.Node) bool {
+	for parent := node.Parent(); parent != nil; parent = parent.Parent() {
+		if parent.Kind() == ast.KindLink || parent.Kind() == ast.KindImage {
+			return true
+		}
+	}
+	return false
+}
+
+// Linkable says whether an address is a page on the web.
+func Linkable(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && (parsed.Scheme == "https" || parsed.Scheme == "http") && parsed.Host != ""
+}

@@ -1,0 +1,82 @@
+package markup
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
+)
+
+// Outside code, another renderer would take these for HTML, an image, or a definition that swallows its line.
+var active = regexp.MustCompile(`\\.|<|!\[|\]:|\]\( *(?i:javascript|vbscript|data):`)
+
+var punctuation = regexp.MustCompile("[\\\\`*_\\[\\]<>#|~&!]")
+
+// Inert returns Markdown that means in any renderer what source means in ours,
+// and that cannot affect what follows it.
+func Inert(source string) string {
+	source = strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", "\n")
+	if !affordable(source) {
+		return Fenced(source, "")
+	}
+	// A heading after the text shows whether a fence was left open.
+	document := markdown.Parser().Parse(text.NewReader([]byte(source + "\n\n# end")))
+	var out strings.Builder
+	at := 0
+	escapeUpTo := func(end int) {
+		out.WriteString(active.ReplaceAllStringFunc(source[at:end], func(found string) string {
+			switch found[0] {
+			case '\\':
+				return found
+			case '<':
+				return `\<`
+			case '!':
+				return `\![`
+			}
+			return `]\` + found[1:]
+		}))
+		at = end
+	}
+	keep := func(start, stop int) {
+		if start, stop = max(start, at), min(stop, len(source)); start < stop {
+			escapeUpTo(start)
+			out.WriteString(source[start:stop])
+			at = stop
+		}
+	}
+	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		switch code, isText := node.(*ast.Text); {
+		case !entering:
+		case isText && node.Parent().Kind() == ast.KindCodeSpan:
+			keep(code.Segment.Start, code.Segment.Stop)
+		case (node.Kind() == ast.KindFencedCodeBlock || node.Kind() == ast.KindCodeBlock) && node.Lines().Len() > 0:
+			keep(node.Lines().At(0).Start, node.Lines().At(node.Lines().Len()-1).Stop)
+		}
+		return ast.WalkContinue, nil
+	})
+	if escapeUpTo(len(source)); document.LastChild().Kind() != ast.KindHeading {
+		return Fenced(source, "")
+	}
+	return out.String()
+}
+
+// Fenced puts text in a code block that nothing in it can close.
+func Fenced(text, language string) string {
+	longest, run := 2, 0
+	for i := range len(text) {
+		if run++; text[i] != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	fence := strings.Repeat("`", longest+1)
+	return fence + language + "\n" + strings.TrimRight(text, "\n") + "\n" + fence
+}
+
+var blockMarker = regexp.MustCompile(`(?m)^( *\d*)([-+=.)])`)
+
+// Literal escapes text so that Markdown shows it as typed.
+func Literal(text string) string {
+	return blockMarker.ReplaceAllString(punctuation.ReplaceAllString(text, `\$0`), `$1\$2`)
+}

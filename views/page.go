@@ -1,0 +1,143 @@
+package views
+
+import (
+	"context"
+	"strings"
+
+	"turnfold/replay"
+)
+
+// Frame is what surrounds a page.
+type Frame struct {
+	Title string
+	Clock Clock
+	// Guest says that the reader holds a link, and sees nothing of the owner's.
+	Guest bool
+	// Section is the link in the navigation that leads here.
+	Section string
+	// Cursor is the state of the store that the page was drawn from.
+	Cursor   string
+	Progress Progress
+	// Recent is the sidebar's sessions, and Current the one that is open.
+	Recent  []Entry
+	Current string
+	// Newer and Older are the ids of the sessions beside it in the list.
+	Newer, Older string
+}
+
+// Progress is how far indexing has got.
+type Progress struct {
+	Reading, Indexing bool
+	Read, Files       int
+	Failure           string
+}
+
+// Entry is a stored session.
+type Entry struct {
+	*replay.Session
+	ID                            string
+	Cost                          replay.Cost
+	Archived, Superseded, Starred bool
+	Shared                        bool
+}
+
+type rootKey struct{}
+
+// WithRoot makes links start with the path that a proxy serves turnfold under.
+func WithRoot(ctx context.Context, root string) context.Context {
+	return context.WithValue(ctx, rootKey{}, root)
+}
+
+// URL is the address of one of this server's paths, with pairs of query names and values.
+func URL(ctx context.Context, path string, pairs ...string) string {
+	root, _ := ctx.Value(rootKey{}).(string)
+	return withQuery(root+path, pairs...)
+}
+
+// SessionURL is the address of a session's page. An id needs no escaping.
+func SessionURL(ctx context.Context, id string) string { return URL(ctx, "/sessions/"+id) }
+
+func (e Entry) marks() string {
+	return dotted(when(e.Surface != replay.Main, strings.ToLower(surfaceName(e.Surface))), when(e.Shared, "shared"),
+		when(e.Superseded, "archived earlier version"), when(e.Archived && !e.Superseded, "archived"))
+}
+
+// state is "" for an export that was frozen mid-turn, which is not running now.
+func (e Entry) state(clock Clock) replay.State {
+	if state := e.State(clock.Time); e.FrozenAt == 0 || state != replay.Running {
+		return state
+	}
+	return ""
+}
+
+func surfaceName(surface replay.Surface) string {
+	switch surface {
+	case replay.Quick:
+		return "Side question"
+	case replay.Config:
+		return "Settings chat"
+	default:
+		return "Subagent"
+	}
+}
+
+// SessionPage is a session's header and what goes with it.
+type SessionPage struct {
+	Entry
+	Scene  *Scene
+	Guest  bool
+	Parent *Link
+	// Tab is "", "files" or "subagents".
+	Tab       string
+	Subagents int
+	// Resume is a shell command, or "".
+	Resume string
+	// Unfinished says that the file ends in half a line.
+	Unfinished bool
+	Revision   int64
+	// Follows says that the page should watch for changes.
+	Follows bool
+	// AtEnd says that the page opens on its last turn.
+	AtEnd   bool
+	Outline Outline
+	// Note is a word about a share: what it holds, and until when.
+	Note string
+}
+
+// Link is a place to go.
+type Link struct{ Text, URL string }
+
+// Outline is a stretch of a session's table of contents.
+type Outline struct {
+	Items          []OutlineItem
+	Earlier, Later bool
+}
+
+// OutlineItem is one turn of an Outline.
+type OutlineItem struct {
+	N, Number int
+	ID, Label string
+	Opener    replay.OpenerKind
+	State     replay.State
+}
+
+func (item OutlineItem) text() string {
+	label := item.Label[:runeStart(item.Label, 80)]
+	switch {
+	case item.State == replay.Local:
+		return label
+	case item.Opener == replay.ByTask:
+		label = "Task: " + label
+	case label == "":
+		label = "…"
+	}
+	return itoa(item.Number) + " · " + label
+}
+
+func lineList(lines []int, total int) string {
+	numbers := make([]string, len(lines))
+	for i, line := range lines {
+		numbers[i] = itoa(line)
+	}
+	return strings.Join(numbers, ", ") + when(total > len(lines), ", …")
+}
