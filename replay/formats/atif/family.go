@@ -1,7 +1,7 @@
 package atif
 
 import (
-	"io/fs"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,11 +23,12 @@ func parentOf(path string) string {
 	if name := filepath.Base(path); name == "trajectory.json" || strings.HasPrefix(name, "trajectory.cont-") {
 		return ""
 	}
-	continuations, _ := fs.Glob(os.DirFS(folder), "trajectory.cont-*.json")
-	for _, name := range append(continuations, "trajectory.json") {
-		if id, files := references(filepath.Join(folder, name)); slices.Contains(files, filepath.Clean(path)) {
+	parent := filepath.Join(folder, "trajectory.json")
+	for n := 1; isRegular(parent); n++ {
+		if id, files := references(parent); slices.Contains(files, filepath.Clean(path)) {
 			return id
 		}
+		parent = filepath.Join(folder, fmt.Sprintf("trajectory.cont-%d.json", n))
 	}
 	return ""
 }

@@ -47,24 +47,24 @@ func companions(path string) []string {
 }
 
 // header returns the start of a rollout's session_meta.
-func header(path string) gjson.Result {
+func header(path string) object {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return gjson.Result{}
+		return nil
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return gjson.Result{}
+		return nil
 	}
 	defer func() { _ = file.Close() }()
 	var text io.Reader = file
 	if strings.HasSuffix(path, ".zst") {
 		decoder, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1))
 		if err != nil {
-			return gjson.Result{}
+			return nil
 		}
 		defer decoder.Close()
 		text = decoder
 	}
 	start, _ := io.ReadAll(io.LimitReader(text, headerSize))
-	return gjson.GetBytes(start, "payload")
+	return split(gjson.GetBytes(start, "payload"))
 }

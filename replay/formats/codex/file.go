@@ -62,9 +62,9 @@ func (f *file) Record(line gjson.Result, out *reader.Out) {
 	case kind == "" && record.get("thread_name").Exists():
 		out.Title(record.text("id"), record.text("thread_name"))
 	case kind == "session_meta":
-		f.begin(s, payload)
+		f.begin(s, split(payload))
 	case kind == "" && record.text("id") != "" && f.Thread == nil:
-		f.begin(s, line)
+		f.begin(s, record)
 		f.Thread.Bare = true
 	case kind == "thread.started":
 		f.enter(replay.Head{ID: record.text("thread_id")})
@@ -82,27 +82,24 @@ func (f *file) Record(line gjson.Result, out *reader.Out) {
 }
 
 func (s *step) read(kind string, record object) {
-	if noiseTypes[kind] {
-		return
-	}
-	payload := split(record.get("payload"))
-	if s.inherited(record, payload) {
+	payload := record.get("payload")
+	if noiseTypes[kind] || s.inherited(record, payload) {
 		return
 	}
 	switch kind {
 	case "response_item":
-		s.responseItem(payload)
+		s.responseItem(split(payload))
 	case "event_msg":
-		s.event(payload)
+		s.event(split(payload))
 	case "turn_context":
-		if model := payload.text("model"); model != "" && model != s.Model {
+		if model := payload.Get("model").Str; model != "" && model != s.Model {
 			s.Model = strings.Clone(model)
-			s.about(replay.Facts{Model: model, Dir: payload.text("cwd")})
+			s.about(replay.Facts{Model: model, Dir: payload.Get("cwd").Str})
 		}
 	case "compacted":
-		s.compacted(payload.text("message"))
+		s.compacted(payload.Get("message").Str)
 	case "inter_agent_communication":
-		s.wake(agentMessage(payload.text("author"), payload.text("content")))
+		s.wake(agentMessage(payload.Get("author").Str, payload.Get("content").Str))
 	case "turn.started", "turn.completed", "turn.failed", "item.started", "item.updated", "item.completed", "error":
 		s.execEvent(kind, record)
 	default:
@@ -111,19 +108,19 @@ func (s *step) read(kind string, record object) {
 }
 
 // begin reads a header: a new thread's, a revision of it, or a copy of an ancestor's.
-func (f *file) begin(s step, meta gjson.Result) {
+func (f *file) begin(s step, meta object) {
 	head, t := headOf(meta), f.Thread
 	switch {
 	case t != nil && head.ID == t.Head.ID:
 	case t != nil && (!t.Began || slices.Contains(t.Ancestors, head.ID)):
-		t.descendFrom(head.ID, meta.Get("forked_from_id").Str)
+		t.descendFrom(head.ID, meta.text("forked_from_id"))
 		return
 	default:
 		f.enter(head)
 		f.Thread.Lineage = lineageOf(f.Thread.Head, meta, s.at)
 	}
 	s.thread = f.Thread
-	s.about(replay.Facts{Dir: meta.Get("cwd").Str, Branch: meta.Get("git.branch").Str})
+	s.about(replay.Facts{Dir: meta.text("cwd"), Branch: meta.get("git").Get("branch").Str})
 }
 
 func (f *file) enter(head replay.Head) {

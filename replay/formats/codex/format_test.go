@@ -72,6 +72,11 @@ func TestExecStream(t *testing.T) {
 	}
 }
 
+func TestExecThatFailsBeforeItsTurn(t *testing.T) {
+	path := formattest.Write(t, "out.jsonl", execLines[0], `{"type":"error","message":"Not signed in"}`)
+	formattest.Want(t, formattest.Session(t, path), "failed: Not signed in")
+}
+
 type titles struct {
 	formats.Memory
 	given []string
@@ -123,7 +128,7 @@ func TestClaimsNoOtherFile(t *testing.T) {
 func FuzzRollout(f *testing.F) {
 	f.Add(strings.Join(execLines, "\n"))
 	f.Add(strings.Join(bareItems, "\n"))
-	f.Add(strings.Join([]string{meta(childID, forked+spawned), parentHistory, ownTurn, custom("c", "apply_patch", patch), output("c", "Exit code: 1\nOutput:")}, "\n"))
+	f.Add(strings.Join([]string{meta(childID, forked+spawned), parentHistory, ownTurn, custom("apply_patch", patch), output("c", "Exit code: 1\nOutput:")}, "\n"))
 	f.Fuzz(func(t *testing.T, text string) {
 		var memory formats.Memory
 		lines, out := codex.Format.NewLines("rollout.jsonl"), reader.NewOut(&memory)

@@ -28,27 +28,26 @@ type Lineage struct {
 	CopiedBy int64
 }
 
-func headOf(meta gjson.Result) replay.Head {
-	fields := split(meta)
-	head := replay.Head{ID: strings.Clone(fields.text("id"))}
-	source := fields.get("source").Get("subagent")
-	parent := cmp.Or(fields.text("parent_thread_id"), reader.First(source, "thread_spawn.parent_thread_id"))
+func headOf(meta object) replay.Head {
+	head := replay.Head{ID: strings.Clone(meta.text("id"))}
+	source := meta.get("source").Get("subagent")
+	parent := cmp.Or(meta.text("parent_thread_id"), reader.First(source, "thread_spawn.parent_thread_id"))
 	if parent == "" && !source.Exists() {
 		return head
 	}
 	// A subagent's own subagents share the id of the session at the top.
-	if top := fields.text("session_id"); top != "" && top != head.ID {
+	if top := meta.text("session_id"); top != "" && top != head.ID {
 		parent = top
 	}
 	head.Surface, head.Parent = replay.Subagent, strings.Clone(parent)
 	return head
 }
 
-func lineageOf(head replay.Head, meta gjson.Result, at int64) Lineage {
+func lineageOf(head replay.Head, meta object, at int64) Lineage {
 	var l Lineage
-	l.descendFrom(meta.Get("forked_from_id").Str)
+	l.descendFrom(meta.text("forked_from_id"))
 	if head.Surface == replay.Subagent {
-		l.FirstOwn = meta.Get("subagent_history_start_ordinal").Int()
+		l.FirstOwn = meta.get("subagent_history_start_ordinal").Int()
 		l.Copying = len(l.Ancestors) > 0 && sortsByTime(head.ID)
 		l.CopiedBy = at + copyTime.Milliseconds()
 	}
@@ -65,13 +64,18 @@ func (l *Lineage) descendFrom(ids ...string) {
 
 // inherited says whether a subagent's record is a copy of its parent's. A copy
 // gets new timestamps, but its turns keep ids that are older than the thread's.
-func (s *step) inherited(record, payload object) bool {
+func (s *step) inherited(record object, payload gjson.Result) bool {
 	if s.Head.Surface != replay.Subagent {
 		return false
 	}
-	ordinal, kind, id := record.get("ordinal"), payload.text("type"), payload.text("turn_id")
-	switch starts := kind == "task_started" || kind == "turn_started"; {
-	case starts && sortsByTime(id) && sortsByTime(s.Head.ID):
+	var id string
+	kind := payload.Get("type").Str
+	starts := kind == "task_started" || kind == "turn_started"
+	if starts {
+		id = payload.Get("turn_id").Str
+	}
+	switch ordinal := record.get("ordinal"); {
+	case sortsByTime(id) && sortsByTime(s.Head.ID):
 		s.Copying, s.CopiedBy, s.FirstOwn = id[:uuidClock] < s.Head.ID[:uuidClock], 0, 0
 	case s.FirstOwn > 0 && ordinal.Exists():
 		s.Copying = ordinal.Int() < s.FirstOwn
@@ -79,7 +83,7 @@ func (s *step) inherited(record, payload object) bool {
 		s.Copying = false
 	}
 	if s.Copying && kind == "token_count" {
-		s.advance(usageOf(payload.get("info").Get("total_token_usage")))
+		s.advance(usageOf(payload.Get("info.total_token_usage")))
 	}
 	return s.Copying
 }

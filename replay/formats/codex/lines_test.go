@@ -69,8 +69,8 @@ func call(id, name, arguments string) string {
 	return item("function_call", `,"call_id":"`+id+`","name":"`+name+`","arguments":`+quote(arguments))
 }
 
-func custom(id, name, input string) string {
-	return item("custom_tool_call", `,"call_id":"`+id+`","name":"`+name+`","input":`+quote(input))
+func custom(name, input string) string {
+	return item("custom_tool_call", `,"call_id":"c","name":"`+name+`","input":`+quote(input))
 }
 
 func output(id, text string) string {

@@ -61,16 +61,16 @@ func TestCalls(t *testing.T) {
 			[]string{call("c", "exec_command", `{"cmd":"rm x"}`), output("c", "exec command rejected by user")},
 			replay.Content{Tool: run("exec_command", "rm x"), Text: "exec command rejected by user", Outcome: replay.Outcome{Failed: true, Denied: true}},
 		},
-		"a patch":                {[]string{custom("c", "apply_patch", patch)}, replay.Content{Tool: edit("apply_patch")}},
+		"a patch":                {[]string{custom("apply_patch", patch)}, replay.Content{Tool: edit("apply_patch")}},
 		"a patch in a heredoc":   {[]string{call("c", "exec_command", `{"cmd":`+quote("apply_patch <<'EOF'\n"+patch+"\nEOF")+`}`)}, replay.Content{Tool: edit("exec_command")}},
 		"a patch as an argument": {[]string{call("c", "shell", `{"command":["apply_patch",`+quote(patch)+`]}`)}, replay.Content{Tool: edit("shell")}},
 		"the patch as applied": {
-			[]string{custom("c", "apply_patch", patch), event("patch_apply_end", `,"call_id":"c"`+changes), output("c", "Success.")},
+			[]string{custom("apply_patch", patch), event("patch_apply_end", `,"call_id":"c"`+changes), output("c", "Success.")},
 			replay.Content{Tool: replay.Tool{Name: "apply_patch", Kind: replay.ToolEdit, Target: "b.go, c.txt, d.txt", Diffs: applied}, Text: "Success.", Outcome: replay.Outcome{Diffs: applied}},
 		},
 		"a script takes the outcomes of its items": {
 			[]string{
-				custom("c", "exec", script), completed("CommandExecution", `,"id":"x","exit_code":2`),
+				custom("exec", script), completed("CommandExecution", `,"id":"x","exit_code":2`),
 				item("custom_tool_call_output", `,"call_id":"c","output":[{"text":"Script completed\nWall time 1\nOutput:\n"},{"text":"no rule"}]`),
 			},
 			replay.Content{Tool: replay.Tool{Name: "exec", Kind: replay.ToolRun, Target: `make "all"`, Input: script}, Text: "no rule", Outcome: replay.Outcome{Failed: true, ExitCode: 2}},

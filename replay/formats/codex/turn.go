@@ -128,7 +128,8 @@ func (s *step) fail(message string) {
 	if strings.HasPrefix(message, "{") {
 		message = cmp.Or(reader.First(gjson.Parse(message), "error.message", "detail", "message"), message)
 	}
-	if s.release(); !s.Turn.Opened && !s.Turn.Bracketed {
+	if s.release(); s.Used && !s.Turn.Opened && !s.Turn.Bracketed {
+		// An error between turns does not undo the last one's answer.
 		s.emit(replay.Event{Kind: replay.Note, Text: message})
 		return
 	}

@@ -34,7 +34,7 @@ func claims(line gjson.Result) bool {
 	case "assistant", "user":
 		return r.message.Get("content").Exists() && (r.Get("session_id").Exists() || r.Get("parent_tool_use_id").Exists())
 	case "stream_event", "rate_limit_event":
-		return r.session != ""
+		return r.Get("session_id").Exists()
 	}
 	return false
 }

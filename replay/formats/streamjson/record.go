@@ -61,6 +61,9 @@ func split(line gjson.Result) *record {
 		case "direction":
 			direction = value.Str
 		}
+		if key.Str == "type" && noise[r.kind] {
+			break
+		}
 	}
 	if r.kind != "" || direction == "" || r.message.Get("direction").Exists() {
 		return r
