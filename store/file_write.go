@@ -1,7 +1,9 @@
 package store
 
 import (
+	"database/sql"
 	"errors"
+	"math"
 
 	"turnfold/replay"
 )
@@ -21,6 +23,8 @@ type FileWriter struct {
 	forgot bool
 	// lastOldKey is the highest key given out before this read.
 	lastOldKey int64
+	// kept lists the sessions that are still in the file and were not read again.
+	kept []string
 }
 
 // File starts writing the sessions of a file.
@@ -55,6 +59,27 @@ func (f *FileWriter) Open(head replay.Head) (*SessionWriter, error) {
 	w.key, w.builder = b.sessionKey, replay.NewBuilder(w.shelf)
 	return w, nil
 }
+
+// Stamps gives the time of the newest record of each session that the file
+// holds, by the agent's own id. No time is newer than a forgotten session's.
+func (f *FileWriter) Stamps() (map[string]int64, error) {
+	b := f.batch
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	stamps := map[string]int64{}
+	err := b.each(`SELECT own_id, own_updated FROM sessions WHERE path = ?1 AND NOT archived
+		UNION ALL SELECT own_id, ?2 FROM forgotten WHERE path = ?1`, args(f.Path, int64(math.MaxInt64)), func(rows *sql.Rows) error {
+		var id string
+		var stamp int64
+		err := rows.Scan(&id, &stamp)
+		stamps[id] = stamp
+		return err
+	})
+	return stamps, err
+}
+
+// Keep saves a session that is not written again from being archived.
+func (f *FileWriter) Keep(ownID string) { f.kept = append(f.kept, ownID) }
 
 func (f *FileWriter) recycle(w *SessionWriter) {
 	if buffer := w.pending; cap(buffer) <= 8*chunkSize {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"encoding/json"
 	"errors"
 )
 
@@ -80,9 +81,11 @@ func (f *FileWriter) Finish(source Source) error {
 	if err := b.SaveSource(source); err != nil || f.Appending {
 		return err
 	}
+	kept, _ := json.Marshal(append([]string{}, f.kept...)) // never null, which NOT IN would match nothing against
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	return b.exec(`UPDATE sessions SET archived = 1, revision = ? WHERE path = ? AND key <= ? AND NOT archived`, b.revision, f.Path, f.lastOldKey)
+	return b.exec(`UPDATE sessions SET archived = 1, revision = ? WHERE path = ? AND key <= ? AND NOT archived
+		AND own_id NOT IN (SELECT value FROM json_each(?))`, b.revision, f.Path, f.lastOldKey, string(kept))
 }
 
 // SaveSource records a file and leaves its sessions as they are.

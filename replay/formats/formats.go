@@ -14,7 +14,7 @@ import (
 
 var extensions = []string{".jsonl", ".ndjson", ".json", ".log", ".zip"}
 
-// Roots lists the folders where agents keep their transcripts.
+// Roots lists the folders and files where agents keep their transcripts.
 func Roots(env reader.Env) []string {
 	var roots []string
 	for _, format := range table {
@@ -28,9 +28,12 @@ func Roots(env reader.Env) []string {
 // Candidate says whether a file that was found in a folder is worth opening.
 func Candidate(path string) bool {
 	path = strings.TrimSuffix(path, ".zst")
-	wanted := slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) ||
-		slices.ContainsFunc(table, func(f *reader.Format) bool { return f.Wants != nil && f.Wants(path) })
+	wanted := hasUsualExtension(path) || slices.ContainsFunc(table, func(f *reader.Format) bool { return f.Wants != nil && f.Wants(path) })
 	return wanted && !slices.ContainsFunc(table, func(f *reader.Format) bool { return f.SideFile != nil && f.SideFile(path) })
+}
+
+func hasUsualExtension(path string) bool {
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(strings.TrimSuffix(path, ".zst"))))
 }
 
 // Companions lists the files and folders that hold the subagents of the transcript at path.

@@ -1,10 +1,13 @@
 package formats_test
 
 import (
+	"archive/zip"
 	"bytes"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -55,9 +58,52 @@ func TestBadZstdIsRefused(t *testing.T) {
 	}
 }
 
+func zipOf(t *testing.T, namesAndContents ...string) string {
+	t.Helper()
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	for pair := range slices.Chunk(namesAndContents, 2) {
+		entry, _ := archive.Create(pair[0])
+		_, _ = io.WriteString(entry, pair[1]) // Close reports a failure
+	}
+	if err := archive.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return save(t, "download", packed.Bytes())
+}
+
+func chat(id string) string {
+	return `[{"uuid":"` + id + `","chat_messages":[{"uuid":"m","sender":"human","text":"Hello"}]}]`
+}
+
+func TestZipGivesTheChatsOfEveryPart(t *testing.T) {
+	var ids []string
+	for _, session := range formattest.Sessions(t, zipOf(t,
+		"users.json", `[{"uuid":"me"}]`, "export/conversations-000.json", chat("a"), "export/conversations-001.json", "[]",
+		"__MACOSX/export/._conversations-000.json", "\x00\x05", "export/conversations-002.json", "\uFEFF"+chat("b"),
+	)) {
+		ids = append(ids, session.ID)
+	}
+	if !slices.Equal(ids, []string{"a", "b"}) {
+		t.Errorf("got sessions %q", ids)
+	}
+}
+
+func TestBadZipIsRefused(t *testing.T) {
+	for want, path := range map[error]string{
+		formats.ErrNotTranscript: zipOf(t, "notes.json", chat("a")),
+		formats.ErrBomb:          zipOf(t, "conversations.json", `[{"chat_messages":[],"name":"`+strings.Repeat("x", 100<<20)),
+		zip.ErrFormat:            save(t, "cut.zip", []byte("PK\x03\x04 and no more")),
+	} {
+		if _, err := formats.Load(t.Context(), path); !errors.Is(err, want) {
+			t.Errorf("got %v, want %v", err, want)
+		}
+	}
+}
+
 func TestCandidate(t *testing.T) {
 	for path, want := range map[string]bool{
-		"a.jsonl": true, "a.JSON": true, "a.jsonl.zst": true, "export.zip": true,
+		"a.jsonl": true, "a.JSON": true, "a.jsonl.zst": true, "export.zip": true, "opencode.db": true, "opencode.db-wal": false,
 		"a.tar.zst": false, "a.png": false, "agent-1.meta.json": false,
 	} {
 		if got := formats.Candidate(path); got != want {

@@ -72,6 +72,7 @@ type Source struct {
 	sitting  sitting
 	// nextDocument, if set, moves text on to a zip's next document, or returns io.EOF.
 	nextDocument func() error
+	database     *database
 }
 
 // Open tells the file's format by its content. If the file has only grown since
@@ -112,11 +113,13 @@ func (s *Source) resume(from Position) bool {
 }
 
 func (s *Source) begin() error {
-	magic := make([]byte, 16)
+	magic := make([]byte, len(sqliteMagic))
 	size, _ := s.file.ReadAt(magic, 0) // a failure comes again on reading
 	switch magic = magic[:size]; {
 	case bytes.HasPrefix(magic, []byte(zipMagic)):
 		return s.beginZip()
+	case string(magic) == sqliteMagic:
+		return s.beginDatabase()
 	case isZstd(magic):
 		return s.beginZstd()
 	}
@@ -156,8 +159,8 @@ func (s *Source) recognise(content io.Reader) error {
 func (s *Source) Read(ctx context.Context, sink reader.Sink) (Position, error) {
 	position := Position{Format: s.format.Name, Version: s.format.Version}
 	out := reader.NewOut(sink)
-	if s.isDocument {
-		if err := s.readDocuments(ctx, out); err != nil {
+	if s.isDocument || s.database != nil {
+		if err := s.readWhole(ctx, out); err != nil {
 			return position, err
 		}
 		return position, out.CloseAll()
@@ -177,7 +180,10 @@ func (s *Source) Read(ctx context.Context, sink reader.Sink) (Position, error) {
 	return position, out.CloseAll()
 }
 
-func (s *Source) readDocuments(ctx context.Context, out *reader.Out) error {
+func (s *Source) readWhole(ctx context.Context, out *reader.Out) error {
+	if s.database != nil {
+		return s.database.read(ctx, s.format, out)
+	}
 	for {
 		if err := s.format.ReadDocument(s.path, cancellable{ctx, s.text}, out); err != nil || s.nextDocument == nil {
 			return err
@@ -192,6 +198,10 @@ func (s *Source) readDocuments(ctx context.Context, out *reader.Out) error {
 
 // Close releases the file.
 func (s *Source) Close() {
+	// Closing the file first would drop SQLite's locks on it.
+	if s.database != nil {
+		_ = s.database.Close()
+	}
 	_ = s.file.Close() // nothing was written
 	for _, buffer := range []*bufio.Reader{s.raw, s.text} {
 		buffer.Reset(strings.NewReader(""))

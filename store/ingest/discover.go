@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"turnfold/replay/formats"
 )
@@ -18,8 +19,17 @@ type file struct {
 	modified int64
 }
 
+// fileAt counts a database's journal as part of it, since writes go there first.
 func fileAt(path string, info fs.FileInfo) file {
-	return file{path, info.Size(), info.ModTime().UnixNano()}
+	f := file{path, info.Size(), info.ModTime().UnixNano()}
+	if journal := formats.Journal(path); journal != nil {
+		f.size, f.modified = f.size+journal.Size(), max(f.modified, journal.ModTime().UnixNano())
+		// A commit shows only some time after it is written, so a fresh journal counts as still changing.
+		if time.Since(journal.ModTime()).Abs() < time.Second {
+			f.modified = time.Now().UnixNano()
+		}
+	}
+	return f
 }
 
 // Problem is a file or folder that could not be read.

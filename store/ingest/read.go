@@ -69,7 +69,7 @@ func (ix *Indexer) Import(ctx context.Context, path string) error {
 			return err
 		}
 		defer source.Close()
-		_, err = source.Read(ctx, sink{b.File(store.FileWriter{Path: path, Modified: info.ModTime().UnixMilli()})})
+		_, err = source.Read(ctx, sink{FileWriter: b.File(store.FileWriter{Path: path, Modified: info.ModTime().UnixMilli()})})
 		return err
 	})
 }
@@ -106,7 +106,7 @@ func readFile(ctx context.Context, b *store.Batch, f file) (err error) {
 	defer source.Close()
 	writer.Appending = source.Resumed
 	sessions := b.File(writer)
-	to, err := source.Read(ctx, sink{sessions})
+	to, err := source.Read(ctx, sink{sessions, last.Format != "" && formats.Current(last.Format, last.Version)})
 	if err != nil {
 		return err
 	}
@@ -129,6 +129,17 @@ func problemSource(f file, err error) store.Source {
 	return source
 }
 
-type sink struct{ *store.FileWriter }
+type sink struct {
+	*store.FileWriter
+	// current says that the stored sessions are what today's reader would give.
+	current bool
+}
+
+func (s sink) Stamps() (map[string]int64, error) {
+	if !s.current {
+		return nil, nil
+	}
+	return s.FileWriter.Stamps()
+}
 
 func (s sink) Open(head replay.Head) (reader.Log, error) { return s.FileWriter.Open(head) }

@@ -5,9 +5,12 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/fsnotify/fsnotify"
+
+	"turnfold/replay/formats"
 )
 
 // watchBudget bounds the kernel's watches, which go to the folders that changed last.
@@ -42,7 +45,7 @@ func (w *watcher) gather() {
 		}
 		w.mutex.Lock()
 		if event.Name != "" {
-			w.changed[event.Name] = true
+			w.changed[strings.TrimSuffix(event.Name, formats.JournalSuffix)] = true
 		}
 		w.overflowed = w.overflowed || err != nil
 		w.mutex.Unlock()

@@ -1,6 +1,63 @@
+// Package claudeai reads the data export of claude.ai.
 package claudeai
 
-import "turnfold/replay/formats/reader"
+import (
+	"cmp"
+	"io"
+	"strconv"
+	"strings"
 
-// Format claims no file yet.
-var Format = reader.Format{Name: "claudeai"}
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/reader"
+)
+
+const agent = "claude-ai"
+
+// Format reads conversations.json, and the lone conversation that browser extensions save.
+var Format = reader.Format{
+	Name:           agent,
+	Version:        1,
+	ClaimsDocument: func(start string) bool { return reader.FirstItem(start).Get("chat_messages").IsArray() },
+	ReadDocument: func(_ string, body io.Reader, out *reader.Out) error {
+		return reader.Items(body, out, func(item gjson.Result) { readConversation(item, out) })
+	},
+}
+
+type conversation struct {
+	head *replay.Head
+	out  *reader.Out
+	// awaited lists the calls of the current message that have no result yet.
+	awaited []string
+	calls   int
+}
+
+func readConversation(item gjson.Result, out *reader.Out) {
+	fields := item.Map()
+	id := cmp.Or(fields["uuid"].Str, fields["chat_messages"].Get("0.uuid").Str)
+	if id == "" {
+		out.Unknown(item.Raw)
+		return
+	}
+	c := &conversation{head: &replay.Head{ID: id, Agent: agent, AgentName: "claude.ai", Surface: replay.Main}, out: out}
+	c.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{Title: fields["name"].Str, TitleRank: replay.TitleGenerated, Model: fields["model"].Str}})
+	reader.Follow(nodesOf(fields["chat_messages"]), fields["current_leaf_message_uuid"].Str, c.head, out, c.message)
+	out.Close(c.head)
+}
+
+func nodesOf(messages gjson.Result) []reader.Node {
+	var nodes []reader.Node
+	previous := ""
+	for _, message := range messages.Array() {
+		// Older exports hold one branch, and name no parents.
+		node := reader.Node{ID: cmp.Or(message.Get("uuid").Str, "m"+strconv.Itoa(len(nodes))), Message: message}
+		node.Parent, previous = cmp.Or(message.Get("parent_message_uuid").Str, previous), node.ID
+		// A deleted chat is exported with all its text blank.
+		node.Opens = message.Get("sender").Str == "human" && strings.TrimSpace(typed(message)) != ""
+		nodes = append(nodes, node)
+	}
+	return nodes
+}
+
+func (c *conversation) emit(event replay.Event) { c.out.Emit(c.head, event) }

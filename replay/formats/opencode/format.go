@@ -1,6 +1,90 @@
+// Package opencode reads OpenCode's database, its exports and its server's message lists.
 package opencode
 
-import "turnfold/replay/formats/reader"
+import (
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
 
-// Format claims no file yet.
-var Format = reader.Format{Name: "opencode"}
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay/formats/reader"
+)
+
+const (
+	agent     = "opencode"
+	agentName = "OpenCode"
+)
+
+// Builds from other release channels keep a database each, named after the channel.
+const channelDatabase = "opencode-*.db"
+
+// Format reads the database of OpenCode 1.2 and later, and exports of any version.
+var Format = reader.Format{
+	Name:           agent,
+	Version:        1,
+	ClaimsDocument: claimsExport,
+	ReadDocument:   readExport,
+	ClaimsDatabase: claimsDatabase,
+	ReadDatabase:   readDatabase,
+	Roots:          roots,
+	Wants: func(path string) bool {
+		ofChannel, _ := filepath.Match(channelDatabase, filepath.Base(path))
+		return ofChannel || filepath.Base(path) == "opencode.db"
+	},
+	// The tree that older versions wrote stays behind after it is moved into the database.
+	SideFile: func(path string) bool { return strings.Contains(filepath.ToSlash(path), "/opencode/storage/") },
+	Resume:   func(id string) []string { return []string{"opencode", "--session", id} },
+}
+
+// roots names files, since their folder also holds credentials and copies of whole projects.
+func roots(env reader.Env) []string {
+	dir := filepath.Join(env.Dir("XDG_DATA_HOME", ".local", "share"), "opencode")
+	found, _ := filepath.Glob(filepath.Join(dir, channelDatabase))
+	found = append(found, filepath.Join(dir, "opencode.db"))
+	if chosen := env.Getenv("OPENCODE_DB"); filepath.IsAbs(chosen) {
+		found = append(found, chosen)
+	} else if chosen != "" && chosen != ":memory:" {
+		found = append(found, filepath.Join(dir, chosen))
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+func claimsExport(start string) bool {
+	first := reader.FirstItem(start)
+	if strings.HasPrefix(strings.TrimSpace(start), "[") {
+		return first.Get("info.role").Exists() && first.Get("info.sessionID").Exists()
+	}
+	return strings.HasPrefix(first.Get("info.id").Str, "ses_") || first.Get("messages.0.info.role").Exists()
+}
+
+func readExport(_ string, body io.Reader, out *reader.Out) error {
+	var s *session
+	var about description
+	err := reader.Walk(body, out, []string{"messages"}, func(key string, value gjson.Result) {
+		switch key {
+		case "info":
+			about = description{
+				id: value.Get("id").Str, parent: value.Get("parentID").Str, title: value.Get("title").Str,
+				dir: value.Get("directory").Str, revert: value.Get("revert").Raw,
+			}
+		case "messages", "":
+			info := value.Get("info")
+			if s == nil {
+				if about.id == "" {
+					about.id = info.Get("sessionID").Str
+				}
+				s = newSession(about, out)
+			}
+			s.add(message{info.Get("id").Str, info, value.Get("parts").Array()})
+		default:
+			out.Unknown(value.Raw)
+		}
+	})
+	if s != nil {
+		s.finish()
+	}
+	return err
+}

@@ -10,6 +10,9 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+// MaxPiece is the most of a document that is held in memory at once, in bytes.
+const MaxPiece = 256 << 20
+
 // Lenient accepts what agents write and strict JSON forbids.
 var Lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
 
@@ -17,23 +20,58 @@ var Lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.Al
 // It visits each element of a top-level array with an empty key, or each member
 // of a top-level object, and the members named in lists element by element.
 func Walk(body io.Reader, out *Out, lists []string, visit func(key string, value gjson.Result)) error {
-	w := walker{jsontext.NewDecoder(body, Lenient...), out, visit}
-	var err error
-	if w.PeekKind() == '[' {
-		err = w.within(']', func() error { return w.value("") })
-	} else {
-		err = w.within('}', func() error { return w.member(lists) })
+	w := newWalker(body, out, visit)
+	return w.walk(func() error { return w.within('}', func() error { return w.member(lists) }) })
+}
+
+// Items streams each element of a top-level array, or each top-level object.
+func Items(body io.Reader, out *Out, visit func(item gjson.Result)) error {
+	w := newWalker(body, out, func(_ string, item gjson.Result) { visit(item) })
+	return w.walk(func() error {
+		err := w.value("")
+		for err == nil && w.PeekKind() == '{' {
+			err = w.value("")
+		}
+		return err
+	})
+}
+
+// FirstItem is the first of the Items of a document that starts with start. It may be cut short.
+func FirstItem(start string) gjson.Result {
+	document := gjson.Parse(start)
+	if document.IsArray() {
+		return document.Get("0")
 	}
-	if err != nil && out.Err() == nil {
-		return fmt.Errorf("its JSON is damaged or cut short: %w", err)
-	}
-	return err
+	return document
 }
 
 type walker struct {
 	*jsontext.Decoder
+	// body is given a new allowance for each piece.
+	body  *io.LimitedReader
 	out   *Out
 	visit func(key string, value gjson.Result)
+}
+
+func newWalker(body io.Reader, out *Out, visit func(key string, value gjson.Result)) walker {
+	limited := &io.LimitedReader{R: body, N: MaxPiece}
+	return walker{jsontext.NewDecoder(limited, Lenient...), limited, out, visit}
+}
+
+func (w walker) walk(object func() error) error {
+	var err error
+	if w.PeekKind() == '[' {
+		err = w.within(']', func() error { return w.value("") })
+	} else {
+		err = object()
+	}
+	switch {
+	case err == nil || w.out.Err() != nil:
+		return err
+	case w.body.N == 0:
+		return fmt.Errorf("one piece of its JSON is over %d MB", MaxPiece>>20)
+	}
+	return fmt.Errorf("its JSON is damaged or cut short: %w", err)
 }
 
 func (w walker) within(closing jsontext.Kind, next func() error) error {
@@ -64,6 +102,7 @@ func (w walker) value(key string) error {
 	if err != nil {
 		return err
 	}
+	w.body.N = MaxPiece
 	w.visit(key, gjson.Parse(strings.ToValidUTF8(string(raw), "\uFFFD")))
 	return w.out.Err()
 }

@@ -2,14 +2,15 @@
 package reader
 
 import (
+	"database/sql"
 	"io"
 	"path/filepath"
 
 	"github.com/tidwall/gjson"
 )
 
-// Format describes one kind of transcript. It sets the two fields for files
-// that grow by lines, the two for whole documents, or all four.
+// Format describes one kind of transcript. It sets a pair of fields for each
+// form that it comes in: lines, a whole document or a database.
 type Format struct {
 	Name string
 	// Version goes up when the reader would give other events for the same
@@ -24,7 +25,11 @@ type Format struct {
 	ClaimsDocument func(start string) bool
 	ReadDocument   func(path string, body io.Reader, out *Out) error
 
-	// Roots lists the folders where the agent keeps transcripts. Optional, as are the rest.
+	// ClaimsDatabase recognises an SQLite database, which ReadDatabase then reads as one snapshot.
+	ClaimsDatabase func(db *sql.DB) (bool, error)
+	ReadDatabase   func(db *sql.Tx, out *Out) error
+
+	// Roots lists the folders and files where the agent keeps transcripts. Optional, as are the rest.
 	Roots func(env Env) []string
 	// Wants asks for files in folders whose extension is not one of JSON's.
 	Wants func(path string) bool

@@ -15,6 +15,14 @@ type Sink interface {
 	Title(leaf, title string) error
 }
 
+// Keeper is a Sink that holds sessions from an earlier read of the file.
+type Keeper interface {
+	// Stamps gives the Head.UpdatedAt of each, by Head.ID.
+	Stamps() (map[string]int64, error)
+	// Keep says that the file still holds the session, unchanged.
+	Keep(id string)
+}
+
 // Log takes one session's events. It may keep them.
 type Log interface {
 	Add(event *replay.Event) error
@@ -97,6 +105,21 @@ func (o *Out) keep(event replay.Event) {
 func (o *Out) Title(leaf, title string) {
 	if o.err == nil {
 		o.err = o.sink.Title(leaf, title)
+	}
+}
+
+// Stamps gives the Head.UpdatedAt of the sessions that the sink has already.
+func (o *Out) Stamps() (stamps map[string]int64) {
+	if keeper, keeps := o.sink.(Keeper); keeps && o.err == nil {
+		stamps, o.err = keeper.Stamps()
+	}
+	return stamps
+}
+
+// Keep stands for reading a session that has not changed since its stamp.
+func (o *Out) Keep(id string) {
+	if keeper, keeps := o.sink.(Keeper); keeps {
+		keeper.Keep(id)
 	}
 }
 

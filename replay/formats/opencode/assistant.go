@@ -1,0 +1,145 @@
+package opencode
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/reader"
+)
+
+var limits = map[string]string{
+	"length":         "The reply reached the output limit.",
+	"content-filter": "The provider's content filter stopped the reply.",
+	"error":          "The provider reported an error.",
+}
+
+// reply is what a message's parts say about how it ended.
+type reply struct {
+	called, refused bool
+	steps           []gjson.Result
+}
+
+func (s *session) assistant(m message) {
+	completed := reader.Time(m.info.Get("time.completed"))
+	s.busyUntil, s.unfinished = completed, completed == 0 && !m.info.Get("error").IsObject() && m.info.Get("finish").Str == ""
+	if s.shell != nil {
+		s.userCommand(m)
+		return
+	}
+	if facts := (replay.Facts{Dir: m.info.Get("path.cwd").Str, Model: m.info.Get("modelID").Str}); facts != s.named {
+		s.named = facts
+		s.emit(replay.Event{Kind: replay.About, Facts: &facts})
+	}
+	if m.info.Get("summary").Type == gjson.True {
+		s.compaction(m)
+		return
+	}
+	var r reply
+	for i, part := range m.parts {
+		s.part(part, fmt.Sprint(m.id, "/", i), cmp.Or(reader.Time(part.Get("time.start")), m.created()), &r)
+	}
+	s.spend(m, r.steps)
+	if ending, cause := r.ending(m.info); ending != "" {
+		s.emit(replay.Event{Kind: replay.End, At: completed, Ending: ending, Text: cause})
+	}
+	s.out.Touch(s.head, max(completed, m.created()))
+}
+
+// part takes an id of its own, since some providers give every call the same one.
+func (s *session) part(part gjson.Result, id string, at int64, r *reply) {
+	switch part.Get("type").Str {
+	case "text":
+		if injected(part) {
+			s.out.Drop(part.Raw)
+		} else {
+			s.emit(replay.Event{Kind: replay.Message, At: at, Text: part.Get("text").Str})
+		}
+	case "reasoning":
+		s.emit(replay.Event{Kind: replay.Thinking, At: at, Text: part.Get("text").Str})
+	case "file":
+		if images := appendImage(nil, part); len(images) > 0 {
+			s.emit(replay.Event{Kind: replay.Message, At: at, Images: images})
+		} else {
+			s.out.Drop(part.Raw)
+		}
+	case "tool":
+		name, state := part.Get("tool").Str, part.Get("state")
+		call := toolOf(name, state.Get("input"))
+		result, returned := resultOf(call, state)
+		s.emit(replay.Event{Kind: replay.Call, ID: id, At: cmp.Or(reader.Time(state.Get("time.start")), at), Tool: call})
+		if result.ID = id; returned {
+			s.emit(result)
+		}
+		r.called, r.refused = true, r.refused || stopsTurn(state.Get("error").Str)
+	case "retry":
+		s.emit(replay.Event{Kind: replay.Note, At: at, Text: "Retrying: " + errorText(part.Get("error"))})
+	case "step-finish":
+		r.steps = append(r.steps, part)
+	case "step-start", "snapshot", "patch": // hashes of OpenCode's own snapshots
+	default:
+		s.out.Unknown(part.Raw)
+	}
+}
+
+func (r *reply) ending(info gjson.Result) (ending replay.Ending, cause string) {
+	finish, failure := info.Get("finish").Str, info.Get("error")
+	switch {
+	case failure.Get("name").Str == "MessageAbortedError", r.refused:
+		return replay.Stopped, ""
+	case failure.IsObject():
+		return replay.Errored, errorText(failure)
+	case limits[finish] != "":
+		return replay.Errored, limits[finish]
+	// Some providers say "stop" after calling a tool, and OpenCode goes on.
+	case r.called || finish == "tool-calls":
+		return "", ""
+	case finish == "stop":
+		return replay.Clean, ""
+	case info.Get("time.completed").Exists():
+		return replay.Likely, ""
+	}
+	return "", ""
+}
+
+func errorText(failure gjson.Result) string {
+	if failure.Get("name").Str == "MessageOutputLengthError" {
+		return limits["length"]
+	}
+	return reader.First(failure, "data.message", "message", "name")
+}
+
+func (s *session) compaction(m message) {
+	var summary []string
+	for _, part := range m.parts {
+		if part.Get("type").Str == "text" {
+			summary = append(summary, part.Get("text").Str)
+		}
+	}
+	event := replay.Event{Kind: replay.Compaction, At: m.created(), Text: strings.Join(summary, "\n\n")}
+	if failure := m.info.Get("error"); failure.IsObject() {
+		event.Kind, event.Text = replay.Note, "Compaction failed: "+errorText(failure)
+	}
+	s.emit(event)
+	s.spend(m, nil)
+}
+
+func (s *session) userCommand(m message) {
+	opener := *s.shell
+	s.shell = nil
+	for _, part := range m.parts {
+		state := part.Get("state")
+		if opener.Text = state.Get("input.command").Str; opener.Text == "" {
+			s.out.Unknown(part.Raw)
+			continue
+		}
+		s.open(opener)
+		if output, returned := resultOf(&replay.Tool{Kind: replay.ToolRun}, state); returned {
+			output.Kind = replay.Output
+			s.emit(output)
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package opencode
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/reader"
+)
+
+const (
+	rejected  = "The user rejected permission"
+	dismissed = "The user dismissed this question"
+	ruledOut  = "The user has specified a rule"
+	feedback  = "with the following feedback: "
+)
+
+// stopsTurn says whether a call's error is a refusal after which OpenCode waits for the user.
+func stopsTurn(failure string) bool {
+	return strings.Contains(failure, rejected) && !strings.Contains(failure, feedback) || strings.Contains(failure, dismissed)
+}
+
+// resultOf converts the state of a call that has returned, and completes the call from it.
+func resultOf(call *replay.Tool, state gjson.Result) (result replay.Event, returned bool) {
+	status, metadata := state.Get("status").Str, state.Get("metadata")
+	if status != "completed" && status != "error" {
+		return result, false
+	}
+	// A call that OpenCode could not parse, and a command that failed, both count as completed.
+	outcome := &replay.Outcome{Failed: status == "error" || call.Name == "invalid"}
+	result = replay.Event{Kind: replay.Result, At: reader.Time(state.Get("time.end")), Text: state.Get("output").Str, Outcome: outcome}
+	for _, file := range state.Get("attachments").Array() {
+		result.Images = appendImage(result.Images, file)
+	}
+	switch call.Kind {
+	case replay.ToolRun:
+		outcome.ExitCode = int(metadata.Get("exit").Int())
+		// A command that was killed has a null exit code.
+		outcome.Failed = outcome.Failed || outcome.ExitCode != 0 || metadata.Get("exit").Raw == "null"
+		result.Text = cmp.Or(result.Text, metadata.Get("output").Str)
+	case replay.ToolRead:
+		result.Text = within(result.Text, "content", "entries", "file")
+	case replay.ToolEdit:
+		outcome.Diffs = appliedDiffs(call, metadata)
+	case replay.ToolSubagent:
+		outcome.Subagent, outcome.Background = metadata.Get("sessionId").Str, metadata.Get("background").Bool()
+		result.Text, _, _ = strings.Cut(within(result.Text, "task_result"), "\n\n<task_metadata>")
+	case replay.ToolTodo:
+		if len(call.Todos) > 0 {
+			result.Text = "" // the list again, as JSON
+		}
+	case replay.ToolQuestion:
+		result.Text, outcome.Answers = "", answers(call.Questions, metadata.Get("answers").Array())
+	default:
+	}
+	if failure := state.Get("error").Str; failure != "" {
+		outcome.Denied = strings.Contains(failure, rejected) || strings.Contains(failure, dismissed) || strings.Contains(failure, ruledOut)
+		if _, reason, given := strings.Cut(failure, feedback); given && outcome.Denied {
+			failure = reason
+		}
+		result.Text = strings.TrimSpace(result.Text + "\n\n" + failure)
+	}
+	return result, true
+}
+
+// within takes off the first of the tags that wraps output for the model.
+// What it wraps may well hold the same tags.
+func within(output string, tags ...string) string {
+	for _, tag := range tags {
+		header, rest, found := strings.Cut(output, "<"+tag+">")
+		if end := strings.LastIndex(rest, "</"+tag+">"); found && end >= 0 && strings.Count(header, "\n") <= 2 && !strings.HasPrefix(header, "<file>") {
+			return strings.Trim(rest[:end], "\n")
+		}
+	}
+	return output
+}
+
+func appliedDiffs(call *replay.Tool, metadata gjson.Result) []replay.Diff {
+	var diffs []replay.Diff
+	var paths []string
+	for _, file := range metadata.Get("files").Array() {
+		path := reader.First(file, "movePath", "filePath")
+		diffs, paths = append(diffs, replay.Diff{Path: path, Patch: hunks(reader.First(file, "patch", "diff"))}), append(paths, path)
+	}
+	if len(diffs) > 0 {
+		call.Target, call.Input = strings.Join(paths, ", "), ""
+	} else if patch := hunks(metadata.Get("diff").Str); patch != "" {
+		diffs = []replay.Diff{{Path: call.Target, Patch: patch}}
+	}
+	return diffs
+}
+
+func hunks(patch string) string {
+	if at := strings.Index("\n"+patch, "\n@@"); at >= 0 {
+		return patch[at:]
+	}
+	return ""
+}
+
+func answers(questions []replay.Question, given []gjson.Result) []replay.Answer {
+	var all []replay.Answer
+	for i := range min(len(questions), len(given)) {
+		var labels []string
+		for _, label := range given[i].Array() {
+			labels = append(labels, label.Str)
+		}
+		all = append(all, replay.Answer{Question: questions[i].Text, Text: strings.Join(labels, ", ")})
+	}
+	return all
+}

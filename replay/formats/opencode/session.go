@@ -1,0 +1,119 @@
+package opencode
+
+import (
+	"cmp"
+	"math"
+	"regexp"
+
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/reader"
+)
+
+var placeholderTitle = regexp.MustCompile(`^(New|Child) session - \d{4}-`)
+
+// description is what OpenCode keeps about a session besides its messages.
+type description struct {
+	id, parent, title, dir string
+	// revert is JSON that names the first message that the user undid.
+	revert string
+}
+
+type message struct {
+	id    string
+	info  gjson.Result
+	parts []gjson.Result
+}
+
+func (m message) created() int64 { return reader.Time(m.info.Get("time.created")) }
+
+type session struct {
+	head *replay.Head
+	out  *reader.Out
+	// named is the folder and model that were last announced.
+	named replay.Facts
+
+	// queued holds the user's messages until it is known whether they were typed mid-turn.
+	queued []message
+	// busyUntil is when the agent's last message was completed, and unfinished says that it was not.
+	busyUntil  int64
+	unfinished bool
+	// shell is the opener of a command that the user ran, which the next message holds.
+	shell *replay.Event
+	// lastPrompt is sent again by OpenCode if overflowed.
+	lastPrompt string
+	overflowed bool
+
+	revertFrom, lastOpener string
+	// rewind is set once the first undone message has come.
+	rewind *replay.Event
+}
+
+func newSession(about description, out *reader.Out) *session {
+	head := &replay.Head{ID: cmp.Or(about.id, agent), Agent: agent, AgentName: agentName, Surface: replay.Main, Parent: about.parent}
+	if about.parent != "" {
+		head.Surface = replay.Subagent
+	}
+	facts := &replay.Facts{Dir: about.dir}
+	if !placeholderTitle.MatchString(about.title) {
+		facts.Title, facts.TitleRank = about.title, replay.TitleGenerated
+	}
+	out.Emit(head, replay.Event{Kind: replay.About, Facts: facts})
+	return &session{head: head, out: out, revertFrom: gjson.Get(about.revert, "messageID").Str}
+}
+
+func (s *session) emit(event replay.Event) { s.out.Emit(s.head, event) }
+
+func (s *session) add(m message) {
+	switch m.info.Get("role").Str {
+	case "user":
+		s.queued = append(s.queued, m)
+	case "assistant":
+		if s.unfinished && len(s.queued) > 0 {
+			s.emit(replay.Event{Kind: replay.End, Ending: replay.Orphaned})
+		}
+		s.deliver()
+		s.noteRevert(m)
+		s.assistant(m)
+	default:
+		s.keep(m, s.out.Unknown)
+	}
+}
+
+func (s *session) deliver() {
+	for _, m := range s.queued {
+		s.noteRevert(m)
+		s.user(m)
+	}
+	s.queued = nil
+}
+
+func (s *session) keep(m message, as func(raw string)) {
+	if m.info.Exists() {
+		as(m.info.Raw)
+	}
+	for _, part := range m.parts {
+		as(part.Raw)
+	}
+}
+
+func (s *session) noteRevert(m message) {
+	if s.revertFrom != "" && m.id == s.revertFrom {
+		// With no opener before it, every turn is withdrawn.
+		s.rewind = &replay.Event{Kind: replay.Rewind, ID: s.lastOpener, Count: math.MaxInt32}
+	}
+}
+
+func (s *session) finish() {
+	if !s.unfinished {
+		s.deliver()
+	}
+	// Whether these join the turn or open the next depends on how the agent's message ends.
+	for _, m := range s.queued {
+		s.keep(m, s.out.Drop)
+	}
+	if s.rewind != nil {
+		s.emit(*s.rewind)
+	}
+}
