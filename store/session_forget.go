@@ -48,7 +48,9 @@ func (b *Batch) forget(session *Session) error {
 			return err
 		}
 	}
-	b.families[family{session.Agent, session.Parent}] = true
+	if err := b.totalFamily(session.parentKey); err != nil {
+		return err
+	}
 	// A deleted document's words stay in the index until its segments merge.
 	return b.execAll([]string{`INSERT INTO chunk_words (chunk_words) VALUES ('optimize')`, `INSERT INTO title_words (title_words) VALUES ('optimize')`})
 }

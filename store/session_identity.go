@@ -73,16 +73,12 @@ func (w *SessionWriter) placeAmongVersions() error {
 func (w *SessionWriter) succeed(old version, inherit bool) error {
 	b := w.file.batch
 	if inherit {
-		err := b.exec(`UPDATE sessions SET (starred, name, leaf_title) =
-			(SELECT starred, name, coalesce(sessions.leaf_title, old.leaf_title) FROM sessions old WHERE key = ?) WHERE key = ?`, old.key, w.key)
-		if err != nil {
+		if err := b.inherit(w.key, old.key); err != nil {
 			return err
 		}
 	}
-	err := b.get(`SELECT 1 FROM turns old WHERE session = ? AND NOT EXISTS (
-		SELECT 1 FROM turns new WHERE new.session = ? AND new.id = old.id AND new.mark = old.mark
-			AND new.steps >= old.steps AND old.reply IN (0, new.reply))`, args(old.key, w.key), new(int))
-	if errors.Is(err, ErrNotFound) {
+	covered, err := b.holdsAllTurns(w.key, old.key)
+	if covered {
 		return b.deleteSession(old.key)
 	}
 	if err != nil || old.superseded {
@@ -93,6 +89,20 @@ func (w *SessionWriter) succeed(old version, inherit bool) error {
 		return err
 	}
 	return b.exec(`UPDATE sessions SET id = ?, superseded = 1, archived = 1, revision = ? WHERE key = ?`, id, b.revision, old.key)
+}
+
+// inherit hands on what no file holds.
+func (b *Batch) inherit(heir, from int64) error {
+	return b.exec(`UPDATE sessions SET (starred, name, leaf_title) = (
+		SELECT max(sessions.starred, old.starred), coalesce(sessions.name, old.name), coalesce(sessions.leaf_title, old.leaf_title)
+		FROM sessions old WHERE key = ?) WHERE key = ?`, from, heir)
+}
+
+func (b *Batch) holdsAllTurns(session, of int64) (holds bool, err error) {
+	err = b.get(`SELECT NOT EXISTS (SELECT 1 FROM turns old WHERE session = ? AND NOT EXISTS (
+		SELECT 1 FROM turns new WHERE new.session = ? AND new.id = old.id AND new.mark = old.mark
+			AND new.steps >= old.steps AND old.reply IN (0, new.reply)))`, args(of, session), &holds)
+	return holds, err
 }
 
 func (b *Batch) freeID(ownID string) (string, error) {

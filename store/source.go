@@ -103,6 +103,9 @@ func (b *Batch) SaveSource(s Source) error {
 
 // Archive records that a file is gone. Its sessions stay.
 func (b *Batch) Archive(path string) error {
+	if err := b.followCopies(path); err != nil {
+		return err
+	}
 	if err := b.exec(`UPDATE sessions SET archived = 1, revision = ? WHERE path = ?`, b.revision, path); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"turnfold/replay/formats"
@@ -117,7 +118,7 @@ func discover(roots []string, skip string) *walk {
 func (w *walk) visit(path string, named bool) {
 	info, err := os.Stat(path)
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	case absent(err):
 	case err != nil:
 		w.problems = append(w.problems, Problem{path, Cause(err)})
 	case info.IsDir():
@@ -174,5 +175,9 @@ func (w *walk) enter(path, resolved string) (newest int64) {
 // gone says whether a file is confirmed not to exist. An unreadable one may.
 func gone(path string) bool {
 	_, err := os.Stat(path)
-	return errors.Is(err, fs.ErrNotExist)
+	return absent(err)
+}
+
+func absent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }

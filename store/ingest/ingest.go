@@ -4,6 +4,7 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
@@ -86,7 +87,7 @@ func (ix *Indexer) Once(ctx context.Context) error {
 func (ix *Indexer) scan(ctx context.Context) (*walk, error) {
 	found := make(chan *walk, 1)
 	go func() { found <- discover(ix.Roots, ix.Skip) }()
-	err := ix.loadKnown(ctx)
+	err := errors.Join(ix.loadKnown(ctx), ix.retryMended(ctx))
 	w := <-found
 	if err != nil {
 		return w, err
@@ -128,11 +129,25 @@ func (ix *Indexer) loadKnown(ctx context.Context) error {
 	})
 }
 
+// retryMended has the files read again that could not be opened and now can.
+// Mending permissions changes neither size nor time.
+func (ix *Indexer) retryMended(ctx context.Context) error {
+	return ix.Store.Read(ctx, func(v *store.View) error {
+		problems, err := v.Problems()
+		for _, source := range problems {
+			if _, known := ix.known[source.Path]; known && source.Version == unreadVersion && !unreadable(Check(source.Path)) {
+				ix.known[source.Path] = file{path: source.Path, size: -1}
+			}
+		}
+		return err
+	})
+}
+
 func (ix *Indexer) enqueue(files []file) {
 	changed := map[string]bool{}
 	var queue []file
 	for _, f := range files {
-		if ix.known[f.path] != f {
+		if ix.known[f.path] != f && !changed[f.path] {
 			changed[f.path], queue = true, append(queue, f)
 		}
 	}

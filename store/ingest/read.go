@@ -19,6 +19,9 @@ import (
 	"turnfold/store"
 )
 
+// unreadVersion stamps a file that could not be opened. It is never current.
+const unreadVersion = -1
+
 // badFile is a failure part-way through a file, after which its batch must be undone.
 type badFile struct {
 	file
@@ -122,11 +125,16 @@ func problemSource(f file, err error) store.Source {
 		// Agents create the file before they write to it.
 		source.Problem = ""
 	}
-	if _, ok := errors.AsType[*fs.PathError](err); ok {
-		// Mending permissions changes neither size nor time, so the next run tries again.
-		source.Version = -1
+	if unreadable(err) {
+		source.Version = unreadVersion
 	}
 	return source
+}
+
+// unreadable says that an error is the system's, and tells nothing of the file's content.
+func unreadable(err error) bool {
+	_, is := errors.AsType[*fs.PathError](err)
+	return is
 }
 
 type sink struct {

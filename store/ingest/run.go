@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"context"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,10 +38,8 @@ func (ix *Indexer) Run(ctx context.Context) {
 			return
 		case <-rescan.C:
 			start := time.Now()
-			var found *walk
-			found, err = ix.scan(ctx)
+			err = ix.scanAndWatch(ctx, w)
 			rescan.Reset(min(max(minRescan, rescanShare*time.Since(start)), maxRescan))
-			w.watchOnly(append(found.folders, ix.parentsOfRoots()...))
 		case <-w.signal:
 			if work == nil {
 				time.Sleep(settle)
@@ -64,6 +63,12 @@ func (ix *Indexer) Run(ctx context.Context) {
 			ix.noteFailure(ctx, err)
 		}
 	}
+}
+
+func (ix *Indexer) scanAndWatch(ctx context.Context, w *watcher) error {
+	found, err := ix.scan(ctx)
+	w.watchOnly(append(found.folders, ix.parentsOfRoots()...))
+	return err
 }
 
 // Poke makes Run index what another part of the program has written.
@@ -106,27 +111,33 @@ func (ix *Indexer) parentsOfRoots() []folder {
 
 // notice queues the changes that the watcher has seen.
 func (ix *Indexer) notice(ctx context.Context, w *watcher) error {
-	paths, overflowed := w.take()
-	if overflowed || len(paths) > 0 && ix.known == nil {
-		_, err := ix.scan(ctx)
-		return err
-	}
-	var missing []string
+	paths, rescan := w.take()
+	var missing, folders []string
+	var files []file
 	for _, path := range paths {
 		if !slices.ContainsFunc(ix.Roots, func(root string) bool { return within(path, root) }) || within(path, ix.Skip) {
 			continue
 		}
-		switch info, err := os.Stat(path); {
+		switch info, err := os.Lstat(path); {
 		case err != nil:
 			missing = append(missing, ix.knownWithin(path)...)
+			w.unwatch(path)
+		// Only a walk of everything can tell whether a link leads to what is known already.
+		case ix.known == nil, info.Mode()&fs.ModeSymlink != 0:
+			rescan = true
 		case info.IsDir():
-			// Files may come between looking and watching, so look again afterwards.
-			w.watch(discover([]string{path}, ix.Skip).folders)
-			ix.enqueue(discover([]string{path}, ix.Skip).files)
+			folders = append(folders, path)
 		case formats.Candidate(path) || slices.Contains(ix.Roots, path):
-			ix.enqueue([]file{fileAt(path, info)})
+			files = append(files, fileAt(path, info))
 		}
 	}
+	// Files may come between looking and watching, so look again afterwards.
+	w.watch(discover(folders, ix.Skip).folders)
+	found := discover(folders, ix.Skip)
+	if rescan || len(found.links) > 0 {
+		return ix.scanAndWatch(ctx, w)
+	}
+	ix.enqueue(append(files, found.files...))
 	return ix.archive(ctx, missing)
 }
 

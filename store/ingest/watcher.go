@@ -71,6 +71,16 @@ func (w *watcher) watch(folders []folder) {
 	}
 }
 
+// unwatch drops the watches under a path that is gone. Those of a folder that
+// has moved would go on reporting its old name.
+func (w *watcher) unwatch(gone string) {
+	for _, path := range w.system.WatchList() {
+		if within(path, gone) {
+			_ = w.system.Remove(path)
+		}
+	}
+}
+
 func (w *watcher) watchOnly(folders []folder) {
 	if w.system == nil {
 		return

@@ -1,0 +1,189 @@
+package ingest_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"turnfold/replay"
+	"turnfold/store"
+)
+
+func TestUnchangedFileIsNotReadAgain(t *testing.T) {
+	f := newFixture(t)
+	f.write("s.jsonl", chat("s", "one"))
+	f.want("s: one")
+	// Only a read could notice this change, which keeps the size and the time.
+	f.must(os.WriteFile(f.path("s.jsonl"), []byte(chat("s", "two")), 0o600))
+	f.must(os.Chtimes(f.path("s.jsonl"), f.clock, f.clock))
+	f.want("s: one")
+	f.restart()
+	f.want("s: one")
+}
+
+func TestAppendIsReadFromItsOffset(t *testing.T) {
+	f := newFixture(t)
+	padding := strings.Repeat("\n", 8<<10)
+	f.write("s.jsonl", padding+chat("s", "one")+padding)
+	f.want("s: one")
+	f.restart()
+	// Only a read from the start could notice the change in the middle.
+	f.write("s.jsonl", padding+chat("s", "two")+padding+chat("s", "three"))
+	f.want("s: one three")
+}
+
+func TestAppendsEqualACleanIndex(t *testing.T) {
+	f := newFixture(t)
+	var whole string
+	for i := range 200 {
+		whole += strings.ReplaceAll(chat("s", fmt.Sprint("p", i)), "Did", strings.Repeat("word ", 200))
+	}
+	// The pieces end in the middle of lines, and one holds more turns than are kept in memory.
+	for size := 50; whole != ""; size *= 2 {
+		size = min(size, len(whole))
+		f.append("s.jsonl", whole[:size])
+		whole = whole[size:]
+		f.index()
+		if size%3 == 0 || size == 6400 {
+			f.restart()
+		}
+	}
+	stored := func(f *fixture) []any {
+		session := f.session("s")
+		turns := read(f, func(v *store.View) ([]*replay.Turn, error) { return v.Turns(session, 0, session.AllTurns) })
+		return []any{f.list(), session.Session, turns, f.played("s").Events, f.problems()}
+	}
+	clean := indexing(t, f.root)
+	clean.index()
+	f.same(200, clean.session("s").Turns)
+	f.same(stored(clean), stored(f))
+}
+
+func TestRewriteKeepsLostTurnsAndTheUsersMarks(t *testing.T) {
+	f := newFixture(t)
+	f.write("s.jsonl", chat("s", "one", "two"))
+	f.index()
+	session := f.session("s")
+	f.must(f.store.Write(t.Context(), func(b *store.Batch) error {
+		f.must(b.Star(session, true))
+		return b.Rename(session, "Mine")
+	}))
+	f.write("s.jsonl", chat("s", "one", "three", "four"))
+	f.want("s: one three four", "s~2: one two (archived)")
+	f.same([]string{"prompt: one | Did one. | answered", "prompt: two | Did two. | answered"}, f.sketch("s~2"))
+	f.same([]any{true, "Mine"}, []any{f.session("s").Starred, f.session("s").Title})
+
+	f.write("s.jsonl", "\n"+chat("s", "one", "two", "three", "four"))
+	f.want("s: one two three four")
+	f.same([]any{true, "Mine"}, []any{f.session("s").Starred, f.session("s").Title})
+}
+
+func TestLosingAFileLosesNoTurns(t *testing.T) {
+	for name, lose := range map[string]func(f *fixture){
+		"deleted":        func(f *fixture) { f.must(os.Remove(f.path("a/s.jsonl"))) },
+		"folder deleted": func(f *fixture) { f.must(os.RemoveAll(f.root)) },
+		"folder is now a file": func(f *fixture) {
+			f.must(os.RemoveAll(f.path("a")))
+			f.write("a", "")
+		},
+		"emptied":     func(f *fixture) { f.write("a/s.jsonl", "") },
+		"overwritten": func(f *fixture) { f.write("a/s.jsonl", "not a chat") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			f.write("a/s.jsonl", chat("s", "one"))
+			f.index()
+			lose(f)
+			f.want("s: one (archived)")
+			f.restart()
+			f.want("s: one (archived)")
+			f.same([]string{"prompt: one | Did one. | answered"}, f.sketch("s"))
+
+			f.must(os.RemoveAll(f.path("a")))
+			f.write("a/s.jsonl", chat("s", "one", "two"))
+			f.want("s: one two")
+		})
+	}
+}
+
+func TestFileCutDownToNoTurnKeepsItsPlace(t *testing.T) {
+	f := newFixture(t)
+	f.write("s.jsonl", chat("s", "one"))
+	f.index()
+	f.write("s.jsonl", `{"type":"system","subtype":"informational","isSidechain":false,"sessionId":"s","uuid":"x","content":"Hi"}`+"\n")
+	f.index()
+	f.same(1, len(f.list()))
+	f.append("s.jsonl", chat("s", "one", "two"))
+	f.want("s: one two")
+}
+
+func TestMovedFileStaysOneSession(t *testing.T) {
+	f := newFixture(t)
+	f.write("a/s.jsonl", chat("s", "one"))
+	f.index()
+	f.move("a/s.jsonl", "b/s.jsonl")
+	f.want("s: one")
+	f.restart()
+	f.move("b", "c")
+	f.append("c/s.jsonl", chat("s", "two"))
+	f.want("s: one two")
+	f.same(f.path("c/s.jsonl"), f.session("s").Path)
+}
+
+func TestFileCopiedAndThenDeletedStaysOneSession(t *testing.T) {
+	f := newFixture(t)
+	f.write("a/s.jsonl", chat("s", "one"))
+	f.index()
+	// A move between disks, or compressing a file, leaves both for a moment.
+	f.write("b/s.jsonl", chat("s", "one"))
+	f.want("s: one", "s~2: one")
+	f.must(os.Remove(f.path("a/s.jsonl")))
+	f.want("s: one")
+	f.append("b/s.jsonl", chat("s", "two"))
+	f.want("s: one two")
+}
+
+func TestClashingIDsGetASuffix(t *testing.T) {
+	f := newFixture(t)
+	f.write("a/s.jsonl", chat("s", "one"))
+	f.index()
+	f.write("b/s.jsonl", chat("s", "other"))
+	f.want("s: one", "s~2: other")
+	f.append("b/s.jsonl", chat("s", "more"))
+	f.write("a/s.jsonl", "\n"+chat("s", "one"))
+	f.want("s: one", "s~2: other more")
+	f.must(os.Remove(f.path("a/s.jsonl")))
+	f.write("c/s.jsonl", chat("s", "third"))
+	f.want("s: one (archived)", "s~2: other more", "s~3: third")
+}
+
+func TestForgottenSessionStaysForgotten(t *testing.T) {
+	f := newFixture(t)
+	f.write("a/s.jsonl", chat("s", "secret"))
+	f.write("a/s/subagents/agent-x.jsonl", subagent("s", "x", "dig"))
+	f.write("a/t.jsonl", chat("t", "kept"))
+	f.index()
+	f.must(f.store.Forget(t.Context(), "s"))
+	f.want("t: kept")
+	f.append("a/s.jsonl", chat("s", "more"))
+	f.write("a/s/subagents/agent-y.jsonl", subagent("s", "y", "later"))
+	f.want("t: kept")
+	f.move("a", "b")
+	f.want("t: kept")
+	f.restart()
+	f.append("b/s.jsonl", chat("s", "again"))
+	f.want("t: kept")
+	f.write("c/s.jsonl", chat("s", "unrelated"))
+	f.want("s: unrelated", "t: kept")
+}
+
+func TestImportedFileReplacesNoSession(t *testing.T) {
+	f, dropped := newFixture(t), newFixture(t)
+	f.write("s.jsonl", chat("s", "one"))
+	f.index()
+	dropped.write("s.jsonl", chat("s", "one", "two"))
+	f.must(f.indexer.Import(t.Context(), dropped.path("s.jsonl")))
+	f.must(os.Remove(f.path("s.jsonl")))
+	f.want("s: one (archived)", "s~2: one two")
+}

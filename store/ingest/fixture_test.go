@@ -1,0 +1,197 @@
+package ingest_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/formattest"
+	"turnfold/store"
+	"turnfold/store/ingest"
+)
+
+// fixture is a folder of transcripts and the store that indexes it.
+type fixture struct {
+	*testing.T
+	root, database string
+	store          *store.Store
+	indexer        *ingest.Indexer
+	// clock gives each write a later time, however coarse the file system's is.
+	clock time.Time
+}
+
+func newFixture(t *testing.T) *fixture {
+	t.Helper()
+	return indexing(t, ingest.Real(t.TempDir()))
+}
+
+func indexing(t *testing.T, root string) *fixture {
+	t.Helper()
+	f := &fixture{T: t, root: root, database: filepath.Join(t.TempDir(), "sessions.db"), clock: time.Now().Add(-time.Hour)}
+	f.restart()
+	t.Cleanup(func() { f.must(f.store.Close()) })
+	return f
+}
+
+func (f *fixture) must(err error) {
+	f.Helper()
+	if err != nil {
+		f.Fatal(err)
+	}
+}
+
+func (f *fixture) restart() {
+	f.Helper()
+	if f.store != nil {
+		f.must(f.store.Close())
+	}
+	var err error
+	f.store, err = store.Open(f.Context(), f.database, store.Options{})
+	f.must(err)
+	f.indexer = &ingest.Indexer{Store: f.store, Roots: []string{f.root}}
+}
+
+func (f *fixture) index() {
+	f.Helper()
+	f.must(f.indexer.Once(f.Context()))
+}
+
+func (f *fixture) run() {
+	ctx, cancel := context.WithCancel(f.Context())
+	var running sync.WaitGroup
+	running.Go(func() { f.indexer.Run(ctx) })
+	f.Cleanup(func() { cancel(); running.Wait() })
+}
+
+func (f *fixture) path(name string) string { return filepath.Join(f.root, name) }
+
+func (f *fixture) write(name, content string)  { f.put(name, content, os.O_TRUNC) }
+func (f *fixture) append(name, content string) { f.put(name, content, os.O_APPEND) }
+
+func (f *fixture) put(name, content string, mode int) {
+	f.Helper()
+	f.must(os.MkdirAll(filepath.Dir(f.path(name)), 0o700))
+	file, err := os.OpenFile(f.path(name), os.O_CREATE|os.O_WRONLY|mode, 0o600)
+	f.must(err)
+	_, err = file.WriteString(content)
+	f.must(err)
+	f.must(file.Close())
+	f.clock = f.clock.Add(time.Second)
+	f.must(os.Chtimes(f.path(name), f.clock, f.clock))
+}
+
+func (f *fixture) move(from, to string) {
+	f.Helper()
+	f.must(os.MkdirAll(filepath.Dir(f.path(to)), 0o700))
+	f.must(os.Rename(f.path(from), f.path(to)))
+}
+
+func read[T any](f *fixture, query func(*store.View) (T, error)) (result T) {
+	f.Helper()
+	f.must(f.store.Read(f.Context(), func(v *store.View) (err error) {
+		result, err = query(v)
+		return err
+	}))
+	return result
+}
+
+func (f *fixture) session(id string) *store.Session {
+	f.Helper()
+	return read(f, func(v *store.View) (*store.Session, error) { return v.Session(id) })
+}
+
+func (f *fixture) played(id string) *replay.Played {
+	f.Helper()
+	session := f.session(id)
+	return read(f, func(v *store.View) (*replay.Transcript, error) { return v.Transcript(session) }).Play()
+}
+
+func (f *fixture) sketch(id string) []string { return formattest.Sketch(f.played(id), false) }
+
+// problems maps the base names of skipped files to the causes.
+func (f *fixture) problems() map[string]string {
+	causes := map[string]string{}
+	for _, source := range read(f, (*store.View).Problems) {
+		causes[filepath.Base(source.Path)] = source.Problem
+	}
+	return causes
+}
+
+// list gives each listed session as its id, its prompts and whether it is archived.
+func (f *fixture) list() []string {
+	f.Helper()
+	return read(f, func(v *store.View) (lines []string, err error) {
+		sessions, err := v.List(store.Filter{})
+		for _, session := range sessions {
+			outlines, err := v.Outlines(session, 0, session.AllTurns)
+			if err != nil {
+				return nil, err
+			}
+			line := session.ID + ":"
+			for _, outline := range outlines {
+				line += " " + outline.Label
+			}
+			if session.Archived {
+				line += " (archived)"
+			}
+			lines = append(lines, line)
+		}
+		slices.Sort(lines)
+		return lines, err
+	})
+}
+
+// want indexes, and fails unless the list is then as given.
+func (f *fixture) want(list ...string) {
+	f.Helper()
+	f.index()
+	f.same(list, f.list())
+}
+
+func (f *fixture) same(want, got any) {
+	f.Helper()
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+		f.Fatalf("(-want +got):\n%.3000s", diff)
+	}
+}
+
+// await returns once a running indexer has made the list as given.
+func (f *fixture) await(list ...string) {
+	f.Helper()
+	for {
+		changed := f.store.Changed()
+		if slices.Equal(list, f.list()) {
+			return
+		}
+		select {
+		case <-changed:
+		case <-time.After(time.Minute):
+			f.same(list, f.list())
+		}
+	}
+}
+
+// chat is a Claude Code session with a turn for each prompt. Each turn takes 10 tokens.
+func chat(id string, prompts ...string) string {
+	var lines strings.Builder
+	for _, prompt := range prompts {
+		fmt.Fprintf(&lines, `{"type":"user","isSidechain":false,"sessionId":%[1]q,"uuid":"u-%[2]s","timestamp":"2026-01-01T10:00:00Z","message":{"content":%[2]q}}
+{"type":"assistant","isSidechain":false,"sessionId":%[1]q,"uuid":"a-%[2]s","timestamp":"2026-01-01T10:00:01Z","message":{"id":"m-%[2]s","model":"big","usage":{"output_tokens":10},"content":[{"type":"text","text":"Did %[2]s."}]}}
+`, id, prompt)
+	}
+	return lines.String()
+}
+
+func subagent(parent, id, prompt string) string {
+	return strings.ReplaceAll(chat(parent, prompt), `"isSidechain":false`, `"isSidechain":true,"agentId":"`+id+`"`)
+}
