@@ -60,7 +60,7 @@ func shellOutput(report string) (string, *replay.Outcome) {
 
 // appliedDiffs reads the git diff of an edit to one file.
 func appliedDiffs(diff, path string) []replay.Diff {
-	if patch := kit.Hunks(diff); patch != "" && strings.Count(diff, "\ndiff --git ") <= 1 {
+	if patch := kit.Hunks(diff); patch != "" && strings.Count("\n"+diff, "\ndiff --git ") <= 1 {
 		return []replay.Diff{{Path: path, Patch: patch}}
 	}
 	return nil

@@ -33,12 +33,13 @@ func parseArguments(lines []string) (arguments gjson.Result, prose []string) {
 		inText := last >= 0 && slices.Contains(freeText, keys[last])
 		if isKey && (!inText || mayFollow(keys[last], key)) {
 			keys, values = append(keys, key), append(values, []string{strings.TrimSuffix(value, " ")})
-		} else if last >= 0 && (inText || line == "" || strings.HasPrefix(line, indent)) {
-			values[last] = append(values[last], line)
-		} else {
+			continue
+		}
+		if last < 0 || !inText && line != "" && !strings.HasPrefix(line, indent) {
 			prose = lines[i:]
 			break
 		}
+		values[last] = append(values[last], line)
 	}
 	members := make([]string, len(keys))
 	for i, key := range keys {

@@ -67,7 +67,7 @@ func unified(diff string) string {
 		sign := line[0]
 		digits, text, _ := strings.Cut(strings.TrimLeft(strings.TrimSuffix(line[1:], "\n"), " "), " ")
 		number, err := strconv.Atoi(digits)
-		if err != nil || !strings.Contains("+- ", line[:1]) {
+		if err != nil || !strings.ContainsAny(line[:1], "+- ") {
 			flush()
 			continue
 		}
