@@ -29,6 +29,9 @@ func TestTool(t *testing.T) {
 			Name: "edit", Kind: replay.ToolEdit, Target: "a", Diffs: []replay.Diff{{Path: "a", Old: "x", New: "y"}},
 		},
 		`{"todos":"# Plan\n- [x] a\n  - [ ] b"}`: {Name: "todo", Kind: replay.ToolTodo, Todos: []replay.Todo{{Text: "a", Status: "completed"}, {Text: "b"}}},
+		`"*** Begin Patch\n*** Add File: a\n+x\n*** End Patch"`: {
+			Name: "ApplyPatch", Kind: replay.ToolEdit, Target: "a", Diffs: []replay.Diff{{Path: "a", New: "x\n", Whole: true}},
+		},
 		`{"question":"Which?","choices":["A"]}`: {
 			Name: "ask", Kind: replay.ToolQuestion, Questions: []replay.Question{{Text: "Which?", Options: []replay.Option{{Label: "A"}}}},
 		},

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
+	"turnfold/replay/formats/codex"
 	"turnfold/replay/formats/reader"
 )
 
@@ -23,6 +24,12 @@ type Shapes map[string]Shape
 
 // Tool normalises a call. Arguments that find no field stay in its Input.
 func (s Shapes) Tool(name string, input gjson.Result) *replay.Tool {
+	// Harnesses give OpenAI's models the patch tool that they know from Codex.
+	if name == "apply_patch" || name == "ApplyPatch" {
+		tool := codex.Tool("apply_patch", input)
+		tool.Name = name
+		return tool
+	}
 	shape, known := s[name]
 	if !known || !input.IsObject() {
 		return &replay.Tool{Name: name, Kind: replay.ToolOther, Input: reader.Rest(input)}
