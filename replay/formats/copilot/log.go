@@ -45,6 +45,8 @@ type log struct {
 
 type thread struct {
 	Head replay.Head
+	// Prompt is a subagent's, from its call. It is held in case the subagent does not record it.
+	Prompt string `json:",omitempty"`
 	// Busy says that the turn has not ended.
 	Busy bool `json:",omitempty"`
 	// Said and Called say what the current model call has produced.
@@ -160,6 +162,11 @@ func (s *step) read() {
 }
 
 func (s *step) emit(event replay.Event) {
+	if prompt := s.Prompt; prompt != "" && event.Kind != replay.About {
+		if s.Prompt = ""; event.Kind != replay.Prompt {
+			s.emit(replay.Event{Kind: replay.Prompt, ID: s.Head.CallID, Text: prompt})
+		}
+	}
 	event.At = s.at
 	s.out.Emit(&s.Head, event)
 }

@@ -79,6 +79,12 @@ func TestSubagent(t *testing.T) {
 	equal(t, []any{sub.Title, sub.StartedBy(&formattest.Calls(s)[0])}, []any{"Dig deep", true})
 }
 
+func TestASubagentThatRecordsNoPromptGetsItsCalls(t *testing.T) {
+	s := read(t, user("A", ""), request("task", `{"prompt":"Dig"}`), event("subagent.started", `"toolCallId":"task"`),
+		event("subagent.failed", `"toolCallId":"task","error":"No such model"`))
+	formattest.Want(t, s.Subagents[0], "prompt: Dig | failed: No such model")
+}
+
 func TestResults(t *testing.T) {
 	for _, c := range []struct {
 		name, arguments, content, details, text string

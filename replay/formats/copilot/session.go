@@ -57,7 +57,9 @@ func (s *step) subagent() {
 	case "subagent.started":
 		if s.thread != s.Main {
 			s.Head.CallID = cmp.Or(s.data["toolCallId"].Str, s.Head.CallID)
-			title := cmp.Or(s.Calls[s.Head.CallID].Subject, s.data["agentDisplayName"].Str)
+			call := s.Calls[s.Head.CallID]
+			s.Prompt = call.Prompt
+			title := cmp.Or(call.Subject, s.data["agentDisplayName"].Str)
 			s.about(replay.Facts{Title: title, TitleRank: replay.TitleGenerated, Model: s.data["model"].Str})
 		}
 	case "subagent.completed":

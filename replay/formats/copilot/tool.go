@@ -43,6 +43,8 @@ type openCall struct {
 	Kind replay.ToolKind `json:",omitempty"`
 	// Subject is the file that is edited, the question that is asked or the task that is handed over.
 	Subject string `json:",omitempty"`
+	// Prompt is what a subagent is sent.
+	Prompt string `json:",omitempty"`
 	// ByUser marks a command that the user ran.
 	ByUser bool `json:",omitempty"`
 }
@@ -73,7 +75,7 @@ func (s *step) call(id, name string, arguments gjson.Result) {
 	open := openCall{Name: name, Kind: tool.Kind}
 	switch tool.Kind {
 	case replay.ToolEdit, replay.ToolSubagent:
-		open.Subject = tool.Target
+		open.Subject, open.Prompt = tool.Target, tool.Body
 	case replay.ToolQuestion:
 		open.Subject = tool.Questions[0].Text
 	default:
