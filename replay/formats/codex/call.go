@@ -2,11 +2,13 @@ package codex
 
 import (
 	"cmp"
+	"path"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
+	"turnfold/replay/formats/reader"
 )
 
 // call is what a result needs to know of its call.
@@ -22,7 +24,9 @@ type call struct {
 func (s *step) callOf(id string) *call { return s.Turn.Calls[replay.KeyOf(id)] }
 
 func (s *step) startCall(id, name string, arguments gjson.Result) {
-	c := s.describeCall(id, Tool(name, arguments))
+	tool := Tool(name, arguments)
+	s.locate(tool)
+	c := s.describeCall(id, tool)
 	switch {
 	case c.Kind == replay.ToolQuestion:
 		c.Questions = map[string]string{}
@@ -31,6 +35,28 @@ func (s *step) startCall(id, name string, arguments gjson.Result) {
 		}
 	case name == scriptTool:
 		s.Turn.Script = strings.Clone(id)
+	}
+}
+
+// locate leaves out a working folder that is the session's own, and makes a
+// patch's paths absolute, as they are in the report of it.
+func (s *step) locate(tool *replay.Tool) {
+	dir := s.Dir
+	if strings.HasPrefix(tool.Input, "{") {
+		input := gjson.Parse(tool.Input)
+		if workdir := input.Get("workdir").Str; workdir == dir {
+			tool.Input = reader.Rest(input, "workdir")
+		} else if workdir != "" {
+			dir = workdir
+		}
+	}
+	for i := range tool.Diffs {
+		if diff := &tool.Diffs[i]; path.IsAbs(dir) && !path.IsAbs(diff.Path) {
+			if tool.Target == diff.Path {
+				tool.Target = path.Join(dir, diff.Path)
+			}
+			diff.Path = path.Join(dir, diff.Path)
+		}
 	}
 }
 

@@ -22,8 +22,8 @@ type file struct {
 type thread struct {
 	Head replay.Head
 	Lineage
-	Turn  turn
-	Model string
+	Turn       turn
+	Dir, Model string
 	// Total is the running count of tokens.
 	Total usage
 	// Bare says that records have no envelope. PromptEvents and ReplyEvents say
@@ -148,7 +148,10 @@ func (s *step) emit(event replay.Event) {
 	s.out.Emit(&s.Head, event)
 }
 
-func (s *step) about(facts replay.Facts) { s.emit(replay.Event{Kind: replay.About, Facts: &facts}) }
+func (s *step) about(facts replay.Facts) {
+	s.Dir = cmp.Or(s.Dir, strings.Clone(facts.Dir))
+	s.emit(replay.Event{Kind: replay.About, Facts: &facts})
+}
 
 // skip passes over a record that nothing reads.
 func (s *step) skip(kind string) {

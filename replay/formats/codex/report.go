@@ -49,7 +49,10 @@ func changeReport(item object) report {
 		case "delete":
 			diff.Old, diff.Whole = fields.text("content"), true
 		}
-		paths, outcome.Diffs = append(paths, diff.Path), append(outcome.Diffs, diff)
+		// `codex exec` gives only the paths.
+		if paths = append(paths, diff.Path); diff.Whole || diff.Patch != "" {
+			outcome.Diffs = append(outcome.Diffs, diff)
+		}
 	}
 	slices.SortFunc(outcome.Diffs, func(a, b replay.Diff) int { return strings.Compare(a.Path, b.Path) })
 	tool := &replay.Tool{Name: patchTool, Kind: replay.ToolEdit, Target: strings.Join(paths, ", ")}

@@ -24,7 +24,7 @@ const patch = `*** Begin Patch
 *** End Patch`
 
 var patched = []replay.Diff{
-	{Path: "b.go", Patch: "@@\n-old\n+new\n@@ func main\n+more\n"}, {Path: "c.txt", New: "hello\n", Whole: true}, {Path: "d.txt", Whole: true},
+	{Path: "/src/shop/b.go", Patch: "@@\n-old\n+new\n@@ func main\n+more\n"}, {Path: "/src/shop/c.txt", New: "hello\n", Whole: true}, {Path: "/src/shop/d.txt", Whole: true},
 }
 
 func TestCalls(t *testing.T) {
@@ -46,7 +46,7 @@ func TestCalls(t *testing.T) {
 			replay.Content{Tool: run("exec_command", "make"), Text: "no rule", Outcome: replay.Outcome{Failed: true, ExitCode: 2}},
 		},
 		"an exit code in the output is only text": {
-			[]string{call("c", "shell_command", `{"command":"cat log"}`), output("c", "Exit code: 0\nOutput:\nExit code: 1")},
+			[]string{call("c", "shell_command", `{"command":"cat log","workdir":"/src/shop"}`), output("c", "Exit code: 0\nOutput:\nExit code: 1")},
 			replay.Content{Tool: run("shell_command", "cat log"), Text: "Exit code: 1"},
 		},
 		"an exit code in metadata": {
