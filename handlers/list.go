@@ -42,6 +42,10 @@ func (s *Server) showList(c echo.Context) error {
 	filter.Limit = size + 1
 	s.awaitFirstSessions(c)
 	return s.showPage(c, "Sessions", "/", func(view *store.View, frame views.Frame) (templ.Component, error) {
+		if c.QueryParam("only") == "facets" {
+			err := addFacets(view, &list)
+			return list.Facets(), err
+		}
 		sessions, err := view.List(filter)
 		if len(sessions) > size {
 			sessions = sessions[:size]
@@ -54,7 +58,7 @@ func (s *Server) showList(c echo.Context) error {
 		if !isFragment(c) {
 			list.Day = ""
 		}
-		if err = errors.Join(err, s.describeList(view, &list)); isFragment(c) {
+		if err = errors.Join(err, addFacets(view, &list), s.explainEnd(view, &list)); isFragment(c) {
 			return frame.Entries(list), err
 		}
 		return frame.Sessions(list), err
@@ -87,7 +91,7 @@ func parseFilter(query url.Values, now time.Time) (store.Filter, error) {
 	return filter, filter.Narrow(query.Get("state"), query.Get("from"), query.Get("to"))
 }
 
-func (s *Server) describeList(view *store.View, list *views.List) error {
+func addFacets(view *store.View, list *views.List) error {
 	facets, err := view.Facets()
 	if err != nil {
 		return err
@@ -106,6 +110,11 @@ func (s *Server) describeList(view *store.View, list *views.List) error {
 		{Name: "branch", Any: "Any branch", Options: options(facets.Branches)},
 		{Name: "state", Any: "Any state", Options: stateOptions},
 	}
+	return nil
+}
+
+// explainEnd says, at the end of the list, where turnfold looked and what it skipped.
+func (s *Server) explainEnd(view *store.View, list *views.List) error {
 	if list.Next != "" {
 		return nil
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"github.com/a-h/templ"
+
 	"turnfold/replay"
 )
 
@@ -23,6 +25,9 @@ type Frame struct {
 	Current string
 	// Newer and Older are the ids of the sessions beside it in the list.
 	Newer, Older string
+
+	// controls is what the page itself puts in the sidebar.
+	controls templ.Component
 }
 
 // Progress is how far indexing has got.

@@ -30,7 +30,9 @@ function goToNeighbour(rel) {
 
 function showHelp() {
   const help = one("#keys");
-  if (help instanceof HTMLDialogElement) help.open ? help.close() : help.showModal();
+  if (!(help instanceof HTMLDialogElement)) return;
+  if (help.open) help.close();
+  else help.showModal();
 }
 
 /** @type {Record<string, () => void>} */

@@ -1,0 +1,1 @@
+declare const htmx: import("htmx.org").Htmx;
