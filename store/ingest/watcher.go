@@ -43,6 +43,10 @@ func (w *watcher) gather() {
 		case event, open = <-w.system.Events:
 		case err, open = <-w.system.Errors:
 		}
+		// Reading a database can set its journal's owner, and must not cause another read.
+		if event.Op == fsnotify.Chmod {
+			continue
+		}
 		w.mutex.Lock()
 		if event.Name != "" {
 			w.changed[strings.TrimSuffix(event.Name, formats.JournalSuffix)] = true

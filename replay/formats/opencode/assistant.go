@@ -25,7 +25,7 @@ type reply struct {
 
 func (s *session) assistant(m message) {
 	completed := reader.Time(m.info.Get("time.completed"))
-	s.busyUntil, s.unfinished = completed, completed == 0 && !m.info.Get("error").IsObject() && m.info.Get("finish").Str == ""
+	s.busyUntil, s.unfinished = completed, completed == 0 && !m.info.Get("error").IsObject() && m.info.Get("finish").Str != "stop"
 	if s.shell != nil {
 		s.userCommand(m)
 		return
@@ -59,7 +59,7 @@ func (s *session) part(part gjson.Result, id string, at int64, r *reply) {
 			s.emit(replay.Event{Kind: replay.Message, At: at, Text: part.Get("text").Str})
 		}
 	case "reasoning":
-		s.emit(replay.Event{Kind: replay.Thinking, At: at, Text: part.Get("text").Str})
+		s.emit(replay.Event{Kind: replay.Thinking, At: max(at, reader.Time(part.Get("time.end"))), Text: part.Get("text").Str})
 	case "file":
 		if images := appendImage(nil, part); len(images) > 0 {
 			s.emit(replay.Event{Kind: replay.Message, At: at, Images: images})

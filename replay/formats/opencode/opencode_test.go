@@ -79,6 +79,10 @@ func TestTurns(t *testing.T) {
 			[]string{ask, assistant(10, goOn, listing), user(12, text("Also")), assistant(20, stop, text("Both.")), user(22, text("Next")), assistant(30, stop, text("Yes."))},
 			[]string{"prompt: Go | [1 calls] | user: Also | Both. | answered", "prompt: Next | Yes. | answered"},
 		},
+		"a queued prompt waits for the message before it": {
+			[]string{ask, unfinished(text("So far")), user(20, text("Also"))},
+			[]string{"prompt: Go | So far | answered"},
+		},
 		"a crash cuts a turn off": {
 			[]string{ask, unfinished(), user(20, text("Again")), assistant(30, stop, text("Yes."))},
 			[]string{"prompt: Go | cut_off", "prompt: Again | Yes. | answered"},
