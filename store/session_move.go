@@ -31,7 +31,7 @@ func (b *Batch) followCopy(old *Session) error {
 		return err
 	}
 	b.families[family{old.Agent, old.Head.ID}] = true
-	b.families[family{old.Agent, old.Head.Parent}] = true
+	b.families[family{old.Agent, old.Parent}] = true
 	// The id with no suffix is the one that survives.
 	return b.exec(`UPDATE sessions SET id = min(id, ?), revision = ? WHERE key = ?`, old.ID, b.revision, heir)
 }

@@ -26,7 +26,7 @@ const linePadding = " \t\r\n\x00\uFEFF"
 func (s *Source) readLines(ctx context.Context, out *reader.Out) (unfinished bool, err error) {
 	for ctx.Err() == nil && out.Err() == nil {
 		line, size, err := s.nextLine()
-		atEnd := err == io.EOF
+		atEnd := errors.Is(err, io.EOF)
 		if err != nil && !atEnd {
 			return false, err
 		}

@@ -77,7 +77,7 @@ func (s *Source) beginZip() error {
 		}
 		return io.EOF
 	}
-	if err = s.nextDocument(); err == io.EOF {
+	if err = s.nextDocument(); errors.Is(err, io.EOF) {
 		return ErrNotTranscript
 	}
 	return err
@@ -114,7 +114,7 @@ func (u unpacking) Read(p []byte) (int, error) {
 	if u.from.unpacked += int64(n); u.from.unpacked > MaxLine+MaxExpansion*u.from.read {
 		return 0, ErrBomb
 	}
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = fmt.Errorf("it cannot be unpacked: %w", err)
 	}
 	return n, err

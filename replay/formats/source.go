@@ -134,7 +134,7 @@ func (s *Source) recognise(content io.Reader) error {
 	s.raw.Reset(content)
 	s.text.Reset(transform.NewReader(s.raw, unicode.BOMOverride(transform.Nop)))
 	peeked, err := s.text.Peek(bufferSize)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
 	// Nearly every file shows its format early, and a short sample is cheaper to search.
@@ -188,7 +188,7 @@ func (s *Source) readWhole(ctx context.Context, out *reader.Out) error {
 		if err := s.format.ReadDocument(s.path, cancellable{ctx, s.text}, out); err != nil || s.nextDocument == nil {
 			return err
 		}
-		if err := s.nextDocument(); err == io.EOF {
+		if err := s.nextDocument(); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err

@@ -33,7 +33,7 @@ func (f *fixture) tokens(id string) (total int64) {
 
 func TestSubagentsLinkAndTotal(t *testing.T) {
 	const child = "p/s/subagents/agent-x.jsonl"
-	inEitherOrder(t, [2]string{"p/s.jsonl", chat("s", "one")}, [2]string{child, subagent("s", "x", "dig")}, func(f *fixture) {
+	inEitherOrder(t, [2]string{"p/s.jsonl", chat("s", "one")}, [2]string{child, subagent("x", "dig")}, func(f *fixture) {
 		want := func(list string, tokens int64) {
 			f.Helper()
 			f.want(list)
@@ -42,7 +42,7 @@ func TestSubagentsLinkAndTotal(t *testing.T) {
 			f.same(tokens, f.tokens("s"))
 		}
 		want("s: one", 20)
-		f.append(child, subagent("s", "x", "deeper"))
+		f.append(child, subagent("x", "deeper"))
 		want("s: one", 30)
 		f.append("p/s.jsonl", chat("s", "two"))
 		want("s: one two", 40)
@@ -82,7 +82,7 @@ func TestConversationThatLeavesAnExportIsArchived(t *testing.T) {
 func TestForgottenSubagentLeavesTheTotal(t *testing.T) {
 	f := newFixture(t)
 	f.write("s.jsonl", chat("s", "one"))
-	f.write("s/subagents/agent-x.jsonl", subagent("s", "x", "dig"))
+	f.write("s/subagents/agent-x.jsonl", subagent("x", "dig"))
 	f.index()
 	f.must(f.store.Forget(t.Context(), "agent-x"))
 	f.same(int64(10), f.tokens("s"))
@@ -92,7 +92,7 @@ func TestFamilyCopiedAndThenDeletedStaysOne(t *testing.T) {
 	f := newFixture(t)
 	for _, folder := range []string{"a", "b"} {
 		f.write(folder+"/s.jsonl", chat("s", "one"))
-		f.write(folder+"/s/subagents/agent-x.jsonl", subagent("s", "x", "dig"))
+		f.write(folder+"/s/subagents/agent-x.jsonl", subagent("x", "dig"))
 		f.index()
 	}
 	f.must(os.RemoveAll(f.path("a")))

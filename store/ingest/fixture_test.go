@@ -192,6 +192,7 @@ func chat(id string, prompts ...string) string {
 	return lines.String()
 }
 
-func subagent(parent, id, prompt string) string {
-	return strings.ReplaceAll(chat(parent, prompt), `"isSidechain":false`, `"isSidechain":true,"agentId":"`+id+`"`)
+// subagent is one of the session s.
+func subagent(id, prompt string) string {
+	return strings.ReplaceAll(chat("s", prompt), `"isSidechain":false`, `"isSidechain":true,"agentId":"`+id+`"`)
 }

@@ -154,7 +154,7 @@ func (ix *Indexer) enqueue(files []file) {
 	if len(queue) == 0 {
 		return
 	}
-	ix.queue = append(queue, slices.DeleteFunc(ix.queue, func(f file) bool { return changed[f.path] })...)
+	ix.queue = slices.Concat(queue, slices.DeleteFunc(ix.queue, func(f file) bool { return changed[f.path] }))
 	slices.SortStableFunc(ix.queue, func(a, b file) int { return cmp.Compare(b.modified, a.modified) })
 }
 
