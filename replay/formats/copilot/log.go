@@ -9,7 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/pi/kit"
+	"turnfold/replay/formats/kit"
 	"turnfold/replay/formats/reader"
 )
 

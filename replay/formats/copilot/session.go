@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/pi/kit"
+	"turnfold/replay/formats/kit"
 )
 
 func (s *step) session() {

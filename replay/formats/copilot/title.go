@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/pi/kit"
+	"turnfold/replay/formats/kit"
 )
 
 // readTitle looks for a new title, which is kept beside the log and not in it.

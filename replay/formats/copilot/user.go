@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/pi/kit"
+	"turnfold/replay/formats/kit"
 	"turnfold/replay/formats/reader"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"turnfold/replay"
 	"turnfold/replay/formats/claudecode"
-	"turnfold/replay/formats/pi/kit"
+	"turnfold/replay/formats/kit"
 	"turnfold/replay/formats/reader"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"turnfold/replay/formats/pi/kit"
+	"turnfold/replay/formats/kit"
 	"turnfold/replay/formats/reader"
 )
 

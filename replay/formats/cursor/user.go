@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/pi/kit"
+	"turnfold/replay/formats/kit"
 	"turnfold/replay/formats/reader"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/pi/kit"
+	"turnfold/replay/formats/kit"
 )
 
 // status reads a line that the harness showed. Most are about the harness and not the chat.

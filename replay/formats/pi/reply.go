@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/pi/kit"
+	"turnfold/replay/formats/kit"
 )
 
 func (e *entry) reply(m *message) {

@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/pi/kit"
+	"turnfold/replay/formats/kit"
 )
 
 func TestTool(t *testing.T) {
