@@ -15,7 +15,7 @@ const (
 	// Most of betterleaks' rules want a quote or a space after the secret, as in
 	// code. In a chat it may as well end a sentence, a link or a table's cell.
 	endInCode = `(?:\\?['"\x60]|[\s;]|\\[nr]|$)`
-	endInChat = `(?:\\?['"\x60]|[\s;,&<>|*)\]}]|[.:!?](?:\s|$)|$)`
+	endInChat = `(?:[\\'"\x60\s;,&<>|*)\]}]|[.:!?](?:\s|$)|$)`
 )
 
 // vendorRules is betterleaks, set up to read chats.
@@ -59,9 +59,12 @@ func (v *vendorRules) find(text string) []secret {
 	var secrets []secret
 	for _, f := range v.detector.DetectString(text) {
 		value := strings.Trim(f.Secret, `"'`)
-		if f.RuleID == "curl-auth-user" {
+		switch f.RuleID {
+		case "curl-auth-user":
 			_, value, _ = strings.Cut(value, ":")
 			value = strings.Trim(value, `"'`)
+		case "microsoft-teams-webhook":
+			value = f.Match // its group holds five characters of the address
 		}
 		label := f.Match[:max(0, strings.LastIndex(f.Match, value))]
 		if value != "" && !isStandIn(value) && plausible(f.RuleID, label, value) {
@@ -73,16 +76,19 @@ func (v *vendorRules) find(text string) []secret {
 
 var (
 	digest      = pattern(`^(?:sha\d+[-:].+|[0-9a-fA-F]{7,}|[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12})$`)
+	idLabel     = pattern(`(?:Id|ID|_id)\W*$`)
 	secretLabel = pattern(`(?i)(?:(?:api|access|auth|private|secret)[_. -]?key|secret|token|credentials?|auth)\W*$`)
 )
 
 // plausible narrows the rules that would otherwise take code, hashes and UUIDs.
 func plausible(ruleID, label, value string) bool {
 	switch ruleID {
-	case "generic-api-key", "aws-secret-access-key", "clickhouse-cloud-api-secret-key":
-		return !code().MatchString(value) && (!digest().MatchString(value) || secretLabel().MatchString(label))
+	case "aws-secret-access-key":
+		return secretLabel().MatchString(label) && looksRandom(value)
+	case "generic-api-key", "clickhouse-cloud-api-secret-key":
+		return !code().MatchString(value) && !idLabel().MatchString(label) && (!digest().MatchString(value) || secretLabel().MatchString(label))
 	case "generic-password":
-		if strings.HasSuffix(label, `"`) || strings.HasSuffix(label, "'") {
+		if isQuoted(label) {
 			return !strings.Contains(value, " ") || looksRandom(value)
 		}
 		return looksRandom(value) && !code().MatchString(value)

@@ -23,6 +23,7 @@ func homeChecks() []keyword[check] {
 	return []keyword[check]{
 		{"/users/", findHome}, {"/home/", findHome}, {"%2fusers%2f", findHome}, {"%2fhome%2f", findHome},
 		{`:\users\`, findHome}, {"-users-", findDashedHome}, {"-home-", findDashedHome},
+		{"projects/users-", findUndashedHome},
 	}
 }
 
@@ -89,6 +90,13 @@ func findDashedHome(s *search, start, _ int) {
 	}
 }
 
+// findUndashedHome reads the same names where the leading dash is left off.
+func findUndashedHome(s *search, _, end int) {
+	if home := dashedHome().FindString("-" + s.text[end-len("users-"):min(len(s.text), end+128)]); home != "" {
+		s.homes = append(s.homes, home)
+	}
+}
+
 // homeTargets lists the ways in which a home folder is written.
 func homeTargets(home string) []target {
 	parts := strings.FieldsFunc(home, func(r rune) bool { return r == '/' || r == '\\' })
@@ -96,7 +104,7 @@ func homeTargets(home string) []target {
 		return nil
 	}
 	if home[0] == '-' || strings.HasPrefix(home[1:], "--") {
-		return []target{{text: home, fits: fitsDashed}}
+		return []target{{text: home, fits: fitsDashed}, {text: home[1:], fits: startsProject}}
 	}
 	spellings := []string{strings.TrimRight(home, `/\`)}
 	if drive := parts[0]; strings.HasSuffix(drive, ":") && len(parts) > 1 {
@@ -114,7 +122,8 @@ func homeTargets(home string) []target {
 		}
 		targets = append(targets,
 			target{text: path, fits: fits}, target{text: strings.ReplaceAll(path, "/", "%2F"), fits: fits},
-			target{text: dashed(path), fits: fitsName}, target{text: strings.ReplaceAll(path, "/", "-"), fits: fitsName})
+			target{text: dashed(path), fits: fitsName}, target{text: strings.ReplaceAll(path, "/", "-"), fits: fitsName},
+			target{text: dashed(path)[1:], fits: startsProject})
 	}
 	return targets
 }
@@ -131,6 +140,10 @@ func dashed(path string) string {
 func endsName(text string, end int) bool {
 	next := byteAt(text, end)
 	return !isWord(next) && (next != '.' && next != '-' || !isWord(byteAt(text, end+1)))
+}
+
+func startsProject(text string, start, end int) bool {
+	return strings.HasSuffix(text[:start], "projects/") && byteAt(text, end) == '-'
 }
 
 func fitsDashed(text string, start, end int) bool {

@@ -38,6 +38,7 @@ var rules = []rule{
 	vendor("Google API key", "aiza", `AIza[\w-]{30,}`),
 	vendor("Google OAuth token", "ya29. gocspx-", `(?:ya29\.(?:c\.)?|GOCSPX-)[\w-]{20,}`),
 	vendor("Slack token", "xox", `xox[abeprs]-\d[\w-]{15,}`),
+	vendor("Slack cookie", "xoxd-", `xoxd-[\w%+/=-]{20,}`),
 	vendor("Stripe key", "sk_live_ sk_test_ rk_live_ rk_test_ whsec_", `(?:[sr]k_[a-z]{4}|whsec)_[A-Za-z0-9]{16,}`),
 	vendor("Hugging Face token", "hf_", `hf_[A-Za-z0-9]{30,}`),
 	{name: "AWS secret key", keywords: "akia asia", expression: `A[KS]IA[A-Z0-9]{16}[\s,:;|"']{1,8}([A-Za-z0-9+/]{40})(?:[^\w+/]|$)`, accept: random},
@@ -78,19 +79,26 @@ func credential(_, value string) bool {
 
 var (
 	secretName = pattern(`(?:PASS(?:WORD|WD|PHRASE)|_PASS|_PWD|SECRET|(?:API|ACCESS|AUTH|PRIVATE|SIGNING|ENCRYPTION|MASTER|LICENSE)_?(?:KEY|TOKEN))`)
-	number     = pattern(`^[\d._]{1,7}[,;]?$`)
+	setting    = pattern(`^(?:[\d._]+|[a-zA-Z]+\d*(?:_[a-zA-Z]+\d*)+)[,;]?$`)
+	lookup     = pattern(`^[\w.]+[(\[]|\.[A-Z_]+\W*$|^(?:self|this|args|config|settings|env)\.`)
 )
 
 // secretVariable trusts a name that can only mean a secret. Under one such as
 // SORT_KEY or EOS_TOKEN the value must look like a secret as well.
 func secretVariable(label, value string) bool {
+	isCode := !isQuoted(label) && code().MatchString(strings.TrimRight(value, ",;"))
+	if isCode && strings.HasSuffix(label, "=") {
+		// With no spaces it is a line of a .env file, where john.doe is just a value.
+		isCode = lookup().MatchString(value)
+	}
 	switch {
-	case code().MatchString(strings.TrimRight(value, ",;")), strings.Contains(label, "PUBLIC_KEY"):
+	case isCode, strings.Contains(label, "PUBLIC_KEY"), strings.Contains(value, "://"):
 		return false
 	case secretName().MatchString(label):
 		return true
 	}
-	return len(value) >= 8 && looksRandom(value) && !number().MatchString(value) && !strings.Contains(value, " ")
+	long := len(value) >= 16 && runEnd(value, 0, isAlnum) == len(value)
+	return long || len(value) >= 8 && looksRandom(value) && !setting().MatchString(value) && !strings.Contains(value, " ")
 }
 
 func ownChecks() []keyword[check] {

@@ -60,15 +60,20 @@ func looksRandom(token string) bool {
 }
 
 var (
-	standIn = pattern(`(?i)^(?:\$[a-z_]+$|\$[{(]|\$\d$|[<\[{(].*[>\]})]$|<[a-z]|\{\{|%[a-z_]+%$|%[sqv]$|#\{|your|x+$|\*+$)|` +
+	standIn = pattern(`(?i)^(?:\$[a-z_]+$|\$[{(]|\$\d$|[<\[{(].*[>\]})]$|<[a-z]|\{\{|%[a-z_]+%$|%(?:\(\w+\))?[sqv]$|#\{|your|x+$|\*+$)|` +
 		`xxxxx|\*\*\*|\.\.\.|…|•••|redacted|placeholder|example|[_-]here$|[_-]your[_-]|\$\{`)
 	variable = pattern(`^\$[A-Z_][A-Z0-9_]*$`)
-	literal  = pattern(`(?i)^(?:true|false|null|nil|none|undefined|yes|no|on|off|str|string|int|bool|boolean|number|any|required|optional)$`)
+	literal  = pattern(`(?i)^(?:true|false|null|nil|none|undefined|yes|no|on|off|str|string|int|bool|boolean|number|any|required|optional)[,;]?$`)
 	// code is a call, an index or a member of something, or the name of a constant.
 	code = pattern(`^[&*!]?[A-Za-z_][A-Za-z_]*(?:(?:\??\.|::|->)[A-Za-z_]\w*)*(?:[(\[](?:$|["'$]|[\w.]*(?:[)\]]|$)))|` +
 		`^[&*!]?[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+\d{0,2})+[!)}\]]*$|^[A-Z]+(?:_[A-Z]+)+$`)
-	filePath = pattern(`^(?:~|\.{1,2})?(?:/[a-z.][a-z0-9_.-]*)+/?$|^(?:~|\.{1,2}|/Users|/home)/|^[A-Za-z]:\\|^https?://`)
+	filePath = pattern(`^(?:~|\.{1,2})?(?:/[a-z.][a-z0-9_.-]*)+/?$|^(?:~|\.{1,2}|/Users|/home)/|^[A-Za-z]:\\`)
 )
+
+// isQuoted says whether the value after a label is a string and so no code.
+func isQuoted(label string) bool {
+	return strings.HasSuffix(label, `"`) || strings.HasSuffix(label, "'")
+}
 
 // isStandIn says whether a value only marks where a secret would go.
 func isStandIn(value string) bool {

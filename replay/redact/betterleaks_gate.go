@@ -8,7 +8,7 @@ import (
 // betterleaks reads a few MB a second, and words such as "key" are everywhere.
 // So it is shown only the text around a keyword that has a possible secret near it.
 const (
-	shortestToken = 10
+	shortestToken = 8
 	// tokenReach is how far after its keyword a secret may start.
 	tokenReach = 64
 	// lookBack lets a rule see the whole name that its keyword is part of.
@@ -36,10 +36,12 @@ func (v *vendorRules) checks() []keyword[check] {
 }
 
 func nearToken(s *search, start, end int) {
-	if at, tokenEnd := s.nextToken(start, end+tokenReach); at >= 0 {
+	// Deep inside a blob of base64, a keyword is there by chance.
+	if at, tokenEnd := s.nextToken(start, end+tokenReach); at >= 0 && (start-at < lookBack || tokenEnd-at < longestWindow) {
 		// The keyword may be in a name that looks random itself, with the secret after it.
-		if _, nextEnd := s.nextToken(tokenEnd, end+tokenReach); nextEnd > 0 {
-			tokenEnd = nextEnd
+		if tokenEnd < end+tokenReach {
+			_, nextEnd := s.nextToken(tokenEnd, end+tokenReach)
+			tokenEnd = max(tokenEnd, nextEnd)
 		}
 		s.show(min(at, start), tokenEnd)
 	}
@@ -53,7 +55,7 @@ func nearAssignedToken(s *search, start, end int) {
 		return
 	}
 	from := runEnd(s.text, end+operator, func(b byte) bool { return strings.IndexByte("=:,>|`'\" \t\r\n", b) >= 0 })
-	if to := runEnd(s.text[:min(len(s.text), from+reach)], from, isToken); to-from >= shortestToken && looksRandom(s.text[from:to]) {
+	if to := runEnd(s.text[:min(len(s.text), from+reach)], from, isToken); to-from >= shortestToken && mayBeSecret(s.text[from:to]) {
 		s.show(start, to)
 	}
 }
@@ -87,7 +89,7 @@ func (s *search) nextToken(from, limit int) (start, end int) {
 	}
 	for start = runStart(s.text, from, isToken); start < min(limit, len(s.text)); start = end + 1 {
 		end = runEnd(s.text, start, isToken)
-		if end > from && end-start >= shortestToken && (end-start > reach || looksRandom(s.text[start:end])) {
+		if end > from && end-start >= shortestToken && mayBeSecret(s.text[start:end]) {
 			if start <= from {
 				s.tokenAt, s.tokenEnd = start, end
 			}
@@ -97,11 +99,27 @@ func (s *search) nextToken(from, limit int) (start, end int) {
 	return -1, -1
 }
 
+// mayBeSecret passes over words and most names, and leaves the rest to the rules.
+func mayBeSecret(token string) bool {
+	return looksRandom(token) || len(token) >= 20 && runEnd(token, 0, isLetter) == len(token) || hasAdjacentCapitals(token)
+}
+
+// hasAdjacentCapitals is true of a random run of letters, and of few names in mixed case.
+func hasAdjacentCapitals(token string) bool {
+	for i := 2; i < len(token); i++ {
+		if isUpper(token[i]) && isUpper(token[i-1]) && isLower(token[i-2]) {
+			return true
+		}
+	}
+	return false
+}
+
 // show adds a window. It ends at a space where it can, since a rule takes the
 // end of its text for the end of a secret.
 func (s *search) show(start, end int) {
 	start = max(0, start-lookBack)
 	end = runEnd(s.text[:min(len(s.text), end+256)], end, func(b byte) bool { return b > ' ' })
+	end = runEnd(s.text[:min(len(s.text), end+reach)], end, isToken)
 	if n := len(s.windows); n > 0 {
 		last := &s.windows[n-1]
 		if start >= last.start && start <= last.end && (end <= last.end || end-last.start <= longestWindow) {
