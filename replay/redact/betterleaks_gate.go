@@ -106,9 +106,9 @@ func mayBeSecret(token string) bool {
 
 // hasAdjacentCapitals is true of a random run of letters, and of few names in mixed case.
 func hasAdjacentCapitals(token string) bool {
-	for i := 2; i < len(token); i++ {
-		if isUpper(token[i]) && isUpper(token[i-1]) && isLower(token[i-2]) {
-			return true
+	for i := 1; i < len(token); i++ {
+		if isUpper(token[i]) && isUpper(token[i-1]) {
+			return strings.ToUpper(token) != token
 		}
 	}
 	return false

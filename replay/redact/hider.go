@@ -40,7 +40,7 @@ func newHider(found discoveries, o Options) *hider {
 			}
 		}
 	}
-	homes := append(found.homes, o.Home)
+	homes := append([]string{o.Home}, found.homes...)
 	slices.Sort(homes)
 	for _, home := range slices.Compact(homes) {
 		for _, t := range homeTargets(home) {

@@ -40,7 +40,7 @@ func (h *hider) hideIn(ctx context.Context, fields []field) ([]Finding, error) {
 			}
 		}
 	}
-	homesLast := append(h.findings[1:], h.findings[homeFinding])
+	homesLast := slices.Concat(h.findings[1:], h.findings[:1])
 	return slices.DeleteFunc(homesLast, func(f Finding) bool { return f.Count == 0 }), nil
 }
 

@@ -79,7 +79,7 @@ func credential(_, value string) bool {
 
 var (
 	secretName = pattern(`(?:PASS(?:WORD|WD|PHRASE)|_PASS|_PWD|SECRET|(?:API|ACCESS|AUTH|PRIVATE|SIGNING|ENCRYPTION|MASTER|LICENSE)_?(?:KEY|TOKEN))`)
-	setting    = pattern(`^(?:[\d._]+|[a-zA-Z]+\d*(?:_[a-zA-Z]+\d*)+)[,;]?$`)
+	setting    = pattern(`^(?:[\d._]+|[a-zA-Z]+\d*(?:[_.][a-zA-Z]+\d*)+)[,;]?$`)
 	lookup     = pattern(`^[\w.]+[(\[]|\.[A-Z_]+\W*$|^(?:self|this|args|config|settings|env)\.`)
 )
 
@@ -97,7 +97,7 @@ func secretVariable(label, value string) bool {
 	case secretName().MatchString(label):
 		return true
 	}
-	long := len(value) >= 16 && runEnd(value, 0, isAlnum) == len(value)
+	long := len(value) >= 16 && runEnd(value, 0, isAlnum) == len(value) && strings.Contains(label, "TOKEN")
 	return long || len(value) >= 8 && looksRandom(value) && !setting().MatchString(value) && !strings.Contains(value, " ")
 }
 

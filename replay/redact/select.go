@@ -3,6 +3,7 @@ package redact
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"turnfold/replay"
 )
@@ -22,10 +23,11 @@ func selectPlayed(t *replay.Transcript, played *replay.Played, s Selection) (*re
 	if err := s.Turns.check(); err != nil {
 		return nil, err
 	}
-	if s.Turns.First > played.Summary.Turns {
+	chosen := chooseTurns(played.Turns, s)
+	if !s.Turns.every() && !slices.Contains(chosen, true) {
 		return nil, fmt.Errorf("there is no turn %d: the session has %s", s.Turns.First, plural(played.Summary.Turns, "turn"))
 	}
-	c := &cut{Selection: s, source: t, played: played, chosen: chooseTurns(played.Turns, s), summaries: s.Turns.every()}
+	c := &cut{Selection: s, source: t, played: played, chosen: chosen, summaries: s.Turns.every()}
 	selected := c.transcript()
 	if s != everything {
 		selected.Parent, selected.CallID = "", ""
@@ -43,18 +45,19 @@ func plural(n int, noun string) string {
 // chooseTurns marks turns by position. Local and rewound turns have no number,
 // so a range holds those that lie between its ends.
 func chooseTurns(turns []*replay.Turn, s Selection) []bool {
-	from, to := 0, len(turns)
+	chosen := make([]bool, len(turns))
+	from, to := len(turns), 0
 	for _, turn := range turns {
-		if turn.Counts() && turn.Number() == s.Turns.First {
-			from = turn.N
+		if turn.Counts() && turn.Number() >= s.Turns.First {
+			from = min(from, turn.N)
 		}
-		if turn.Counts() && turn.Number() == s.Turns.Last {
+		if turn.Counts() && turn.Number() <= s.Turns.Last {
 			to = turn.N + 1
 		}
 	}
-	chosen := make([]bool, len(turns))
-	for _, turn := range turns[from:to] {
-		chosen[turn.N] = s.KeepRewound || !turn.Abandoned
+	for _, turn := range turns {
+		inRange := s.Turns.every() || turn.N >= from && (s.Turns.Last == 0 || turn.N < to)
+		chosen[turn.N] = inRange && (s.KeepRewound || !turn.Abandoned)
 	}
 	return chosen
 }

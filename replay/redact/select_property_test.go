@@ -66,9 +66,15 @@ func checkSelections(t *testing.T, transcript *replay.Transcript, random *rand.R
 	t.Helper()
 	before, original := encoded(t, transcript), transcript.Play()
 	ranges := []redact.Range{{}}
-	if turns := original.Summary.Turns; turns > 0 {
-		first := 1 + random.IntN(turns)
-		ranges = append(ranges, redact.Range{First: first}, redact.Range{First: first, Last: first + random.IntN(turns-first+1)})
+	var numbers []int
+	for _, turn := range original.Turns {
+		if turn.Counts() {
+			numbers = append(numbers, turn.Number())
+		}
+	}
+	if len(numbers) > 0 {
+		a, b := pick(random, numbers...), pick(random, numbers...)
+		ranges = append(ranges, redact.Range{First: a}, redact.Range{First: min(a, b), Last: max(a, b)})
 	}
 	for _, turns := range ranges {
 		for _, content := range levels {
@@ -95,7 +101,7 @@ func expectedTurns(played *replay.Played, s redact.Selection) (turns []*replay.T
 	for _, turn := range played.Turns {
 		ended := s.Turns.Last > 0 && counted >= s.Turns.Last
 		if turn.Counts() {
-			counted++
+			counted = turn.Number()
 		}
 		if !ended && counted >= s.Turns.First && (s.KeepRewound || !turn.Abandoned) {
 			turns = append(turns, turn)

@@ -67,7 +67,8 @@ var (
 	// code is a call, an index or a member of something, or the name of a constant.
 	code = pattern(`^[&*!]?[A-Za-z_][A-Za-z_]*(?:(?:\??\.|::|->)[A-Za-z_]\w*)*(?:[(\[](?:$|["'$]|[\w.]*(?:[)\]]|$)))|` +
 		`^[&*!]?[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+\d{0,2})+[!)}\]]*$|^[A-Z]+(?:_[A-Z]+)+$`)
-	filePath = pattern(`^(?:~|\.{1,2})?(?:/[a-z.][a-z0-9_.-]*)+/?$|^(?:~|\.{1,2}|/Users|/home)/|^[A-Za-z]:\\`)
+	constantName = pattern(`^[A-Z]+(?:_[A-Z]+)+$`)
+	filePath     = pattern(`^(?:~|\.{1,2})?(?:/[a-z.][a-z0-9_.-]*)+/?$|^(?:~|\.{1,2}|/Users|/home)/|^[A-Za-z]:\\`)
 )
 
 // isQuoted says whether the value after a label is a string and so no code.
@@ -87,5 +88,5 @@ var ordinaryPasswords = []string{
 
 // isOrdinary says whether a value is likely to occur in text that has nothing to do with it.
 func isOrdinary(value string) bool {
-	return len(value) < 6 || slices.Contains(ordinaryPasswords, strings.ToLower(value))
+	return len(value) < 6 || constantName().MatchString(value) || slices.Contains(ordinaryPasswords, strings.ToLower(value))
 }
