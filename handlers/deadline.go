@@ -19,8 +19,13 @@ type transfer struct {
 
 func patient(c echo.Context) transfer { return transfer{c.Request().Body, c.Response()} }
 
-func (t transfer) extend() {
-	control, deadline := http.NewResponseController(t.response), time.Now().Add(stallLimit)
+func (t transfer) extend() { t.setDeadline(time.Now().Add(stallLimit)) }
+
+// pause lifts the deadlines while the server works, and the client only waits.
+func (t transfer) pause() { t.setDeadline(time.Time{}) }
+
+func (t transfer) setDeadline(deadline time.Time) {
+	control := http.NewResponseController(t.response)
 	// A recorder in a test has no deadlines.
 	_ = control.SetReadDeadline(deadline)
 	_ = control.SetWriteDeadline(deadline)

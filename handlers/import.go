@@ -21,15 +21,19 @@ import (
 
 const maxImport = 2 << 30
 
-var unsafeInFileName = regexp.MustCompile(`[^\pL\pN._-]+|^\.+`)
+var (
+	errImportTooLarge = echo.NewHTTPError(http.StatusRequestEntityTooLarge, "A dropped file can be up to 2 GB. Open a larger one with: turnfold FILE")
+	unsafeInFileName  = regexp.MustCompile(`[^\pL\pN._-]+|^\.+`)
+)
 
 // importFile reads a dropped file into the store, which then holds the only copy.
 func (s *Server) importFile(c echo.Context) error {
 	request, ctx := c.Request(), c.Request().Context()
 	if request.ContentLength > maxImport {
-		return echo.NewHTTPError(http.StatusRequestEntityTooLarge, "A dropped file can be up to 2 GB. Open a larger one with: turnfold FILE")
+		return errImportTooLarge
 	}
-	request.Body = http.MaxBytesReader(c.Response(), patient(c), maxImport)
+	body := patient(c)
+	request.Body = http.MaxBytesReader(c.Response(), body, maxImport)
 	parts, err := request.MultipartReader()
 	if err != nil {
 		return badRequest(errors.New("send the transcript as a multipart form with one file"))
@@ -39,11 +43,17 @@ func (s *Server) importFile(c echo.Context) error {
 		return badRequest(errors.New("no file was sent"))
 	}
 	path, err := s.keep(part, part.FileName())
-	if err != nil {
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return errImportTooLarge
+	} else if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, os.ErrDeadlineExceeded) {
+		return badRequest(errors.New("the file did not arrive whole"))
+	} else if err != nil {
 		return err
 	}
 	defer os.RemoveAll(filepath.Dir(path))
+	body.pause()
 	err = s.Indexer.Import(ctx, path)
+	body.extend()
 	if _, isFault := errors.AsType[*store.Fault](err); isFault {
 		return err
 	} else if err != nil {

@@ -19,16 +19,22 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	if _, err := os.Stat(path); err == nil {
 		return fmt.Errorf("%s exists already", path)
 	}
-	if err := create(path); err != nil {
-		return err
+	// A copy that was cut short must not pass for a backup.
+	partial := path + ".partial"
+	_ = os.Remove(partial)
+	defer os.Remove(partial)
+	if err := create(partial); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+	}
+	copyOut := func(p *pool) error {
+		if _, err := p.ExecContext(ctx, `VACUUM INTO ?`, partial); err != nil {
+			return fmt.Errorf("cannot copy %s to %s: %w", s.path, path, err)
+		}
+		return os.Rename(partial, path)
+	}
+	if s.obstructed(ctx) != nil {
+		return s.withoutWriting(copyOut)
 	}
 	// The readers' connections may not write, even to another file.
-	source, err := openPool(s.path, 1, "deferred", nil)
-	if err != nil {
-		return err
-	}
-	if _, err = source.ExecContext(ctx, `VACUUM INTO ?`, path); err != nil {
-		err = errors.Join(fmt.Errorf("cannot write %s: %w", path, err), os.Remove(path))
-	}
-	return errors.Join(err, source.Close())
+	return s.withPool("", copyOut)
 }

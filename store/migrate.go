@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"io/fs"
 	"strconv"
+	"time"
+
+	sqlite3 "modernc.org/sqlite/lib"
 
 	"turnfold/replay"
 )
@@ -21,14 +24,20 @@ func (s *Store) migrate(ctx context.Context) error {
 		return err
 	}
 	var version int
-	if err := s.written.QueryRowContext(ctx, `PRAGMA user_version`).Scan(&version); err != nil {
+	readVersion := func(p *pool) error { return p.QueryRowContext(ctx, `PRAGMA user_version`).Scan(&version) }
+	if err = readVersion(s.written); cannotWrite(err) && s.withoutWriting(readVersion) == nil {
+		s.obstacle.cause, err = err, nil
+	}
+	if err != nil {
 		return err
 	}
 	if version > len(names) {
 		return fmt.Errorf("%s was written by a newer turnfold (schema %d, and this one knows %d); upgrade turnfold", s.path, version, len(names))
 	}
 	// A restored backup has every migration, and no write-ahead log.
-	if _, err := s.written.ExecContext(ctx, `PRAGMA journal_mode = WAL`); err != nil || version == len(names) {
+	if err := s.useLog(ctx); version == len(names) && (err == nil || cannotWrite(err)) {
+		return nil
+	} else if err != nil {
 		return err
 	}
 	tx, err := s.written.BeginTx(ctx, nil)
@@ -53,6 +62,17 @@ func (s *Store) migrate(ctx context.Context) error {
 		return err
 	}
 	return tx.Commit()
+}
+
+// useLog turns on the write-ahead log. Of two processes that do so at once,
+// SQLite refuses one without waiting.
+func (s *Store) useLog(ctx context.Context) error {
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
+		_, err := s.written.ExecContext(ctx, `PRAGMA journal_mode = WAL`)
+		if codeOf(err) != sqlite3.SQLITE_BUSY || time.Now().After(deadline) {
+			return err
+		}
+	}
 }
 
 // rebuildOutdated derives turns and totals again where other rules made them.

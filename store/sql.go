@@ -149,18 +149,27 @@ type Fault struct {
 func (f *Fault) Error() string { return fmt.Sprintf("%s (%v)", f.Advice, f.Err) }
 func (f *Fault) Unwrap() error { return f.Err }
 
+// codeOf is an SQLite error's primary code, and 0 for any other error.
+func codeOf(err error) int {
+	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
+		return cause.Code() & 0xff
+	}
+	return 0
+}
+
 // explain says what an SQLite error means for the user.
 func (s *Store) explain(err error) error {
-	var cause *sqlite.Error
-	if _, explained := errors.AsType[*Fault](err); explained || !errors.As(err, &cause) {
+	if _, explained := errors.AsType[*Fault](err); explained {
 		return err
 	}
 	advice := "cannot use " + s.path
-	switch cause.Code() & 0xff {
-	case sqlite3.SQLITE_TOOBIG, sqlite3.SQLITE_CONSTRAINT:
+	switch codeOf(err) {
+	case 0, sqlite3.SQLITE_TOOBIG, sqlite3.SQLITE_CONSTRAINT:
 		return err
 	case sqlite3.SQLITE_FULL:
 		advice = "the disk that holds " + s.path + " is full; free some space"
+	case sqlite3.SQLITE_IOERR:
+		advice += "; its disk may be full or failing"
 	case sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM:
 		advice = "cannot write to " + s.path + "; check its permissions and its folder's, or choose another folder with --data"
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:

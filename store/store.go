@@ -24,7 +24,8 @@ type Store struct {
 	path          string
 	read, written *pool
 	// scope is a JSON list of the paths whose sessions are visible, or nil for all.
-	scope any
+	scope    any
+	obstacle obstacle
 
 	mutex   sync.Mutex
 	changed chan struct{}
@@ -45,15 +46,18 @@ func Open(ctx context.Context, path string, options Options) (*Store, error) {
 		return nil, err
 	}
 	s := &Store{path: path, changed: make(chan struct{}), scope: encodeScope(options.Scope)}
-	pragmas := []string{"page_size(8192)", "synchronous(NORMAL)", "journal_size_limit(16777216)", "wal_autocheckpoint(2000)"}
+	pragmas := []string{"page_size(8192)", "journal_size_limit(16777216)", "wal_autocheckpoint(2000)"}
+	// The driver sorts pragmas, so a later one cannot override an earlier one.
 	if options.Durable {
 		pragmas = append(pragmas, "synchronous(FULL)", "secure_delete(ON)")
+	} else {
+		pragmas = append(pragmas, "synchronous(NORMAL)")
 	}
 	var err error
-	if s.written, err = openPool(path, 1, "immediate", pragmas); err != nil {
+	if s.written, err = openPool(path, 1, "_txlock=immediate", pragmas...); err != nil {
 		return nil, err
 	}
-	if s.read, err = openPool(path, 2*runtime.GOMAXPROCS(0)+2, "deferred", []string{"query_only(ON)"}); err == nil {
+	if s.read, err = openPool(path, 2*runtime.GOMAXPROCS(0)+2, "", "query_only(ON)"); err == nil {
 		if err = s.migrate(ctx); err == nil {
 			err = s.rebuildOutdated(ctx)
 		}
@@ -112,12 +116,18 @@ type View struct {
 
 // Read runs fn on the store as it is now.
 func (s *Store) Read(ctx context.Context, fn func(*View) error) error {
-	tx, err := s.read.begin(ctx)
-	if err != nil {
-		return s.explain(err)
+	read := func(p *pool) error {
+		tx, err := p.begin(ctx)
+		if err != nil {
+			return err
+		}
+		defer tx.rollback()
+		return fn(&View{tx, s})
 	}
-	defer tx.rollback()
-	return s.explain(fn(&View{tx, s}))
+	if s.obstructed(ctx) != nil {
+		return s.explain(s.withoutWriting(read))
+	}
+	return s.explain(read(s.read))
 }
 
 // Revision goes up with every write.
@@ -139,6 +149,9 @@ type Batch struct {
 
 // Write runs fn, and keeps either all that it wrote or none.
 func (s *Store) Write(ctx context.Context, fn func(*Batch) error) error {
+	if err := s.obstructed(ctx); err != nil {
+		return s.explain(err)
+	}
 	tx, err := s.written.begin(ctx)
 	if err != nil {
 		return s.explain(err)
@@ -169,9 +182,9 @@ func (b *Batch) commit() error {
 	return b.tx.Commit()
 }
 
-func openPool(path string, size int, lock string, pragmas []string) (*pool, error) {
-	query := url.Values{"_txlock": {lock}, "_pragma": append([]string{"busy_timeout(120000)"}, pragmas...)}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
+func openPool(path string, size int, parameters string, pragmas ...string) (*pool, error) {
+	query := url.Values{"_pragma": append([]string{"busy_timeout(120000)"}, pragmas...)}
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode() + "&" + parameters}
 	db, err := sql.Open("sqlite", address.String())
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)

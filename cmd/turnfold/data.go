@@ -3,11 +3,9 @@ package main
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -126,23 +124,6 @@ func (a *app) prices() (price.Table, error) {
 		return nil, fmt.Errorf("%s: %w", file.Name(), err)
 	}
 	return table, nil
-}
-
-// token returns the owner's token, which is made the first time.
-func (a *app) token() (string, error) {
-	if token := strings.TrimSpace(a.getenv("TURNFOLD_TOKEN")); token != "" {
-		return token, nil
-	}
-	path := a.inData("token")
-	saved, err := os.ReadFile(path)
-	if token := strings.TrimSpace(string(saved)); token != "" || err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return token, err
-	}
-	token := strings.ToLower(rand.Text())
-	if err := os.WriteFile(path, []byte(token+"\n"), 0o600); err != nil {
-		return "", fmt.Errorf("cannot save the owner's token: %w", err)
-	}
-	return token, nil
 }
 
 // refresh reads what has changed. If the store cannot be written to, what it holds is still worth showing.
