@@ -11,6 +11,7 @@ import (
 
 	"turnfold/store"
 	"turnfold/store/share"
+	"turnfold/views"
 )
 
 // Previews are whole sessions in memory, so few are kept, and not for long.
@@ -25,6 +26,8 @@ type preview struct {
 	*share.Draft
 	// link is the one that the draft would update, or how a new one would look.
 	link store.Link
+	// choices are the form's fields that it was made from.
+	choices views.ShareChoices
 }
 
 type previews struct {
@@ -32,8 +35,8 @@ type previews struct {
 	kept []*preview
 }
 
-func (p *previews) add(draft *share.Draft, link store.Link) *preview {
-	added := &preview{rand.Text(), draft, link}
+func (p *previews) add(draft *share.Draft, link store.Link, choices views.ShareChoices) *preview {
+	added := &preview{rand.Text(), draft, link, choices}
 	p.Lock()
 	defer p.Unlock()
 	p.kept = append(slices.Delete(p.kept, 0, max(len(p.kept)+1-keptPreviews, 0)), added)
@@ -49,21 +52,27 @@ func (p *previews) drop(id string) {
 	p.kept = slices.DeleteFunc(p.kept, func(kept *preview) bool { return kept.id == id || kept.SessionID == id })
 }
 
-func (p *previews) get(id string) (*preview, error) {
+// find returns a preview, or nil if it has lapsed. One that is taken is found only once, so a double click makes one link.
+func (p *previews) find(id string, take bool) *preview {
 	p.Lock()
 	defer p.Unlock()
-	if i := slices.IndexFunc(p.kept, func(kept *preview) bool { return kept.id == id }); i >= 0 {
-		return p.kept[i], nil
+	i := slices.IndexFunc(p.kept, func(kept *preview) bool { return kept.id == id })
+	if i < 0 {
+		return nil
 	}
-	return nil, echo.NewHTTPError(http.StatusGone, "This preview has lapsed, and nothing was shared. Press Share again.")
+	found := p.kept[i]
+	if take {
+		p.kept = slices.Delete(p.kept, i, i+1)
+	}
+	return found
 }
 
 // inPreview serves a part of a draft, as its reader would get it.
 func (s *Server) inPreview(serve part) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		p, err := s.previews.get(c.Param("preview"))
-		if err != nil {
-			return err
+		p := s.previews.find(c.Param("preview"), false)
+		if p == nil {
+			return echo.NewHTTPError(http.StatusGone, "This preview has lapsed. Press Refresh preview.")
 		}
 		family := []member{{session: &p.Played.Session, book: playedBook{p.Played, p.Snapshot}}}
 		for i, subagent := range p.Played.Subagents {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net/http"
 	"strconv"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -14,10 +13,7 @@ import (
 	"turnfold/store/share"
 )
 
-const (
-	publisherKey    = "publisher"
-	defaultLifetime = 30 * 24 * time.Hour
-)
+const publisherKey = "publisher"
 
 var errUploadTooLarge = echo.NewHTTPError(http.StatusRequestEntityTooLarge, "A snapshot can be up to 64 MB.")
 
@@ -36,6 +32,9 @@ func (s *Server) requirePublisher(next echo.HandlerFunc) echo.HandlerFunc {
 		return next(c)
 	}
 }
+
+// greetPublisher lets a token be checked before anything is uploaded with it.
+func greetPublisher(c echo.Context) error { return c.JSON(http.StatusOK, struct{}{}) }
 
 // upload returns the publisher's own link that the URL names.
 func (s *Server) upload(c echo.Context) (store.Link, error) {
@@ -58,7 +57,8 @@ func (s *Server) receipt(c echo.Context, link store.Link, err error) error {
 
 func (s *Server) askedExpiry(c echo.Context) (int64, error) {
 	if c.QueryParam("expires") == "" {
-		return s.Now().Add(defaultLifetime).UnixMilli(), nil
+		lifetime, err := share.ParseLifetime(share.DefaultLifetime)
+		return share.Expiry(s.Now(), lifetime), err
 	}
 	expires, err := strconv.ParseUint(c.QueryParam("expires"), 10, 47)
 	if err != nil {

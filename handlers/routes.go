@@ -60,14 +60,15 @@ func (s *Server) routes() []route {
 		{post, "/sessions/:id/forget", s.forget, owner},
 		{get, "/sessions/:id/share", s.showShareForm, owner},
 		{post, "/sessions/:id/share", s.showShareForm, owner},
+		{post, "/sessions/:id/share/confirm", s.confirmShare, owner},
 
 		{get, "/shares", s.showLinks, owner},
-		{post, "/shares", s.createLink, owner},
 		{post, "/shares/extend", s.extendLink, owner},
 		{post, "/shares/revoke", s.revokeLink, owner},
 		{post, "/publishers", s.addPublisher, owner},
 		{post, "/publishers/withdraw", s.withdrawPublisher, owner},
 
+		{get, "/api/shares", greetPublisher, publisher},
 		{post, "/api/shares", s.receiveSnapshot, publisher},
 		{get, "/api/shares/:token", s.describeUpload, publisher},
 		{http.MethodPut, "/api/shares/:token", s.receiveSnapshot, publisher},

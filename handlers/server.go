@@ -52,8 +52,9 @@ func (s *Server) ShareHandler() http.Handler { return s.handler(false) }
 func (s *Server) handler(withOwner bool) http.Handler {
 	e := echo.New()
 	e.HTTPErrorHandler = s.handleError
-	e.IPExtractor = echo.ExtractIPFromXFFHeader()
-	e.Pre(s.underRoot, secureHeaders)
+	// Only a proxy on this machine may say who the client is. Anyone on the network could claim a new address each time.
+	e.IPExtractor = echo.ExtractIPFromXFFHeader(echo.TrustPrivateNet(false), echo.TrustLinkLocal(false))
+	e.Pre(s.underRoot(withOwner), secureHeaders)
 	e.Use(middleware.RecoverWithConfig(middleware.RecoverConfig{
 		DisableStackAll: true, LogErrorFunc: func(_ echo.Context, err error, stack []byte) error {
 			s.Log.Error("panic", "stack", string(stack))
@@ -84,24 +85,38 @@ func pathOf(address string) string {
 
 // underRoot serves the same with and without a proxy's prefix, since proxies
 // differ in whether they strip it, and makes links start with it.
-func (s *Server) underRoot(next echo.HandlerFunc) echo.HandlerFunc {
+func (s *Server) underRoot(withOwner bool) echo.MiddlewareFunc {
 	ownerRoot, shareRoot := pathOf(s.URL), pathOf(s.ShareURL)
-	return func(c echo.Context) error {
-		request, root := c.Request(), ownerRoot
-		for _, prefix := range []string{shareRoot, ownerRoot} {
-			rest, found := strings.CutPrefix(request.URL.Path, prefix)
-			// Where the prefix is also a route's name, such as /s or /shares, the path decides.
-			if found && prefix != "" && (rest == "" || rest[0] == '/') && (!s.isRoute(c, request.URL.Path) || rest != "" && s.isRoute(c, rest)) {
-				request.URL.Path, request.URL.RawPath = "/"+strings.TrimPrefix(rest, "/"), ""
-				break
-			}
-		}
-		if isGuest(c) {
-			root = shareRoot
-		}
-		c.SetRequest(request.WithContext(views.WithRoot(request.Context(), root)))
-		return next(c)
+	if !withOwner {
+		ownerRoot = shareRoot
 	}
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			if !s.stripPrefix(c, shareRoot) {
+				s.stripPrefix(c, ownerRoot)
+			}
+			root := ownerRoot
+			if isGuest(c) {
+				root = shareRoot
+			}
+			c.SetRequest(c.Request().WithContext(views.WithRoot(c.Request().Context(), root)))
+			return next(c)
+		}
+	}
+}
+
+func (s *Server) stripPrefix(c echo.Context, prefix string) bool {
+	address := c.Request().URL
+	rest, found := strings.CutPrefix(address.Path, prefix)
+	if !found || prefix == "" || rest != "" && rest[0] != '/' {
+		return false
+	}
+	// Where the prefix is also a route's name, such as /s or /shares, the path decides.
+	if s.isRoute(c, address.Path) && (rest == "" || !s.isRoute(c, rest)) {
+		return false
+	}
+	address.Path, address.RawPath = "/"+strings.TrimPrefix(rest, "/"), ""
+	return true
 }
 
 func (s *Server) isRoute(c echo.Context, path string) bool {

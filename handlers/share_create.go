@@ -19,38 +19,75 @@ import (
 // showShareForm shows the choices with a preview of what they give. Changed
 // choices are posted, so that the words to hide stay out of the address bar.
 func (s *Server) showShareForm(c echo.Context) error {
-	ctx := c.Request().Context()
-	session, err := s.session(c)
+	form, link, err := s.readShareForm(c)
 	if err != nil {
 		return err
 	}
-	form := views.ShareForm{Entry: s.entry(session), Content: string(redact.Work), Expires: "30d", Update: c.FormValue("update")}
-	var link store.Link
-	if form.Update != "" {
-		if link, err = s.linkByID(c, form.Update); err != nil {
+	return s.previewShare(c, form, link)
+}
+
+// confirmShare shares the preview that the owner saw. If it cannot, it shows the form again and says why.
+func (s *Server) confirmShare(c echo.Context) error {
+	ctx := c.Request().Context()
+	form, link, err := s.readShareForm(c)
+	if err != nil {
+		return err
+	}
+	switch p := s.previews.find(c.FormValue("preview"), true); {
+	case p == nil:
+		form.Warning = "That preview had lapsed or been used already. Here is a new one."
+	case p.choices != form.ShareChoices || p.SessionID != form.ID || p.link.ID != link.ID || c.FormValue("token") != "":
+		form.Warning = "Nothing is shared yet, because your choices changed. Check the new preview, and confirm again."
+	default:
+		var made store.Link
+		if link.ID == 0 {
+			made, err = s.Sharing.Create(ctx, p.Draft)
+		} else {
+			made, err = s.Sharing.Update(ctx, link.Token, p.Draft)
+		}
+		if err == nil {
+			return redirect(c, views.URL(ctx, "/shares", "new", strconv.FormatInt(made.ID, 10)))
+		}
+		if form.Warning, err = reasonOf(err); err != nil {
 			return err
 		}
-		request, err := s.Sharing.RequestOf(ctx, link)
+	}
+	return s.previewShare(c, form, link)
+}
+
+// readShareForm also returns the link that the form updates, if any.
+func (s *Server) readShareForm(c echo.Context) (form views.ShareForm, link store.Link, err error) {
+	session, err := s.session(c)
+	if err != nil {
+		return form, link, err
+	}
+	form = views.ShareForm{Entry: s.entry(session), Update: c.FormValue("update")}
+	form.Content, form.Expires = string(redact.Work), share.DefaultLifetime
+	if form.Update != "" {
+		if link, err = s.linkByID(c, form.Update); err != nil {
+			return form, link, err
+		}
+		request, err := s.Sharing.RequestOf(c.Request().Context(), link)
 		if err != nil {
-			return err
+			return form, link, err
 		}
 		form.Content, form.Turns, form.Hide, form.Follow, form.Server = link.Content, link.Turns, strings.Join(request.Hide, "\n"), link.Follow, link.Server
 	}
 	if c.Request().Method == http.MethodPost {
-		form.Content, form.Turns, form.Hide = c.FormValue("content"), c.FormValue("turns"), c.FormValue("hide")
-		form.Expires, form.Follow = cmp.Or(c.FormValue("expires"), form.Expires), c.FormValue("follow") != ""
+		field := func(name string) string { return strings.TrimSpace(strings.ReplaceAll(c.FormValue(name), "\r", "")) }
+		form.Content, form.Turns, form.Hide, form.Follow = field("content"), field("turns"), field("hide"), field("follow") != ""
 		if form.Update == "" {
-			form.Server = strings.TrimSpace(c.FormValue("server"))
+			form.Expires, form.Server = cmp.Or(field("expires"), form.Expires), field("server")
 		}
 	}
-	if err := s.prepare(c, &form, link); err != nil {
-		refusal, isRefusal := errors.AsType[*store.Refusal](err)
-		if !isRefusal {
-			return err
-		}
-		form.Problem = sentence(refusal.Reason)
+	return form, link, nil
+}
+
+func (s *Server) previewShare(c echo.Context, form views.ShareForm, link store.Link) (err error) {
+	if form.Problem, err = reasonOf(s.prepare(c, &form, link)); err != nil {
+		return err
 	}
-	if form.Servers, err = s.Sharing.Servers(ctx); err != nil {
+	if form.Servers, err = s.Sharing.Servers(c.Request().Context()); err != nil {
 		return err
 	}
 	form.LocalOnly = form.Server == "" && share.LocalOnly(s.ShareURL)
@@ -59,64 +96,53 @@ func (s *Server) showShareForm(c echo.Context) error {
 	})
 }
 
-func (s *Server) prepare(c echo.Context, form *views.ShareForm, link store.Link) error {
-	request := share.Request{Follow: form.Follow}
+// reasonOf words a refusal for the form, and passes any other error on.
+func reasonOf(err error) (string, error) {
+	if refusal, isRefusal := errors.AsType[*store.Refusal](err); isRefusal {
+		return sentence(refusal.Reason), nil
+	}
+	return "", err
+}
+
+func requestFrom(choices views.ShareChoices) (share.Request, error) {
+	request := share.Request{Follow: choices.Follow}
 	var problems [4]error
-	request.Content, problems[0] = redact.ParseContent(form.Content)
-	request.Turns, problems[1] = redact.ParseRange(strings.TrimSpace(form.Turns))
-	request.Lifetime, problems[2] = share.ParseLifetime(form.Expires)
-	if form.Server != "" {
-		request.Server, problems[3] = share.ParseAddress(form.Server)
+	request.Content, problems[0] = redact.ParseContent(choices.Content)
+	request.Turns, problems[1] = redact.ParseRange(choices.Turns)
+	request.Lifetime, problems[2] = share.ParseLifetime(choices.Expires)
+	if choices.Server != "" {
+		request.Server, problems[3] = share.ParseAddress(choices.Server)
 	}
-	if err := cmp.Or(problems[:]...); err != nil {
-		return badRequest(err)
-	}
-	if token := c.Request().PostFormValue("token"); token != "" && request.Server != "" {
-		if err := s.Sharing.Remember(c.Request().Context(), request.Server, token); err != nil {
-			return err
-		}
-	}
-	for line := range strings.Lines(form.Hide) {
+	for line := range strings.Lines(choices.Hide) {
 		if word := strings.TrimSpace(line); word != "" {
 			request.Hide = append(request.Hide, word)
 		}
 	}
-	draft, err := s.Sharing.Prepare(c.Request().Context(), form.ID, request)
+	return request, cmp.Or(problems[:]...)
+}
+
+func (s *Server) prepare(c echo.Context, form *views.ShareForm, link store.Link) error {
+	ctx := c.Request().Context()
+	request, err := requestFrom(form.ShareChoices)
+	if err != nil {
+		return badRequest(err)
+	}
+	if request.Server != "" {
+		if err := s.Sharing.SignIn(ctx, request.Server, c.Request().PostFormValue("token")); err != nil {
+			return err
+		}
+	}
+	draft, err := s.Sharing.Prepare(ctx, form.ID, request)
 	if err != nil {
 		return err
 	}
 	link.Content, link.Turns, link.Follow = string(request.Content), request.Turns.String(), request.Follow
-	if link.ID == 0 && request.Lifetime > 0 {
-		link.Expires = s.Now().Add(request.Lifetime).UnixMilli()
+	if link.ID == 0 {
+		link.Expires = share.Expiry(s.Now(), request.Lifetime)
 	}
-	form.Preview, form.SharedTurns = s.previews.add(draft, link).id, draft.Played.Summary.Turns
+	form.Preview, form.SharedTurns = s.previews.add(draft, link, form.ShareChoices).id, draft.Played.Summary.Turns
 	for _, finding := range draft.Findings {
 		form.Findings = append(form.Findings, views.Finding(finding))
 	}
 	return nil
-}
-
-// createLink shares a preview, unless the choices have changed since it was made.
-func (s *Server) createLink(c echo.Context) error {
-	p, err := s.previews.get(c.FormValue("preview"))
-	if err != nil {
-		return err
-	}
-	ctx := c.Request().Context()
-	if c.FormValue("choices") != views.ChoicesDigest(c.FormValue) {
-		c.SetParamNames("id")
-		c.SetParamValues(p.SessionID)
-		return s.showShareForm(c)
-	}
-	var link store.Link
-	if p.link.ID == 0 {
-		link, err = s.Sharing.Create(ctx, p.Draft)
-	} else {
-		link, err = s.Sharing.Update(ctx, p.link.Token, p.Draft)
-	}
-	if err != nil {
-		return err
-	}
-	s.previews.drop(p.id)
-	return redirect(c, views.URL(ctx, "/shares", "new", strconv.FormatInt(link.ID, 10)))
 }

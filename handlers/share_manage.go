@@ -32,9 +32,9 @@ func (s *Server) linksPage(c echo.Context, page views.Links) error {
 	for _, link := range links {
 		id, address := strconv.FormatInt(link.ID, 10), share.URL(s.ShareURL, link)
 		page.Links = append(page.Links, views.SharedLink{
-			ID: id, URL: address, Title: link.Title, SessionID: link.SessionID, Publisher: names[link.Publisher], Uploaded: link.Publisher != 0,
+			ID: id, Token: link.Token, URL: address, Title: link.Title, SessionID: link.SessionID, Publisher: names[link.Publisher], Uploaded: link.Publisher != 0,
 			Content: link.Content, Turns: link.Turns, Follow: link.Follow, Created: link.Created, Updated: link.Updated, Expires: link.Expires, Views: link.Views,
-			New: id == c.QueryParam("new"), LocalOnly: share.LocalOnly(address),
+			New: id == c.QueryParam("new"), Expired: link.Expired(s.Now()), LocalOnly: link.Server == "" && share.LocalOnly(address),
 		})
 	}
 	return s.showPage(c, "Shares", "/shares", func(_ *store.View, frame views.Frame) (templ.Component, error) {

@@ -84,7 +84,7 @@ func (m markdownWriter) remark(text string) {
 }
 
 func (m markdownWriter) folded(summary string, inside func()) {
-	m.put("<details><summary>" + html.EscapeString(replay.Label(summary)) + "</summary>")
+	m.put("<details><summary>" + markup.Unreferenced(html.EscapeString(replay.Label(summary))) + "</summary>")
 	inside()
 	m.put("</details>")
 }

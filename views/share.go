@@ -1,48 +1,34 @@
 package views
 
-import (
-	"crypto/sha256"
-	"fmt"
-	"strings"
-)
+import "strings"
+
+// ShareChoices are the fields of the share form.
+type ShareChoices struct {
+	Content, Turns, Hide, Expires, Server string
+	Follow                                bool
+}
 
 // ShareForm is the owner's choices for a link, with what they give.
 type ShareForm struct {
 	Entry
-	Content, Turns, Hide, Expires, Server string
-	Follow                                bool
+	ShareChoices
 	// Update is the id of the link to update, or "" for a new one.
 	Update string
 	// Servers lists the team servers that have been used before.
 	Servers []string
 	// Preview is the draft's id, or "" if there is a Problem.
 	Preview, Problem string
-	SharedTurns      int
-	Findings         []Finding
-	LocalOnly        bool
+	// Warning says why confirming shared nothing.
+	Warning     string
+	SharedTurns int
+	Findings    []Finding
+	LocalOnly   bool
 }
 
 // Finding is a secret that was hidden.
 type Finding struct {
 	Rule, Hint string
 	Count      int
-}
-
-// ChoicesDigest changes with any choice in the share form.
-func ChoicesDigest(field func(name string) string) string {
-	hash := sha256.New()
-	for _, name := range []string{"content", "turns", "hide", "expires", "follow", "server", "token"} {
-		fmt.Fprintf(hash, "%q", strings.TrimSpace(strings.ReplaceAll(field(name), "\r", "")))
-	}
-	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
-}
-
-func (f ShareForm) digest() string {
-	fields := map[string]string{"content": f.Content, "turns": f.Turns, "hide": f.Hide, "follow": when(f.Follow, "1")}
-	if f.Update == "" {
-		fields["expires"], fields["server"] = f.Expires, f.Server
-	}
-	return ChoicesDigest(func(name string) string { return fields[name] })
 }
 
 // ContentNames says what each content level holds.
@@ -88,11 +74,11 @@ type Links struct {
 
 // SharedLink is one link. Views is negative if it is unknown.
 type SharedLink struct {
-	ID, URL, Title, SessionID, Publisher string
-	Content, Turns                       string
-	Created, Updated, Expires            int64
-	Views                                int
-	Follow, Uploaded, New, LocalOnly     bool
+	ID, Token, URL, Title, SessionID, Publisher string
+	Content, Turns                              string
+	Created, Updated, Expires                   int64
+	Views                                       int
+	Follow, Uploaded, Expired, New, LocalOnly   bool
 }
 
 // Publisher is someone who may upload to this server.

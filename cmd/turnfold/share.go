@@ -33,7 +33,7 @@ func (a *app) shareCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	o.bind(flags, redact.Work)
-	flags.StringVar(&o.expires, "expires", "30d", "how long the link works: 45s, 12h, 30d or never")
+	flags.StringVar(&o.expires, "expires", share.DefaultLifetime, "how long the link works: 45s, 12h, 30d or never")
 	flags.BoolVar(&o.follow, "follow", false, "share later messages too, while a server runs")
 	flags.StringVar(&o.to, "to", "", "publish to the team server at this `URL`")
 	flags.StringVar(&o.token, "token", "", "your publisher `token` there, needed once (TURNFOLD_PUBLISH_TOKEN)")
@@ -55,6 +55,9 @@ func (a *app) share(ctx context.Context, source string, o shareOptions) (err err
 			return err
 		}
 	}
+	if o.token != "" && o.to == "" {
+		return errors.New("--token is for a team server, so it needs --to URL")
+	}
 	var paths []string
 	if isFile(source) {
 		paths = []string{source}
@@ -68,8 +71,8 @@ func (a *app) share(ctx context.Context, source string, o shareOptions) (err err
 		if err != nil {
 			return err
 		}
-		if token := cmp.Or(o.token, a.getenv("TURNFOLD_PUBLISH_TOKEN")); token != "" && request.Server != "" {
-			if err := d.Remember(ctx, request.Server, token); err != nil {
+		if request.Server != "" {
+			if err := d.SignIn(ctx, request.Server, cmp.Or(o.token, a.getenv("TURNFOLD_PUBLISH_TOKEN"))); err != nil {
 				return err
 			}
 		}
@@ -143,7 +146,11 @@ func (a *app) confirmedDraft(ctx context.Context, d *data, sessionID string, req
 	fmt.Fprint(a.errs, "Share it? [y/N] ")
 	answer := make(chan string, 1)
 	go func() {
-		line, _ := bufio.NewReader(a.in).ReadString('\n')
+		line, err := bufio.NewReader(a.in).ReadString('\n')
+		if err != nil {
+			// No Enter ended the prompt's line.
+			fmt.Fprintln(a.errs)
+		}
 		answer <- strings.ToLower(strings.TrimSpace(line))
 	}()
 	select {

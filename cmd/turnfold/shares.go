@@ -133,7 +133,7 @@ func (a *app) extendCommand() *cobra.Command {
 			return err
 		}),
 	}
-	command.Flags().StringVar(&expires, "expires", "30d", "how long from now: 45s, 12h, 30d or never")
+	command.Flags().StringVar(&expires, "expires", share.DefaultLifetime, "how long from now: 45s, 12h, 30d or never")
 	return command
 }
 

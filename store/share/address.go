@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/netip"
 	"net/url"
 	"regexp"
@@ -17,6 +18,9 @@ import (
 
 // DefaultListen is where the server listens unless told otherwise.
 const DefaultListen = "127.0.0.1:7465"
+
+// DefaultLifetime is how long a link works unless told otherwise.
+const DefaultLifetime = "30d"
 
 const addressSetting = "address"
 
@@ -38,7 +42,8 @@ func ParseLifetime(text string) (time.Duration, error) {
 	return 0, fmt.Errorf("cannot read the expiry %q; write it as 45s, 12h, 30d or never", text)
 }
 
-func expiry(now time.Time, lifetime time.Duration) int64 {
+// Expiry is when a lifetime that starts now ends, or 0 for never.
+func Expiry(now time.Time, lifetime time.Duration) int64 {
 	if lifetime == 0 {
 		return 0
 	}
@@ -48,7 +53,7 @@ func expiry(now time.Time, lifetime time.Duration) int64 {
 // ParseAddress checks a server's URL, and returns it with no trailing slash.
 func ParseAddress(text string) (string, error) {
 	address, err := url.Parse(strings.TrimSpace(text))
-	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" || address.User != nil || address.RawQuery+address.Fragment != "" {
+	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" || address.User != nil || strings.ContainsAny(text, "?#") {
 		return "", fmt.Errorf("%q is not a server's address; write it as https://example.com or http://192.168.1.5:7466/prefix", text)
 	}
 	return strings.TrimRight(address.String(), "/"), nil
@@ -64,6 +69,12 @@ func Loopback(host string) bool {
 func LocalOnly(link string) bool {
 	address, err := url.Parse(link)
 	return err != nil || Loopback(address.Hostname())
+}
+
+// hasName says whether a URL's host is a name that another machine could look up.
+func hasName(link string) bool {
+	address, err := url.Parse(link)
+	return err == nil && !Loopback(address.Hostname()) && net.ParseIP(address.Hostname()) == nil
 }
 
 // SetAddress records what links start with, for commands to use too.

@@ -3,7 +3,6 @@ package share
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -30,7 +29,7 @@ func (s *Service) List(ctx context.Context) ([]store.Link, error) {
 
 // Extend makes a link expire after lifetime from now or, with 0, never.
 func (s *Service) Extend(ctx context.Context, link store.Link, lifetime time.Duration) (store.Link, error) {
-	link.Expires = expiry(s.Now(), lifetime)
+	link.Expires = Expiry(s.Now(), lifetime)
 	if link.Server != "" {
 		if err := s.extendRemote(ctx, link); err != nil {
 			return link, err
@@ -41,12 +40,17 @@ func (s *Service) Extend(ctx context.Context, link store.Link, lifetime time.Dur
 
 // SetExpiry changes only a link's expiry.
 func (s *Service) SetExpiry(ctx context.Context, token string, expires int64) error {
+	return s.change(ctx, token, func(link *store.Link) { link.Expires = expires })
+}
+
+// change edits a link as it is now, so as not to undo another change.
+func (s *Service) change(ctx context.Context, token string, edit func(*store.Link)) error {
 	return s.Shares.Write(ctx, func(b *store.Batch) error {
 		link, err := b.Link(token)
 		if err != nil {
 			return err
 		}
-		link.Expires = expires
+		edit(&link)
 		return b.SaveLink(&link)
 	})
 }
@@ -55,7 +59,7 @@ func (s *Service) SetExpiry(ctx context.Context, token string, expires int64) er
 func (s *Service) Revoke(ctx context.Context, link store.Link) error {
 	if link.Server != "" {
 		if err := s.withdraw(ctx, link); err != nil {
-			return fmt.Errorf("%s still works: %w", link.URL, err)
+			return refusal("%s still works: %v", link.URL, err)
 		}
 	}
 	if err := s.Shares.Write(ctx, func(b *store.Batch) error { return b.DeleteLink(link) }); err != nil {
@@ -88,15 +92,15 @@ func (s *Service) Forget(ctx context.Context, session *store.Session) (revoked i
 		default:
 			unreached = errors.Join(unreached, err)
 		}
-		// Without its words a link stops following, even if another session takes this id.
-		if err := s.Sessions.Set(ctx, hiddenWordsKey(&link), ""); err != nil {
+		// Without its secrets a link stops following, even if another session takes this id.
+		if err := s.dropSecrets(ctx, link.Token); err != nil {
 			return revoked, err
 		}
 	}
 	if err := s.Sessions.Forget(ctx, session.ID); err != nil || unreached == nil {
 		return revoked, err
 	}
-	return revoked, &store.Refusal{Reason: fmt.Sprintf("the session is forgotten, but %v; revoke it when the server answers", unreached)}
+	return revoked, refusal("the session is forgotten, but %v; revoke it when the server answers", unreached)
 }
 
 // viewCounts keeps readers from each costing a write to disk.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -18,7 +17,10 @@ import (
 	"turnfold/store"
 )
 
-const serverTokenPrefix = "server:"
+const (
+	serverTokenPrefix = "server:"
+	signInTimeout     = 10 * time.Second
+)
 
 var (
 	// A redirect would send the snapshot to a host that the user did not name.
@@ -35,11 +37,30 @@ type Receipt struct {
 }
 
 // errGone says that a team server has no such link.
-var errGone = errors.New("the server no longer has this link")
+var errGone = &store.Refusal{Reason: "the team server no longer has this link; revoke it here to drop it from the list"}
 
-// Remember keeps a team server's publisher token, so that it is asked for once.
-func (s *Service) Remember(ctx context.Context, server, token string) error {
-	return s.Sessions.Set(ctx, serverTokenPrefix+server, strings.TrimSpace(token))
+// SignIn checks that a team server takes uploads from this machine. A token is
+// kept, so that it is asked for once, but only if it works: a mistyped one must
+// not replace the one that can revoke earlier links.
+func (s *Service) SignIn(ctx context.Context, server, token string) error {
+	if token = strings.TrimSpace(token); token == "" {
+		_, err := s.tokenFor(ctx, server)
+		return err
+	}
+	asking, cancel := context.WithTimeout(ctx, signInTimeout)
+	defer cancel()
+	if _, err := send(asking, token, http.MethodGet, server, "", nil, nil); err != nil {
+		return err
+	}
+	return s.Sessions.Set(ctx, serverTokenPrefix+server, token)
+}
+
+func (s *Service) tokenFor(ctx context.Context, server string) (string, error) {
+	token, err := s.setting(ctx, serverTokenPrefix+server)
+	if errors.Is(err, store.ErrNotFound) {
+		return "", refusal("%s needs a publisher token, which its owner makes with `turnfold publishers add NAME`; give it once, in the form or with --token", server)
+	}
+	return token, err
 }
 
 // Servers lists the team servers that there is a token for.
@@ -54,7 +75,7 @@ func (s *Service) upload(ctx context.Context, link *store.Link, snapshot *replay
 		return err
 	}
 	if body.Len() > MaxUpload {
-		return &store.Refusal{Reason: tooLarge}
+		return refusal("the snapshot is over the team server's limit of %d MB; share fewer turns or less content", MaxUpload>>20)
 	}
 	query := url.Values{"content": {link.Content}, "turns": {link.Turns}, "follow": {strconv.FormatBool(link.Follow)}}
 	if link.URL != "" {
@@ -67,14 +88,23 @@ func (s *Service) upload(ctx context.Context, link *store.Link, snapshot *replay
 		return err
 	}
 	if !tokenForm.MatchString(receipt.Token) {
-		return &store.Refusal{Reason: link.Server + " did not answer as a turnfold server does"}
+		return refusal("%s did not answer as a turnfold server does", link.Server)
 	}
-	link.Token, link.URL = receipt.Token, link.Server+"/s/"+receipt.Token
-	// A server that was not told its public address only knows its own port.
-	if given, err := ParseAddress(receipt.URL); err == nil && !LocalOnly(given) {
-		link.URL = given
+	link.Token, link.URL = receipt.Token, receipt.link(link.Server)
+	if _, err := s.Link(ctx, link.Token); err == nil {
+		// Saving it would replace the other link's words to hide.
+		return errors.Join(refusal("%s answered with a link that this machine has already; if it is this machine, share without it", link.Server), s.withdraw(ctx, *link))
 	}
 	return nil
+}
+
+// link is where readers find an upload. A server that was not told its public
+// name only knows its own IP address, which may be a container's.
+func (r Receipt) link(server string) string {
+	if given, err := ParseAddress(r.URL); err == nil && tokenOf(given) == r.Token && hasName(given) {
+		return given
+	}
+	return server + "/s/" + r.Token
 }
 
 func (s *Service) withdraw(ctx context.Context, link store.Link) error {
@@ -99,16 +129,17 @@ func (s *Service) remoteViews(ctx context.Context, link store.Link) int {
 }
 
 func (s *Service) call(ctx context.Context, method, server, path string, query url.Values, body io.Reader) (Receipt, error) {
+	token, err := s.tokenFor(ctx, server)
+	if err != nil {
+		return Receipt{}, err
+	}
+	return send(ctx, token, method, server, path, query, body)
+}
+
+func send(ctx context.Context, token, method, server, path string, query url.Values, body io.Reader) (Receipt, error) {
 	var receipt Receipt
-	refusal := func(format string, values ...any) error {
-		return &store.Refusal{Reason: fmt.Sprintf(format, values...)}
-	}
-	token, err := s.setting(ctx, serverTokenPrefix+server)
-	if errors.Is(err, store.ErrNotFound) {
-		return receipt, refusal("%s needs a publisher token; its owner makes one with `turnfold publishers add NAME`, and you give it once with --token or TURNFOLD_PUBLISH_TOKEN", server)
-	}
-	request, requestErr := http.NewRequestWithContext(ctx, method, server+"/api/shares"+path+"?"+query.Encode(), body)
-	if err := errors.Join(err, requestErr); err != nil {
+	request, err := http.NewRequestWithContext(ctx, method, server+"/api/shares"+path+"?"+query.Encode(), body)
+	if err != nil {
 		return receipt, err
 	}
 	request.Header.Set("Authorization", "Bearer "+token)
@@ -124,9 +155,9 @@ func (s *Service) call(ctx context.Context, method, server, path string, query u
 	case response.StatusCode == http.StatusOK && understood:
 		return receipt, nil
 	case response.StatusCode == http.StatusGone && receipt.Error != "":
-		return receipt, errors.Join(refusal("%s no longer has this link", server), errGone)
+		return receipt, errGone
 	case receipt.Error != "":
-		return receipt, refusal("%s refused: %s", server, replay.Label(receipt.Error))
+		return receipt, refusal("%s refused: %s", server, strings.TrimSuffix(replay.Label(receipt.Error), "."))
 	case response.StatusCode == http.StatusRequestEntityTooLarge:
 		return receipt, refusal("a proxy in front of %s refused the snapshot as too large; share fewer turns, or raise its limit", server)
 	}

@@ -26,8 +26,6 @@ const (
 	maxUploadSubagents = 2_000
 )
 
-const tooLarge = "the snapshot is over the team server's limit of 64 MB; share fewer turns or less content"
-
 // AddPublisher returns a new publisher's token, which is shown only this once.
 func (s *Service) AddPublisher(ctx context.Context, name string) (string, error) {
 	if name = replay.Label(name); name == "" {

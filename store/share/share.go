@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -52,6 +51,7 @@ type Draft struct {
 	Findings  []redact.Finding
 
 	revision int64
+	origin   uint64
 	wasLive  bool
 }
 
@@ -63,7 +63,7 @@ func (s *Service) Prepare(ctx context.Context, sessionID string, request Request
 		if err != nil {
 			return nil, err
 		}
-		draft.revision, draft.wasLive = session.Revision, session.Live(now) && session.FrozenAt == 0
+		draft.revision, draft.origin, draft.wasLive = session.Revision, session.Origin, session.Live(now) && session.FrozenAt == 0
 		return v.Transcript(session)
 	})
 	if err != nil {
@@ -72,7 +72,7 @@ func (s *Service) Prepare(ctx context.Context, sessionID string, request Request
 	transcript.Freeze(now)
 	draft.Snapshot, draft.Findings, err = redact.Snapshot(ctx, transcript, request.Selection, redact.Options{Hide: request.Hide, Home: s.Home})
 	if err != nil {
-		return nil, &store.Refusal{Reason: "nothing was shared: " + err.Error()}
+		return nil, refusal("nothing was shared: %v", err)
 	}
 	draft.Played = draft.Snapshot.Play()
 	return draft, nil
@@ -80,8 +80,11 @@ func (s *Service) Prepare(ctx context.Context, sessionID string, request Request
 
 // Create shares a draft under a new link.
 func (s *Service) Create(ctx context.Context, draft *Draft) (store.Link, error) {
+	if _, err := s.session(ctx, draft.SessionID); errors.Is(err, store.ErrNotFound) {
+		return store.Link{}, refusal("nothing was shared: the session was forgotten after the preview was made")
+	}
 	now := s.Now()
-	link := store.Link{Token: rand.Text(), SessionID: draft.SessionID, Server: draft.Server, Created: now.UnixMilli(), Expires: expiry(now, draft.Lifetime)}
+	link := store.Link{Token: rand.Text(), SessionID: draft.SessionID, Server: draft.Server, Created: now.UnixMilli(), Expires: Expiry(now, draft.Lifetime)}
 	draft.describe(&link, now)
 	if link.Server != "" {
 		if err := s.upload(ctx, &link, draft.Snapshot); err != nil {
@@ -109,7 +112,7 @@ func (s *Service) update(ctx context.Context, token string, draft *Draft) (store
 		return link, err
 	}
 	if link.SessionID != draft.SessionID {
-		return link, &store.Refusal{Reason: "that link was made from another session"}
+		return link, refusal("that link was made from another session")
 	}
 	draft.describe(&link, s.Now())
 	if link.Server != "" {
@@ -125,15 +128,9 @@ func (d *Draft) describe(link *store.Link, now time.Time) {
 	link.Updated, link.Revision, link.WasLive = now.UnixMilli(), d.revision, d.wasLive
 }
 
-func hiddenWordsKey(link *store.Link) string { return "hide:" + link.Token }
-
 func (s *Service) save(ctx context.Context, link *store.Link, draft *Draft) error {
-	// The words are secrets, so they stay out of shares.db.
-	words, _ := json.Marshal(append([]string{}, draft.Hide...))
-	if saved, _ := s.setting(ctx, hiddenWordsKey(link)); saved != string(words) {
-		if err := s.Sessions.Set(ctx, hiddenWordsKey(link), string(words)); err != nil {
-			return err
-		}
+	if err := s.saveSecrets(ctx, link.Token, secrets{draft.Hide, draft.origin}); err != nil {
+		return err
 	}
 	return s.put(ctx, link, draft.Snapshot)
 }
@@ -164,17 +161,18 @@ func (s *Service) setting(ctx context.Context, name string) (string, error) {
 	return store.Get(ctx, s.Sessions, func(v *store.View) (string, error) { return v.Setting(name) })
 }
 
+func (s *Service) session(ctx context.Context, id string) (*store.Session, error) {
+	return store.Get(ctx, s.Sessions, func(v *store.View) (*store.Session, error) { return v.Session(id) })
+}
+
+func refusal(format string, values ...any) error {
+	return &store.Refusal{Reason: fmt.Sprintf(format, values...)}
+}
+
 // RequestOf returns what a link was made with.
 func (s *Service) RequestOf(ctx context.Context, link store.Link) (Request, error) {
-	request := Request{Follow: link.Follow, Server: link.Server}
-	words, err := s.setting(ctx, hiddenWordsKey(&link))
-	if errors.Is(err, store.ErrNotFound) {
-		// Without its words to hide, an update could show what the link hides now.
-		return request, &store.Refusal{Reason: "this link's session is not on this machine, so it cannot be updated here"}
-	}
-	if err == nil {
-		err = json.Unmarshal([]byte(words), &request.Hide)
-	}
+	kept, err := s.secrets(ctx, link.Token)
+	request := Request{Hide: kept.Hide, Follow: link.Follow, Server: link.Server}
 	var turnsErr, contentErr error
 	request.Turns, turnsErr = redact.ParseRange(link.Turns)
 	request.Content, contentErr = redact.ParseContent(link.Content)

@@ -31,8 +31,8 @@ func (s *Service) Run(ctx context.Context, log *slog.Logger) {
 		case <-ticks.C:
 		}
 		err := errors.Join(s.SaveViews(ctx), s.follow(ctx, notBefore))
-		if time.Since(tidied) > tidyEvery {
-			tidied, err = time.Now(), errors.Join(err, s.tidy(ctx))
+		if s.Now().Sub(tidied) > tidyEvery {
+			tidied, err = s.Now(), errors.Join(err, s.tidy(ctx))
 		}
 		if err != nil && ctx.Err() == nil {
 			log.Warn("cannot keep links up to date", "cause", err)
@@ -68,7 +68,7 @@ func (s *Service) refresh(ctx context.Context, token string) error {
 	if err != nil {
 		return err
 	}
-	session, err := store.Get(ctx, s.Sessions, func(v *store.View) (*store.Session, error) { return v.Session(link.SessionID) })
+	session, err := s.session(ctx, link.SessionID)
 	if err != nil || !link.Follow || session.Revision == link.Revision && (!link.WasLive || session.Live(s.Now())) {
 		return err
 	}
@@ -80,6 +80,14 @@ func (s *Service) refresh(ctx context.Context, token string) error {
 	if err != nil {
 		return err
 	}
+	kept, err := s.secrets(ctx, token)
+	if err != nil {
+		return err
+	}
+	if kept.Origin != 0 && kept.Origin != draft.origin {
+		// The file was overwritten by a chat that the owner never chose to share.
+		return s.change(ctx, token, func(link *store.Link) { link.Follow, link.Updated = false, s.Now().UnixMilli() })
+	}
 	// Another process may have narrowed the link while this snapshot was being made.
 	if now, err := s.Link(ctx, token); err != nil || now.Updated != link.Updated {
 		return err
@@ -90,19 +98,23 @@ func (s *Service) refresh(ctx context.Context, token string) error {
 
 func (s *Service) tidy(ctx context.Context) error {
 	// Listed first, since a new link's words are saved just before the link is.
-	tokens, err := store.Get(ctx, s.Sessions, func(v *store.View) ([]string, error) { return v.SettingNames(hiddenWordsKey(&store.Link{})) })
+	tokens, err := store.Get(ctx, s.Sessions, func(v *store.View) ([]string, error) { return v.SettingNames(secretsPrefix) })
 	if err != nil {
 		return err
 	}
 	links, err := store.Get(ctx, s.Shares, (*store.View).Links)
+	deleted := false
 	for i := 0; err == nil && i < len(links); i++ {
 		if links[i].Expired(s.Now().Add(-keepExpired)) {
-			err = s.Shares.Write(ctx, func(b *store.Batch) error { return b.DeleteLink(links[i]) })
+			deleted, err = true, s.Shares.Write(ctx, func(b *store.Batch) error { return b.DeleteLink(links[i]) })
 		}
+	}
+	if err == nil && deleted {
+		err = s.Shares.Scrub(ctx)
 	}
 	for _, token := range tokens {
 		if _, missing := s.Link(ctx, token); errors.Is(missing, store.ErrNotFound) {
-			err = errors.Join(err, s.Sessions.Set(ctx, hiddenWordsKey(&store.Link{Token: token}), ""))
+			err = errors.Join(err, s.dropSecrets(ctx, token))
 		}
 	}
 	return err

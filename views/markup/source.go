@@ -8,10 +8,16 @@ import (
 	"github.com/yuin/goldmark/text"
 )
 
-// Outside code, another renderer would take these for HTML, an image, or a definition that swallows its line.
-var active = regexp.MustCompile(`\\.|<|!\[|\]:|\]\( *(?i:javascript|vbscript|data):`)
+// Outside code, another renderer would take these for HTML, an image, a definition
+// that swallows its line, or a link with a scheme, which an entity or an escape may disguise.
+var active = regexp.MustCompile(`\\.|<|!\[|\]:|\]\([\s>]*[\w+.-]*(?:[:&]|\\.)`)
 
-var punctuation = regexp.MustCompile("[\\\\`*_\\[\\]<>#|~&!]")
+var webLink = regexp.MustCompile(`^\]\((?i:https?|mailto):`)
+
+// On GitHub, @name notifies someone, and "Fixes #12" closes an issue.
+var reference = regexp.MustCompile(`(^|[^\w/&(]|(?:^|[^\]])\()(@|\\?#)(\w)`)
+
+var punctuation = regexp.MustCompile("[\\\\`*_\\[\\]<>#|~&!$]")
 
 // Inert returns Markdown that means in any renderer what source means in ours,
 // and that cannot affect what follows it.
@@ -23,19 +29,13 @@ func Inert(source string) string {
 	// A heading after the text shows whether a fence was left open.
 	document := markdown.Parser().Parse(text.NewReader([]byte(source + "\n\n# end")))
 	var out strings.Builder
+	if start := strings.TrimLeft(source, "\n"); strings.HasPrefix(start, " ") || strings.HasPrefix(start, "\t") {
+		// After a list, indented code would go on as an item's text, where HTML is live. A comment ends the list.
+		out.WriteString("<!-- -->\n\n")
+	}
 	at := 0
 	escapeUpTo := func(end int) {
-		out.WriteString(active.ReplaceAllStringFunc(source[at:end], func(found string) string {
-			switch found[0] {
-			case '\\':
-				return found
-			case '<':
-				return `\<`
-			case '!':
-				return `\![`
-			}
-			return `]\` + found[1:]
-		}))
+		out.WriteString(Unreferenced(active.ReplaceAllStringFunc(source[at:end], disarm)))
 		at = end
 	}
 	keep := func(start, stop int) {
@@ -61,6 +61,27 @@ func Inert(source string) string {
 	return out.String()
 }
 
+func disarm(found string) string {
+	switch {
+	case found[0] == '\\', webLink.MatchString(found):
+		return found
+	case found[0] == ']':
+		return `]\` + found[1:]
+	}
+	return `\` + found
+}
+
+// Unreferenced breaks mentions and issue numbers with a space of no width.
+func Unreferenced(text string) string {
+	return reference.ReplaceAllStringFunc(text, func(found string) string {
+		mark, first := found[:len(found)-1], found[len(found)-1:]
+		if strings.HasSuffix(mark, "#") && (first < "0" || first > "9") {
+			return found
+		}
+		return mark + "&#8203;" + first
+	})
+}
+
 // Fenced puts text in a code block that nothing in it can close.
 func Fenced(text, language string) string {
 	longest, run := 2, 0
@@ -78,5 +99,5 @@ var blockMarker = regexp.MustCompile(`(?m)^( *\d*)([-+=.)])`)
 
 // Literal escapes text so that Markdown shows it as typed.
 func Literal(text string) string {
-	return blockMarker.ReplaceAllString(punctuation.ReplaceAllString(text, `\$0`), `$1\$2`)
+	return Unreferenced(blockMarker.ReplaceAllString(punctuation.ReplaceAllString(text, `\$0`), `$1\$2`))
 }

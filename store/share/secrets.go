@@ -1,0 +1,43 @@
+package share
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"turnfold/store"
+)
+
+const secretsPrefix = "hide:"
+
+// secrets is what updating a link takes and shares.db must not hold, so it is kept in sessions.db.
+type secrets struct {
+	Hide []string
+	// Origin tells the shared chat from another that later takes its file and id. It is a hash of unredacted text.
+	Origin uint64
+}
+
+func (s *Service) secrets(ctx context.Context, token string) (kept secrets, err error) {
+	saved, err := s.setting(ctx, secretsPrefix+token)
+	if errors.Is(err, store.ErrNotFound) {
+		// Without its words to hide, an update could show what the link hides now.
+		return kept, refusal("this link's session is not on this machine, so it cannot be updated here")
+	}
+	if err == nil {
+		err = json.Unmarshal([]byte(saved), &kept)
+	}
+	return kept, err
+}
+
+// saveSecrets writes only a change, since a write to sessions.db waits behind indexing.
+func (s *Service) saveSecrets(ctx context.Context, token string, kept secrets) error {
+	encoded, err := json.Marshal(kept)
+	if saved, _ := s.setting(ctx, secretsPrefix+token); err != nil || saved == string(encoded) {
+		return err
+	}
+	return s.Sessions.Set(ctx, secretsPrefix+token, string(encoded))
+}
+
+func (s *Service) dropSecrets(ctx context.Context, token string) error {
+	return s.Sessions.Set(ctx, secretsPrefix+token, "")
+}
