@@ -12,6 +12,7 @@ import (
 
 	"turnfold/replay/formats"
 	"turnfold/store"
+	"turnfold/store/ingest"
 	"turnfold/views"
 )
 
@@ -67,17 +68,20 @@ func (s *Server) describe(v *visit, view *store.View, session *store.Session) (e
 	return err
 }
 
+func shownProgress(p ingest.Progress) views.Progress {
+	switch {
+	case p.Scanned && p.Files < ingest.ManyFiles:
+		// A live session's every line would otherwise flash a progress bar.
+		return views.Progress{Indexing: p.Unsearchable > 0, Failure: p.Failure}
+	case p.Reading():
+		return views.Progress{Reading: true, Read: p.Read, Files: p.Files, Failure: p.Failure}
+	}
+	return views.Progress{Indexing: true, Failure: p.Failure}
+}
+
 // surround fills in the sidebar. The current session may be nil.
 func (s *Server) surround(c echo.Context, frame *views.Frame, view *store.View, current *store.Session) (err error) {
-	progress := s.Indexer.Progress()
-	frame.Progress = views.Progress{Reading: progress.Reading(), Indexing: progress.Unsearchable > 0, Read: progress.Read, Files: progress.Files, Failure: progress.Failure}
-	if frame.Progress.Reading && progress.Scanned && progress.Files < 10 {
-		// A live session's every line would otherwise flash a progress bar.
-		frame.Progress.Reading = false
-	}
-	if !frame.Progress.Reading {
-		frame.Progress.Files = 0
-	}
+	frame.Progress = shownProgress(s.Indexer.Progress())
 	if frame.Cursor, err = s.cursor(view); err != nil || frame.Section == "/" || isFragment(c) && frame.Section != "/recent" {
 		return err
 	}
@@ -122,7 +126,7 @@ func (s *Server) showRecent(c echo.Context) error {
 func (s *Server) cursor(view *store.View) (string, error) {
 	revision, err := view.Revision()
 	p := s.Indexer.Progress()
-	return fmt.Sprintf("%d-%t-%d-%d-%d", revision, p.Scanned, p.Files-p.Read, p.Unsearchable, len(p.Failure)), err
+	return fmt.Sprintf("%d-%t-%d-%d-%d", revision, p.Scanned, p.Files, p.Unsearchable, len(p.Failure)), err
 }
 
 // awaitChange answers with the cursor once it differs from the one given.

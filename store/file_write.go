@@ -31,6 +31,7 @@ type FileWriter struct {
 func (b *Batch) File(file FileWriter) *FileWriter {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
+	_, _ = b.tx.Exec(`PRAGMA secure_delete = ON`)
 	file.batch, file.lastOldKey = b, b.sessionKey
 	return &file
 }
@@ -49,11 +50,11 @@ func (f *FileWriter) Open(head replay.Head) (*SessionWriter, error) {
 		if !errors.Is(err, ErrNotFound) {
 			return nil, err
 		}
-		// The rest of a forgotten session has another first turn, so only the path can tell.
-		err = b.get(`SELECT 1 FROM forgotten WHERE own_id = ? AND agent = ? AND path = ?`, args(head.ID, head.Agent, f.Path), new(int))
-		if !errors.Is(err, ErrNotFound) {
-			return w, err
-		}
+	}
+	err := b.get(`SELECT 1 FROM forgotten WHERE own_id = ? AND agent = ? AND path = ?`, args(head.ID, head.Agent, f.Path), new(int))
+	if !errors.Is(err, ErrNotFound) {
+		f.forgot = true
+		return w, err
 	}
 	b.sessionKey++
 	w.key, w.builder = b.sessionKey, replay.NewBuilder(w.shelf)

@@ -55,19 +55,14 @@ func (b *Batch) forget(session *Session) error {
 	return b.execAll([]string{`INSERT INTO chunk_words (chunk_words) VALUES ('optimize')`, `INSERT INTO title_words (title_words) VALUES ('optimize')`})
 }
 
-// forgotten deletes the session just written if the user has forgotten it, at
-// this path or another, or has forgotten its parent.
+// forgotten deletes the session just written if the user has forgotten it at
+// another path, or has forgotten its parent.
 func (w *SessionWriter) forgotten(origin int64) (bool, error) {
 	b, head, path := w.file.batch, &w.head, w.file.Path
-	err := b.get(`SELECT 1 FROM forgotten WHERE own_id = ? AND agent = ? AND (origin = ? AND origin <> 0 OR path = ?)`,
-		args(head.ID, head.Agent, origin, path), new(int))
+	err := b.get(`SELECT 1 FROM forgotten WHERE own_id = ? AND agent = ? AND origin = ? AND origin <> 0`, args(head.ID, head.Agent, origin), new(int))
 	if errors.Is(err, ErrNotFound) && head.Parent != "" {
-		var parents []string
-		parents, err = collect(b.transaction, `SELECT path FROM forgotten WHERE own_id = ?1 AND agent = ?2
-			AND NOT EXISTS (SELECT 1 FROM sessions WHERE own_id = ?1 AND agent = ?2)`, args(head.Parent, head.Agent), scanOne[string])
-		if err == nil && len(parents) == 0 {
-			err = ErrNotFound
-		}
+		err = b.get(`SELECT 1 FROM forgotten WHERE own_id = ?1 AND agent = ?2
+			AND NOT EXISTS (SELECT 1 FROM sessions WHERE own_id = ?1 AND agent = ?2)`, args(head.Parent, head.Agent), new(int))
 	}
 	if errors.Is(err, ErrNotFound) {
 		return false, nil

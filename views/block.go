@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	tailLines = 10
+	outputLines = 16
+	tailLines   = 10
 	// bytesPerLine bounds an excerpt whose lines are long.
 	bytesPerLine = 160
 	// wholeLines is the most that a page shows even when asked for everything.
@@ -109,7 +110,7 @@ func (s *Scene) data(p Place, text string) block {
 	if tidy, isJSON := markup.Tidy(text); isJSON {
 		return s.code(p, tidy, "json")
 	}
-	return s.terminal(p, text, 30)
+	return s.terminal(p, text, outputLines)
 }
 
 func (s *Scene) listing(p Place, lines []markup.Line, path string, head int) block {

@@ -245,7 +245,7 @@ func (s *Scene) callBody(p Place, c *replay.Content) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		default:
-			templ_7745c5c3_Err = s.block(p, "text", s.terminal(p, c.Text, 30)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = s.block(p, "text", s.terminal(p, c.Text, outputLines)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -145,6 +145,11 @@ var itoa = strconv.Itoa
 // Title is a session's title, or a stand-in.
 func Title(session *replay.Session) string { return cmp.Or(session.Title, "Untitled session") }
 
+// whereabouts is the project and the branch. A worktree is often named after its branch.
+func whereabouts(session *replay.Session) string {
+	return dotted(session.Project(), when(session.Branch != session.Project(), session.Branch))
+}
+
 func agentName(session *replay.Session) string { return cmp.Or(session.AgentName, session.Agent) }
 
 // seamText is what a seam says but for its failures, which stand out.

@@ -619,9 +619,9 @@ func sessionFacts(session *replay.Session, cost replay.Cost, marks string) templ
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var25 string
-		templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(dotted(session.Project(), session.Branch, agentName(session), Count(session.Turns, "turn"), when(cost.Tokens > 0, Tokens(cost.Tokens)+" tok")))
+		templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(dotted(whereabouts(session), agentName(session), Count(session.Turns, "turn"), when(cost.Tokens > 0, Tokens(cost.Tokens)+" tok")))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/session.templ`, Line: 97, Col: 146}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/session.templ`, Line: 97, Col: 133}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var25))
 		if templ_7745c5c3_Err != nil {

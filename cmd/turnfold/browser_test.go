@@ -182,14 +182,23 @@ func (b *tab) element(selector string) *rod.Element {
 	return element
 }
 
-// click clicks with the mouse, once the element is there.
+// click clicks with the mouse, once the element is there and nothing covers it.
 func (b *tab) click(selector string) {
 	b.t.Helper()
-	element := b.element(selector)
-	// The page's header is sticky, and would cover an element at the top.
-	_, err := element.Eval(`() => this.scrollIntoView({block: "center"})`)
-	must(b.t, err)
-	must(b.t, element.Click(proto.InputMouseButtonLeft, 1))
+	var at proto.Point
+	eventually(b.t, selector+" can be clicked", func() bool {
+		// The page's header is sticky, and would cover an element at the top.
+		centre, _ := b.try(fmt.Sprintf(`(async (element) => {
+			element.scrollIntoView({block: "center"});
+			await new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted)));
+			const box = element.getClientRects()[0], x = box.x + box.width / 2, y = box.y + box.height / 2;
+			return element.contains(document.elementFromPoint(x, y)) && x + " " + y;
+		})($(%q))`, selector))
+		_, err := fmt.Sscan(centre, &at.X, &at.Y)
+		return err == nil
+	})
+	must(b.t, b.Mouse.MoveTo(at))
+	must(b.t, b.Mouse.Click(proto.InputMouseButtonLeft, 1))
 }
 
 // press types keys into whatever has the focus. Each is a character or a name such as Enter.

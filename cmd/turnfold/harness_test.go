@@ -146,7 +146,9 @@ func (w *world) start(args ...string) *server {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(w.t.Context()))
 	var out output
 	s, done := &server{world: w, errs: &output{}}, make(chan int, 1)
-	go func() { done <- run(ctx, w.app(&out, s.errs), append([]string{"--no-open", "--listen", "127.0.0.1:0"}, args...)) }()
+	go func() {
+		done <- run(ctx, w.app(&out, s.errs), append([]string{"--no-open", "--listen", "127.0.0.1:0"}, args...))
+	}()
 	s.stop = sync.OnceFunc(func() {
 		cancel()
 		if status := <-done; status != 0 {
@@ -165,7 +167,9 @@ func (w *world) start(args ...string) *server {
 func (s *server) awaitIndexed() {
 	s.t.Helper()
 	// The cursor holds the revision, then whether the folders were scanned, and the files and chunks that are left.
-	eventually(s.t, "indexing ends", func() bool { return strings.HasSuffix(s.send(http.MethodGet, "/changes", nil, asOwner).body, "-true-0-0-0") })
+	eventually(s.t, "indexing ends", func() bool {
+		return strings.HasSuffix(s.send(http.MethodGet, "/changes", nil, asOwner).body, "-true-0-0-0")
+	})
 }
 
 type response struct {
@@ -247,7 +251,9 @@ func parse(t testing.TB, html string) *goquery.Document {
 }
 
 // text is the selection's text, with white space collapsed.
-func text(selection *goquery.Selection) string { return strings.Join(strings.Fields(selection.Text()), " ") }
+func text(selection *goquery.Selection) string {
+	return strings.Join(strings.Fields(selection.Text()), " ")
+}
 
 func texts(selection *goquery.Selection) []string {
 	return selection.Map(func(_ int, one *goquery.Selection) string { return text(one) })

@@ -77,7 +77,6 @@ const updateLists = coalesced(async () => {
 }, 250);
 
 function refresh() {
-  if (document.hidden) return;
   updateSession();
   updateLists();
 }
@@ -103,21 +102,32 @@ async function poll(signal) {
   }
 }
 
-/** Browsers allow six connections to a host, so one visible tab polls for all. */
-function listen() {
+/**
+ * Browsers allow six connections to a host, so one tab polls for all. The tab
+ * that was shown last takes over, since timers crawl in a hidden one.
+ * @type {(takeOver: boolean) => unknown}
+ */
+function listen(takeOver) {
   listening.abort();
-  if (document.hidden || !document.body.dataset.cursor) return;
-  listening = new AbortController();
-  const { signal } = listening;
-  refresh();
-  if (navigator.locks) navigator.locks.request(`turnfold${root}`, { signal }, () => poll(signal)).catch(() => {});
-  else poll(signal);
+  const mine = new AbortController();
+  listening = mine;
+  const run = () => poll(mine.signal);
+  if (!navigator.locks) return document.hidden || run();
+  return navigator.locks.request(`turnfold${root}`, takeOver ? { steal: true } : { signal: mine.signal }, run).catch(() => {
+    if (!mine.signal.aborted) listen(false);
+  });
 }
 
-document.addEventListener("visibilitychange", listen);
-addEventListener("pageshow", listen);
+function wake() {
+  if (!document.body.dataset.cursor) return;
+  refresh();
+  listen(!document.hidden);
+}
+
+document.addEventListener("visibilitychange", wake);
+addEventListener("pageshow", wake);
 addEventListener("pagehide", () => listening.abort());
 awaitSettling();
 
 // A guest has no way to wait for changes, and asks now and then.
-if (!document.body.dataset.cursor && turnList?.dataset.live) setInterval(refresh, 3000);
+if (!document.body.dataset.cursor && turnList?.dataset.live) setInterval(() => document.hidden || refresh(), 3000);

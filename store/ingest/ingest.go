@@ -20,6 +20,9 @@ const (
 	fileOverhead = 48 << 10
 )
 
+// ManyFiles is how many files must have changed for reading them to be worth a word.
+const ManyFiles = 10
+
 // Progress says how far indexing has got.
 type Progress struct {
 	// Scanned says that the folders have been looked at.
