@@ -2,6 +2,7 @@ package replay
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 )
@@ -81,7 +82,9 @@ func (b *Builder) Add(e *Event) int {
 	case Commands:
 		b.advertise(e)
 	case Spent:
-		b.spend(e)
+		if e.Usage.Plausible() {
+			b.spend(e)
+		}
 	case About:
 		b.learn(e.Facts)
 	case Unknown:
@@ -229,6 +232,17 @@ func (b *Builder) learn(facts *Facts) {
 		s.Branch = strings.Clone(facts.Branch)
 	}
 	b.usedModel(facts.Model)
+}
+
+// Plausible says whether the figures could be real. One that overflows would spoil every total that it joins.
+func (u *Usage) Plausible() bool {
+	const limit = 1 << 40
+	if u == nil {
+		return false
+	}
+	t := u.Tokens
+	counts := []int64{t.Input, t.Output, t.CacheRead, t.CacheWrite, t.CacheWriteHour}
+	return math.Abs(u.USD) < limit && slices.Min(counts) > -limit && slices.Max(counts) < limit
 }
 
 func (b *Builder) usedModel(model string) {

@@ -4,6 +4,7 @@ import (
 	"html"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -19,17 +20,7 @@ import (
 // text, and no link definitions, which would swallow "[note]: x".
 var markdown = goldmark.New(
 	goldmark.WithParser(parser.NewParser(
-		parser.WithBlockParsers(
-			util.Prioritized(parser.NewSetextHeadingParser(), 100),
-			util.Prioritized(parser.NewThematicBreakParser(), 200),
-			util.Prioritized(parser.NewListParser(), 300),
-			util.Prioritized(parser.NewListItemParser(), 400),
-			util.Prioritized(parser.NewCodeBlockParser(), 500),
-			util.Prioritized(parser.NewATXHeadingParser(), 600),
-			util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
-			util.Prioritized(parser.NewBlockquoteParser(), 800),
-			util.Prioritized(parser.NewParagraphParser(), 1000),
-		),
+		parser.WithBlockParsers(blockParsers(func(p parser.BlockParser) parser.BlockParser { return p })...),
 		parser.WithInlineParsers(
 			util.Prioritized(parser.NewCodeSpanParser(), 100),
 			util.Prioritized(parser.NewLinkParser(), 200),
@@ -45,14 +36,32 @@ var markdown = goldmark.New(
 	goldmark.WithRendererOptions(htmlrenderer.WithHardWraps(), renderer.WithNodeRenderers(util.Prioritized(nodeRenderer{}, 1))),
 )
 
+func blockParsers(wrap func(parser.BlockParser) parser.BlockParser) (prioritised []util.PrioritizedValue) {
+	for i, p := range []parser.BlockParser{
+		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(), parser.NewListItemParser(), parser.NewCodeBlockParser(),
+		parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(), parser.NewParagraphParser(),
+	} {
+		prioritised = append(prioritised, util.Prioritized(wrap(p), i))
+	}
+	return prioritised
+}
+
+// highlightUntil names a document's deadline, so that many code blocks cannot each take a whole budget.
+const highlightUntil = "highlight until"
+
 // Markdown renders an agent's prose. Text that would be slow or explosive to render shows plain.
 func Markdown(source string) string {
 	return cached("markdown", "", source, func() string {
-		var out strings.Builder
-		if !affordable(source) || markdown.Convert([]byte(source), &out) != nil {
-			return `<p class="typed">` + html.EscapeString(source) + `</p>`
+		if affordable(source) {
+			var out strings.Builder
+			content := []byte(source)
+			document := markdown.Parser().Parse(text.NewReader(content))
+			document.OwnerDocument().AddMeta(highlightUntil, time.Now().Add(3*highlightBudget))
+			if markdown.Renderer().Render(&out, content, document) == nil {
+				return out.String()
+			}
 		}
-		return out.String()
+		return `<p class="typed">` + html.EscapeString(source) + `</p>`
 	})
 }
 

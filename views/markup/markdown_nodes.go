@@ -4,6 +4,7 @@ import (
 	"html"
 	"net/url"
 	"strconv"
+	"time"
 
 	"github.com/yuin/goldmark/ast"
 	extensionast "github.com/yuin/goldmark/extension/ast"
@@ -47,7 +48,8 @@ func (nodeRenderer) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) 
 
 func drawCode(node ast.Node, source []byte) (string, string) {
 	language := ""
-	if fenced, ok := node.(*ast.FencedCodeBlock); ok {
+	deadline, _ := node.OwnerDocument().Meta()[highlightUntil].(time.Time)
+	if fenced, ok := node.(*ast.FencedCodeBlock); ok && time.Now().Before(deadline) {
 		language = string(fenced.Language(source))
 	}
 	return `<div class="block"><pre tabindex="0" class="wide"><code>` + Code(string(node.Lines().Value(source)), language),

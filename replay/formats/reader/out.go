@@ -56,6 +56,10 @@ func (o *Out) Err() error { return o.err }
 // Emit adds an event to the session. The reader may change head, except its ID
 // and Agent, until the session is closed.
 func (o *Out) Emit(head *replay.Head, event replay.Event) {
+	// JSON can spell a number that it could not be exported with, such as 1e999.
+	if !event.Usage.Plausible() {
+		event.Usage = nil
+	}
 	if log := o.touch(head, event.At); log != nil {
 		o.err = log.Add(&event)
 	}
