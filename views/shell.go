@@ -14,7 +14,7 @@ var plainWord = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
 func ShellCommand(dir string, command []string) string {
 	// Windows shells quote differently, and fish lets a backslash escape a quote.
 	unsafe := func(word string) bool {
-		return strings.ContainsFunc(word, unicode.IsControl) || strings.Contains(word, `\`)
+		return strings.ContainsFunc(word, func(r rune) bool { return r == '\\' || unicode.In(r, unicode.Cc, unicode.Bidi_Control) })
 	}
 	if len(command) == 0 || slices.ContainsFunc(command, unsafe) {
 		return ""

@@ -55,7 +55,7 @@ func (a *app) addLoginItem(item loginItem) error {
 		return err
 	}
 	a.tell("Wrote %s", item.path)
-	if err := runAll(item.start); err != nil {
+	if err := a.runAll(item.start); err != nil {
 		return err
 	}
 	a.tell("turnfold now starts at login. Read your chats with: turnfold open")
@@ -67,16 +67,17 @@ func (a *app) removeLoginItem(item loginItem) error {
 		a.tell("turnfold was not set to start at login.")
 		return nil
 	}
-	err := errors.Join(runAll(item.stop), os.Remove(item.path))
+	err := errors.Join(a.runAll(item.stop), os.Remove(item.path))
 	if err == nil {
 		a.tell("Removed %s", item.path)
 	}
 	return err
 }
 
-func runAll(commands [][]string) error {
+func (a *app) runAll(commands [][]string) error {
 	for _, command := range commands {
 		process := exec.Command(command[0], command[1:]...)
+		process.Stderr = a.errs
 		if err := process.Run(); err != nil {
 			return fmt.Errorf("%s failed: %w", strings.Join(command, " "), err)
 		}

@@ -48,7 +48,7 @@ type app struct {
 // run returns the exit status.
 func run(ctx context.Context, a *app, args []string) int {
 	root := a.serveCommand()
-	root.Use, root.Version = "turnfold [PATH...]", buildVersion()
+	root.Use, root.Version, root.Args = "turnfold [PATH...]", buildVersion(), pathsOrTypo
 	root.Short = "Read coding-agent chats in a browser, and share them by read-only link"
 	root.SilenceUsage, root.SilenceErrors = true, true
 	root.PersistentFlags().StringVar(&a.dataDir, "data", a.getenv("TURNFOLD_DATA"), "keep the databases and the token in this `folder` (TURNFOLD_DATA)")
@@ -57,6 +57,7 @@ func run(ctx context.Context, a *app, args []string) int {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
 	})
+	completeFlagValues(root)
 	root.SetArgs(args)
 	root.SetOut(a.out)
 	root.SetErr(a.errs)

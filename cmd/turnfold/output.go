@@ -3,12 +3,15 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"strings"
 	"text/tabwriter"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/text/transform"
 
 	"turnfold/store/words"
 )
@@ -26,24 +29,46 @@ func (a *app) table(rows [][]string) error {
 }
 
 func (a *app) json(value any) error {
-	var encoded strings.Builder
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
+	return a.document("json", func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(value)
+	})
+}
+
+// document prints what write writes, with no character that could act on the terminal.
+func (a *app) document(format string, write func(io.Writer) error) error {
+	w := transform.NewWriter(a.out, controls{escape: format == "json"})
+	if err := write(w); err != nil {
 		return err
 	}
-	// JSON escapes only the first 32 control characters.
-	var safe strings.Builder
-	for _, r := range encoded.String() {
-		if r != '\n' && unicode.IsControl(r) {
-			fmt.Fprintf(&safe, `\u%04x`, r)
-		} else {
-			safe.WriteRune(r)
+	return w.Close()
+}
+
+// controls drops control characters, or escapes them: JSON itself escapes only the first 32.
+type controls struct {
+	transform.NopResetter
+	escape bool
+}
+
+func (c controls) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	for read < len(src) {
+		if !atEOF && !utf8.FullRune(src[read:]) {
+			return written, read, transform.ErrShortSrc
 		}
+		if len(dst)-written < len(`\u0000`) {
+			return written, read, transform.ErrShortDst
+		}
+		r, size := utf8.DecodeRune(src[read:])
+		if !unicode.IsControl(r) || r == '\n' || r == '\t' {
+			written += utf8.EncodeRune(dst[written:], r)
+		} else if c.escape {
+			written += copy(dst[written:], fmt.Sprintf(`\u%04x`, r))
+		}
+		read += size
 	}
-	_, err := fmt.Fprint(a.out, safe.String())
-	return err
+	return written, read, nil
 }
 
 func shorten(text string, width int) string { return ansi.Truncate(words.Plain(text), width, "…") }
