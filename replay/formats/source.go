@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"sync"
 
 	"github.com/cespare/xxhash/v2"
@@ -66,7 +65,6 @@ type Source struct {
 	isDocument bool
 	// verbatim says that offsets in text are offsets in the file.
 	verbatim bool
-	raw      *bufio.Reader
 	text     *bufio.Reader
 	offset   int64
 	sitting  sitting
@@ -88,7 +86,7 @@ func Open(path string, from Position) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{path: path, file: file, raw: buffers.Get().(*bufio.Reader), text: buffers.Get().(*bufio.Reader)}
+	s := &Source{path: path, file: file, text: buffers.Get().(*bufio.Reader)}
 	if s.Resumed = s.resume(from); !s.Resumed {
 		if err := s.begin(); err != nil {
 			s.Close()
@@ -107,8 +105,8 @@ func (s *Source) resume(from Position) bool {
 	if json.Unmarshal(from.State, &s.sitting) != nil {
 		return false
 	}
-	s.offset, s.verbatim = from.Offset, true
-	s.text.Reset(io.NewSectionReader(s.file, from.Offset, 1<<62))
+	s.verbatim = true
+	s.readFrom(from.Offset)
 	return true
 }
 
@@ -125,21 +123,29 @@ func (s *Source) begin() error {
 	}
 	err := s.recognise(s.file)
 	start, _ := s.text.Peek(size)
-	s.verbatim = bytes.Equal(start, magic)
+	if s.verbatim = bytes.Equal(start, magic); s.verbatim {
+		// There is nothing to decode, so two copies of every byte can be saved.
+		s.readFrom(0)
+	}
 	return err
+}
+
+func (s *Source) readFrom(offset int64) {
+	s.offset = offset
+	s.text.Reset(io.NewSectionReader(s.file, offset, 1<<62))
 }
 
 // recognise makes content the text to read, and finds its format.
 func (s *Source) recognise(content io.Reader) error {
-	s.raw.Reset(content)
-	s.text.Reset(transform.NewReader(s.raw, unicode.BOMOverride(transform.Nop)))
-	peeked, err := s.text.Peek(bufferSize)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return err
-	}
+	s.text.Reset(transform.NewReader(content, unicode.BOMOverride(transform.Nop)))
+	var peeked []byte
 	// Nearly every file shows its format early, and a short sample is cheaper to search.
 	for _, size := range []int{4 * sampleSize, bufferSize} {
-		if s.format, s.isDocument = claim(string(peeked[:min(size, len(peeked))])); s.format != nil {
+		var err error
+		if peeked, err = s.text.Peek(size); err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		if s.format, s.isDocument = claim(string(peeked)); s.format != nil {
 			break
 		}
 	}
@@ -203,10 +209,8 @@ func (s *Source) Close() {
 		_ = s.database.Close()
 	}
 	_ = s.file.Close() // nothing was written
-	for _, buffer := range []*bufio.Reader{s.raw, s.text} {
-		buffer.Reset(strings.NewReader(""))
-		buffers.Put(buffer)
-	}
+	s.text.Reset(nil)
+	buffers.Put(s.text)
 }
 
 func (s *Source) sample(offset int64) uint64 {

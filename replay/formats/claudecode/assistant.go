@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
+	"turnfold/replay/formats/reader"
 )
 
 // SyntheticModel marks messages that the harness wrote.
@@ -18,18 +19,18 @@ var apiErrorBody = regexp.MustCompile(`^(API Error: \d+) (\{.*\})$`)
 func (s *step) assistant() {
 	var id, model, stopReason string
 	var content, usage gjson.Result
-	for key, value := range s.message.ForEach {
-		switch key.Str {
+	for key, value := range reader.Members(s.message.Raw) {
+		switch key {
 		case "id":
-			id = value.Str
+			id = value.Text()
 		case "model":
-			model = value.Str
+			model = value.Text()
 		case "stop_reason":
-			stopReason = value.Str
+			stopReason = value.Text()
 		case "content":
-			content = value
+			content = value.Parse()
 		case "usage":
-			usage = value
+			usage = value.Parse()
 		}
 	}
 	t := s.thread
@@ -105,18 +106,18 @@ func AssistantEvent(block Block, model string) (event replay.Event, known bool) 
 // Tokens reads the usage of an API message.
 func Tokens(usage gjson.Result) replay.Tokens {
 	var tokens replay.Tokens
-	for key, value := range usage.ForEach {
-		switch key.Str {
+	for key, value := range reader.Members(usage.Raw) {
+		switch key {
 		case "input_tokens":
-			tokens.Input = value.Int()
+			tokens.Input = value.Parse().Int()
 		case "output_tokens":
-			tokens.Output = value.Int()
+			tokens.Output = value.Parse().Int()
 		case "cache_read_input_tokens":
-			tokens.CacheRead = value.Int()
+			tokens.CacheRead = value.Parse().Int()
 		case "cache_creation_input_tokens":
-			tokens.CacheWrite = value.Int()
+			tokens.CacheWrite = value.Parse().Int()
 		case "cache_creation":
-			tokens.CacheWriteHour = value.Get("ephemeral_1h_input_tokens").Int()
+			tokens.CacheWriteHour = value.Parse().Get("ephemeral_1h_input_tokens").Int()
 		}
 	}
 	tokens.CacheWrite = max(tokens.CacheWrite-tokens.CacheWriteHour, 0)

@@ -26,48 +26,50 @@ type record struct {
 
 func split(line gjson.Result) *record {
 	r := &record{Result: line}
-	for key, value := range line.ForEach {
-		switch key.Str {
+	for key, value := range reader.Members(line.Raw) {
+		switch key {
 		case "type":
-			r.kind = value.Str
+			r.kind = value.Text()
 		case "subtype":
-			r.subtype = value.Str
+			r.subtype = value.Text()
 		case "uuid":
-			r.uuid = value.Str
+			r.uuid = value.Text()
 		case "parentUuid":
-			r.parent = value.Str
+			r.parent = value.Text()
 		case "sessionId":
-			r.session = value.Str
+			r.session = value.Text()
 		case "agentId":
-			r.agent = value.Str
+			r.agent = value.Text()
 		case "cwd":
-			r.dir = value.Str
+			r.dir = value.Text()
 		case "gitBranch":
-			r.branch = value.Str
+			r.branch = value.Text()
 		case "timestamp":
-			r.at = reader.Time(value)
+			r.at = reader.Time(value.Parse())
 		case "isSidechain":
-			r.sidechain = value.Bool()
+			r.sidechain = value == "true"
 		case "isMeta":
-			r.meta = value.Bool()
+			r.meta = value == "true"
 		case "isCompactSummary":
-			r.summary = value.Bool()
+			r.summary = value == "true"
 		case "isApiErrorMessage":
-			r.apiError = value.Bool()
+			r.apiError = value == "true"
 		case "sourceToolUseID":
-			r.fromTool = value.Str != ""
+			r.fromTool = value.Text() != ""
 		case "scheduledTaskId":
-			r.schedule = value.Str != ""
+			r.schedule = value.Text() != ""
 		case "message":
-			r.message = value
+			r.message = value.Parse()
 		case "toolUseResult":
-			r.toolResult = value
+			if value[0] == '{' {
+				r.toolResult = value.Parse()
+			}
 		case "origin":
-			r.origin = value
+			r.origin = value.Parse()
 		case "attachment":
-			r.attachment = value
+			r.attachment = value.Parse()
 		case "content":
-			r.content = value
+			r.content = value.Parse()
 		}
 	}
 	return r
@@ -87,26 +89,26 @@ func Blocks(content gjson.Result) []Block {
 		return []Block{{Type: "text", Text: content.Str}}
 	}
 	var blocks []Block
-	for _, item := range content.ForEach {
-		block := Block{Type: "text", Text: item.Str, Raw: item.Raw}
-		for key, value := range item.ForEach {
-			switch key.Str {
+	for _, item := range reader.Members(content.Raw) {
+		block := Block{Type: "text", Text: item.Text(), Raw: string(item)}
+		for key, value := range reader.Members(string(item)) {
+			switch key {
 			case "type":
-				block.Type = value.Str
+				block.Type = value.Text()
 			case "text", "thinking":
-				block.Text = value.Str
+				block.Text = value.Text()
 			case "id", "tool_use_id":
-				block.ID = value.Str
+				block.ID = value.Text()
 			case "name", "tool_name", "title":
-				block.Name = value.Str
+				block.Name = value.Text()
 			case "is_error":
-				block.IsError = value.Bool()
+				block.IsError = value == "true"
 			case "input":
-				block.Input = value
+				block.Input = value.Parse()
 			case "content":
-				block.Content = value
+				block.Content = value.Parse()
 			case "source":
-				block.Source = value
+				block.Source = value.Parse()
 			}
 		}
 		blocks = append(blocks, block)

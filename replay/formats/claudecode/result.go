@@ -108,22 +108,22 @@ func explainFailure(text string, outcome *replay.Outcome) string {
 
 func readStructured(structured gjson.Result, text string, outcome *replay.Outcome) string {
 	var path, patch string
-	for key, value := range structured.ForEach {
-		switch key.Str {
+	for key, value := range reader.Members(structured.Raw) {
+		switch key {
 		case "filePath":
-			path = value.Str
+			path = value.Text()
 		case "structuredPatch":
-			patch = unifiedPatch(value)
+			patch = unifiedPatch(value.Parse())
 		case "agentId":
-			outcome.Subagent = subagentPrefix + value.Str
+			outcome.Subagent = subagentPrefix + value.Text()
 		case "backgroundTaskId":
 			outcome.Background = true
 		case "status":
-			if value.Str == "async_launched" {
+			if value.Text() == "async_launched" {
 				outcome.Background = true
 			}
 		case "answers":
-			for question, answer := range value.ForEach {
+			for question, answer := range value.Parse().ForEach {
 				outcome.Answers = append(outcome.Answers, replay.Answer{Question: question.Str, Text: answer.String()})
 			}
 		}
@@ -143,8 +143,8 @@ func unifiedPatch(hunks gjson.Result) string {
 	var patch strings.Builder
 	for _, hunk := range hunks.Array() {
 		fmt.Fprintf(&patch, "@@ -%d,%d +%d,%d @@\n", hunk.Get("oldStart").Int(), hunk.Get("oldLines").Int(), hunk.Get("newStart").Int(), hunk.Get("newLines").Int())
-		for _, line := range hunk.Get("lines").ForEach {
-			patch.WriteString(line.Str)
+		for _, line := range reader.Members(hunk.Get("lines").Raw) {
+			patch.WriteString(line.Text())
 			patch.WriteByte('\n')
 		}
 	}

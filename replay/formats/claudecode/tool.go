@@ -39,7 +39,10 @@ func Tool(name string, input gjson.Result) *replay.Tool {
 		return &replay.Tool{Name: name, Kind: replay.ToolOther, Input: reader.Rest(input)}
 	}
 	tool := &replay.Tool{Name: name, Kind: shape.kind}
-	arguments := arguments{values: input.Map()}
+	arguments := arguments{values: map[string]gjson.Result{}}
+	for key, value := range reader.Members(input.Raw) {
+		arguments.values[key] = value.Parse()
+	}
 	tool.Target = arguments.take(shape.target).Str
 	switch shape.kind {
 	case replay.ToolRun:

@@ -30,7 +30,7 @@ const (
 func (s *step) user() {
 	var rest []Block
 	hasResult := false
-	for _, block := range Blocks(s.message.Get("content")) {
+	for _, block := range Blocks(reader.Member(s.message, "content")) {
 		if block.Type == "tool_result" {
 			hasResult, s.thread.Busy = true, true
 			s.emit(ResultEvent(block, s.toolResult, sessionFolder(s.file.path)))

@@ -45,9 +45,9 @@ func Rest(arguments gjson.Result, taken ...string) string {
 		return arguments.String()
 	}
 	var members []string
-	for key, value := range arguments.ForEach {
-		if !slices.Contains(taken, key.Str) {
-			members = append(members, key.Raw+":"+value.Raw)
+	for key, value := range Members(arguments.Raw) {
+		if !slices.Contains(taken, key) {
+			members = append(members, `"`+key+`":`+string(value))
 		}
 	}
 	if len(members) == 0 {

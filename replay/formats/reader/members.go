@@ -1,0 +1,112 @@
+package reader
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+)
+
+// Raw is the text of a JSON value that has been checked but not parsed. Most of
+// a record is never shown, and gjson's ForEach would unescape all of it.
+type Raw string
+
+// Members yields an object's keys and values, or an array's values with empty
+// keys. Keys are not unescaped.
+func Members(container string) iter.Seq2[string, Raw] {
+	return func(yield func(string, Raw) bool) {
+		isObject := strings.HasPrefix(container, "{")
+		if !isObject && !strings.HasPrefix(container, "[") {
+			return
+		}
+		for rest := container[1:]; ; {
+			var key, value string
+			if isObject {
+				if key, rest = cutValue(rest); len(key) < len(`""`) {
+					return
+				}
+				key = key[1 : len(key)-1]
+			}
+			if value, rest = cutValue(rest); value == "" || !yield(key, Raw(value)) {
+				return
+			}
+		}
+	}
+}
+
+// Member is object.Get(key) for a value that may be large.
+func Member(object gjson.Result, key string) gjson.Result {
+	for name, value := range Members(object.Raw) {
+		if name == key {
+			return value.Parse()
+		}
+	}
+	return gjson.Result{}
+}
+
+// cutValue splits off the next value, which is empty at the end of its container.
+func cutValue(text string) (value, rest string) {
+	start := 0
+	for start < len(text) && (text[start] <= ' ' || text[start] == ',' || text[start] == ':') {
+		start++
+	}
+	depth := 0
+	for i := start; i < len(text); i++ {
+		switch text[i] {
+		case '"':
+			if i = closingQuote(text, i); depth == 0 {
+				return text[start : i+1], text[i+1:]
+			}
+		case '{', '[':
+			depth++
+		case '}', ']':
+			if depth--; depth <= 0 {
+				return text[start : i+1+depth], text[i+1+depth:]
+			}
+		case ',', ' ', '\t', '\r', '\n':
+			if depth == 0 {
+				return text[start:i], text[i:]
+			}
+		}
+	}
+	return "", ""
+}
+
+func closingQuote(text string, opening int) int {
+	for at := opening; ; {
+		next := strings.IndexByte(text[at+1:], '"')
+		if next < 0 {
+			return len(text) - 1
+		}
+		at += 1 + next
+		backslashes := 0
+		for text[at-1-backslashes] == '\\' {
+			backslashes++
+		}
+		if backslashes%2 == 0 {
+			return at
+		}
+	}
+}
+
+// Text is the string that r spells, or "" if it is not a string.
+func (r Raw) Text() string {
+	switch {
+	case len(r) < len(`""`) || r[0] != '"':
+		return ""
+	case strings.IndexByte(string(r), '\\') < 0:
+		return string(r[1 : len(r)-1])
+	}
+	// A lone surrogate is an error, and comes out as U+FFFD all the same.
+	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(r)), r)
+	return string(text)
+}
+
+// Parse returns the value for gjson to look into.
+func (r Raw) Parse() gjson.Result {
+	if strings.HasPrefix(string(r), `"`) {
+		return gjson.Result{Type: gjson.String, Raw: string(r), Str: r.Text()}
+	}
+	return gjson.Parse(string(r))
+}
