@@ -141,6 +141,7 @@ func (s *Server) prepare(c echo.Context, form *views.ShareForm, link store.Link)
 		link.Expires = share.Expiry(s.Now(), request.Lifetime)
 	}
 	form.Preview, form.SharedTurns = s.previews.add(draft, link, form.ShareChoices).id, draft.Played.Summary.Turns
+	form.Secrets = redact.CountSecrets(draft.Findings)
 	for _, finding := range draft.Findings {
 		form.Findings = append(form.Findings, views.Finding(finding))
 	}

@@ -19,16 +19,32 @@ type ShareForm struct {
 	// Preview is the draft's id, or "" if there is a Problem.
 	Preview, Problem string
 	// Warning says why confirming shared nothing.
-	Warning     string
-	SharedTurns int
-	Findings    []Finding
-	LocalOnly   bool
+	Warning              string
+	SharedTurns, Secrets int
+	Findings             []Finding
+	LocalOnly            bool
 }
 
 // Finding is a secret that was hidden.
 type Finding struct {
 	Rule, Hint string
 	Count      int
+}
+
+// SecretsHidden words how many secrets redaction found.
+func SecretsHidden(secrets int) string {
+	if secrets == 0 {
+		return "no secret found"
+	}
+	return Count(secrets, "secret") + " hidden"
+}
+
+// Places words where a finding was hidden. A word to hide that is nowhere may be mistyped.
+func Places(count int) string {
+	if count == 0 {
+		return "not found, or hidden already"
+	}
+	return "in " + Count(count, "place")
 }
 
 // ContentNames says what each content level holds.

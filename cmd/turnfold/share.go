@@ -136,10 +136,11 @@ func (a *app) confirmedDraft(ctx context.Context, d *data, sessionID string, req
 	if request.Server != "" {
 		a.tell("  uploads to %s", request.Server)
 	}
-	a.tell("  redacted: %s", views.Count(len(draft.Findings), "secret"))
+	a.tell("  redaction: %s", views.SecretsHidden(redact.CountSecrets(draft.Findings)))
 	for _, finding := range draft.Findings {
-		a.tell("    %s: %s, in %s", finding.Rule, finding.Hint, views.Count(finding.Count, "place"))
+		a.tell("    %s: %s, %s", finding.Rule, finding.Hint, views.Places(finding.Count))
 	}
+	a.tell("  not recognised: names, customer data, a password in plain words, anything in an image; use --hide")
 	if yes {
 		return draft, nil
 	}

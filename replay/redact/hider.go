@@ -27,13 +27,13 @@ type spelling struct {
 }
 
 func newHider(found discoveries, o Options) *hider {
-	h := &hider{findings: []Finding{{Rule: "Home folder", Hint: "shown as ~"}}, multiline: map[int]bool{}, known: map[spelling]bool{}}
+	h := &hider{findings: []Finding{{Rule: homeRule, Hint: "shown as ~"}}, multiline: map[int]bool{}, known: map[spelling]bool{}}
 	for _, s := range found.secrets {
 		h.addSecret(s)
 	}
 	for _, word := range o.Hide {
 		if word = strings.TrimSpace(word); word != "" {
-			finding := h.newFinding("Word to hide", word)
+			finding := h.newFinding(wordRule, word)
 			// A title has its words on one line.
 			for _, text := range slices.Compact([]string{word, strings.Join(strings.Fields(word), " ")}) {
 				h.watch(target{text: text, finding: finding, anyCase: true, partial: true})

@@ -41,7 +41,7 @@ func (h *hider) hideIn(ctx context.Context, fields []field) ([]Finding, error) {
 		}
 	}
 	homesLast := slices.Concat(h.findings[1:], h.findings[:1])
-	return slices.DeleteFunc(homesLast, func(f Finding) bool { return f.Count == 0 }), nil
+	return slices.DeleteFunc(homesLast, func(f Finding) bool { return f.Count == 0 && f.Rule != wordRule }), nil
 }
 
 func (s span) mark() string {

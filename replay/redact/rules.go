@@ -41,6 +41,9 @@ var rules = []rule{
 	vendor("Slack cookie", "xoxd-", `xoxd-[\w%+/=-]{20,}`),
 	vendor("Stripe key", "sk_live_ sk_test_ rk_live_ rk_test_ whsec_", `(?:[sr]k_[a-z]{4}|whsec)_[A-Za-z0-9]{16,}`),
 	vendor("Hugging Face token", "hf_", `hf_[A-Za-z0-9]{30,}`),
+	// An agent that ran turnfold has its output, which opens other sessions.
+	{name: "turnfold link", keywords: "/s/", expression: `/s/([A-Z2-7]{26})\b`, suffix: true},
+	{name: "turnfold token", keywords: "tfp_ ?token=", expression: `(?:(tfp_[a-z2-7]{26})|\?token=([a-z2-7]{26}))\b`, suffix: true},
 	{name: "AWS secret key", keywords: "akia asia", expression: `A[KS]IA[A-Z0-9]{16}[\s,:;|"']{1,8}([A-Za-z0-9+/]{40})(?:[^\w+/]|$)`, accept: random},
 	{name: "Bearer token", keywords: "bearer", expression: `(?i)bearer[ \t]+["']?([\w.~+/-]{7,}[\w~+/-]=*)`, accept: credential},
 	{

@@ -50,6 +50,9 @@ func joinText(e replay.Event, step *replay.Step, content *replay.Content) part {
 	if e.Kind == replay.Output {
 		p.Outcome = outcomeOf(content.Outcome)
 	}
+	if e.Kind == replay.Compaction {
+		p.until = step.Until
+	}
 	if e.Kind == replay.Message || e.Kind == replay.Thinking {
 		p.Final = e.Final || step.Ends && len(step.More) > 0
 		p.until = step.Until

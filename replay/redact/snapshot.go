@@ -21,8 +21,24 @@ type Finding struct {
 	Rule string
 	// Hint is safe to show the owner: the length, and at most four characters.
 	Hint string
-	// Count is the number of places where it was hidden.
+	// Count is the number of places where it was hidden. One of the owner's words
+	// is listed even with none, since it may be mistyped.
 	Count int
+}
+
+const (
+	homeRule = "Home folder"
+	wordRule = "Word to hide"
+)
+
+// CountSecrets counts what was hidden, other than home folders.
+func CountSecrets(findings []Finding) (secrets int) {
+	for _, f := range findings {
+		if f.Count > 0 && f.Rule != homeRule {
+			secrets++
+		}
+	}
+	return secrets
 }
 
 // Snapshot is Select followed by redaction. It looks for secrets in the whole

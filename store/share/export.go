@@ -11,7 +11,8 @@ import (
 // ForExport returns what a file made at now should hold. It is redacted unless options is nil.
 func ForExport(ctx context.Context, whole *replay.Transcript, selection redact.Selection, options *redact.Options, now time.Time) (part *replay.Transcript, err error) {
 	whole.Freeze(now)
-	selection.KeepRewound = selection.Turns == redact.Range{}
+	// A whole export reads back as the same session. Any less leaves out what a link would.
+	selection.KeepRewound = selection.Turns == redact.Range{} && selection.Content == redact.All
 	if options == nil {
 		part, err = redact.Select(whole, selection)
 	} else {

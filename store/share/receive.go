@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
@@ -26,10 +27,13 @@ const (
 	maxUploadSubagents = 2_000
 )
 
+// Costs must add up to a number that JSON can hold.
+const maxUploadUSD = 1e9
+
 // AddPublisher returns a new publisher's token, which is shown only this once.
 func (s *Service) AddPublisher(ctx context.Context, name string) (string, error) {
 	if name = replay.Label(name); name == "" {
-		return "", &store.Refusal{Reason: "a publisher needs a name"}
+		return "", refusal("a publisher needs a name")
 	}
 	token := "tfp_" + strings.ToLower(rand.Text())
 	return token, s.Shares.Write(ctx, func(b *store.Batch) error { return b.AddPublisher(name, token, s.Now().UnixMilli()) })
@@ -43,12 +47,15 @@ func (s *Service) Receive(ctx context.Context, link *store.Link, body io.Reader)
 	}
 	snapshot, err := decodeUpload(data)
 	if err != nil {
-		return &store.Refusal{Reason: "cannot read the snapshot: " + err.Error()}
+		return refusal("cannot read the snapshot: %v", err)
 	}
 	now := s.Now()
 	snapshot.Freeze(now)
 	for _, transcript := range append(snapshot.Subagents, snapshot) {
 		transcript.Events = slices.DeleteFunc(transcript.Events, func(e replay.Event) bool { return e.Raw() })
+		if slices.ContainsFunc(transcript.Events, func(e replay.Event) bool { return e.Usage != nil && math.Abs(e.Usage.USD) > maxUploadUSD }) {
+			return refusal("cannot read the snapshot: a cost is out of range")
+		}
 	}
 	link.Title, link.Updated = snapshot.Play().Title, now.UnixMilli()
 	if link.ID == 0 {

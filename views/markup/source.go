@@ -10,7 +10,7 @@ import (
 
 // Outside code, another renderer would take these for HTML, an image, a definition
 // that swallows its line, or a link with a scheme, which an entity or an escape may disguise.
-var active = regexp.MustCompile(`\\.|<|!\[|\]:|\]\([\s>]*[\w+.-]*(?:[:&]|\\.)`)
+var active = regexp.MustCompile(`\\.|<|!\[|\]:|\]\([\s>]*[\w+.-]*(?:[:&<]|\\.)`)
 
 var webLink = regexp.MustCompile(`^\]\((?i:https?|mailto):`)
 
@@ -65,6 +65,8 @@ func disarm(found string) string {
 	switch {
 	case found[0] == '\\', webLink.MatchString(found):
 		return found
+	case found[0] == ']' && strings.HasSuffix(found, "<") && !strings.HasSuffix(found, `\<`):
+		return `]\` + found[1:len(found)-1] + `\<`
 	case found[0] == ']':
 		return `]\` + found[1:]
 	}
