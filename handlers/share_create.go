@@ -36,15 +36,10 @@ func (s *Server) confirmShare(c echo.Context) error {
 	switch p := s.previews.find(c.FormValue("preview"), true); {
 	case p == nil:
 		form.Warning = "That preview had lapsed or been used already. Here is a new one."
-	case p.choices != form.ShareChoices || p.SessionID != form.ID || p.link.ID != link.ID || c.FormValue("token") != "":
+	case p.choices != form.ShareChoices || p.SessionID != form.ID || p.link.ID != link.ID:
 		form.Warning = "Nothing is shared yet, because your choices changed. Check the new preview, and confirm again."
 	default:
-		var made store.Link
-		if link.ID == 0 {
-			made, err = s.Sharing.Create(ctx, p.Draft)
-		} else {
-			made, err = s.Sharing.Update(ctx, link.Token, p.Draft)
-		}
+		made, err := s.sharePreview(c, p)
 		if err == nil {
 			return redirect(c, views.URL(ctx, "/shares", "new", strconv.FormatInt(made.ID, 10)))
 		}
@@ -53,6 +48,24 @@ func (s *Server) confirmShare(c echo.Context) error {
 		}
 	}
 	return s.previewShare(c, form, link)
+}
+
+func (s *Server) sharePreview(c echo.Context, p *preview) (store.Link, error) {
+	if err := s.signIn(c, p.Server); err != nil {
+		return store.Link{}, err
+	}
+	if p.link.ID != 0 {
+		return s.Sharing.Update(c.Request().Context(), p.link.Token, p.Draft)
+	}
+	return s.Sharing.Create(c.Request().Context(), p.Draft)
+}
+
+// signIn takes the form's publisher token, if there is a team server.
+func (s *Server) signIn(c echo.Context, server string) error {
+	if server == "" {
+		return nil
+	}
+	return s.Sharing.SignIn(c.Request().Context(), server, c.Request().PostFormValue("token"))
 }
 
 // readShareForm also returns the link that the form updates, if any.
@@ -127,10 +140,8 @@ func (s *Server) prepare(c echo.Context, form *views.ShareForm, link store.Link)
 	if err != nil {
 		return badRequest(err)
 	}
-	if request.Server != "" {
-		if err := s.Sharing.SignIn(ctx, request.Server, c.Request().PostFormValue("token")); err != nil {
-			return err
-		}
+	if err := s.signIn(c, request.Server); err != nil {
+		return err
 	}
 	draft, err := s.Sharing.Prepare(ctx, form.ID, request)
 	if err != nil {

@@ -60,7 +60,7 @@ func TestChangedChoicesArePreviewedAgain(t *testing.T) {
 	w := newWorld(t)
 	w.write(oneTurn())
 	s := w.serve()
-	for name, value := range map[string]string{"content": "messages", "turns": "1", "hide": "chunk", "expires": "1h", "follow": "1", "token": "x"} {
+	for name, value := range map[string]string{"content": "messages", "turns": "1", "hide": "chunk", "expires": "1h", "follow": "1"} {
 		again := parse(t, s.previewWith().confirm(name, value).body)
 		holds(t, text(again.Find("#warning")), "Nothing is shared yet")
 		equal(t, "previews after changing "+name, again.Find("iframe").Length(), 1)
@@ -146,4 +146,23 @@ func TestFollowingLinkGrowsInBrowser(t *testing.T) {
 	w.write(chat.User("And downloads?").Answer("They are fine."))
 	reader.awaitText("#turns", "They are fine.")
 	equal(t, "turns", reader.eval(`$$("article").length`), "2")
+}
+
+func TestPublishingInBrowser(t *testing.T) {
+	t.Parallel()
+	w, team := newWorld(t), newTeam(t)
+	w.write(oneTurn())
+	token := strings.Split(team.issue("laptop"), "")
+	b := w.serve().browse("/sessions/s/share", desktop)
+	b.click("#team > summary")
+	b.click("#server")
+	b.press(strings.Split(team.url, "")...)
+	b.click(`[name="token"]`)
+	// The form is drawn again while the token is being typed.
+	b.press(token[:9]...)
+	b.awaitText("#findings", "needs a publisher token")
+	b.press(append(token[9:], "Enter")...)
+	b.click("#confirm")
+	b.awaitText(".link.new", team.url+"/s/")
+	equal(t, "state", team.sharedStates(b.eval(`$(".link.new code").textContent`)), "answered")
 }

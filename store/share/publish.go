@@ -58,7 +58,7 @@ func (s *Service) SignIn(ctx context.Context, server, token string) error {
 func (s *Service) tokenFor(ctx context.Context, server string) (string, error) {
 	token, err := s.setting(ctx, serverTokenPrefix+server)
 	if errors.Is(err, store.ErrNotFound) {
-		return "", refusal("%s needs a publisher token, which its owner makes with `turnfold publishers add NAME`; give it once, in the form or with --token", server)
+		return "", refusal("%s needs a publisher token, which its owner issues; give it once, in the form or with --token", server)
 	}
 	return token, err
 }
