@@ -74,6 +74,9 @@ func searchable(e *replay.Event) (text string, class int) {
 	default:
 	}
 	add(e.Text)
+	if e.Kind == replay.Result && isJSON(e.Text) && strings.Contains(e.Text, `\`) {
+		addValues(e.Text, add)
+	}
 	if e.Task != nil {
 		add(e.Task.Result)
 	}
@@ -107,9 +110,13 @@ func searchable(e *replay.Event) (text string, class int) {
 	return strings.Join(parts, "\n"), class
 }
 
+func isJSON(text string) bool {
+	return strings.HasPrefix(text, "{") && strings.HasSuffix(text, "}") || strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]")
+}
+
 // addValues takes JSON apart, since an escape such as \n would join the word after it.
 func addValues(input string, add func(...string)) {
-	if !strings.HasPrefix(input, "{") || !strings.HasSuffix(input, "}") {
+	if !isJSON(input) {
 		add(input)
 		return
 	}

@@ -97,7 +97,7 @@ func (s *Scene) callBody(p Place, c *replay.Content) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case len(tool.Diffs) == 0 && (len(tool.Target) > 60 || strings.Contains(tool.Target, "\n")):
+		case len(tool.Diffs) == 0 && (len(s.path(tool.Target)) > 60 || strings.Contains(tool.Target, "\n")):
 			templ_7745c5c3_Err = s.block(p, "target", s.code(p, tool.Target, "")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

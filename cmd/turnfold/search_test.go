@@ -21,7 +21,7 @@ func TestSearch(t *testing.T) {
 	filler := strings.Repeat("padding words ", 20_000)
 	a := sample.NewChat("a", longAgo).Title("Quarterly report").User("Le CAFÉ est fermé in Straße").Think("pondering")
 	a.Bash("vim cmd/main.go", "\x1b[31mcrimson\x1b[0m headword "+filler+" midword "+filler+" tailword")
-	a.Tool("mcp__x__y", object{"note": "first\nescaped"}, "").Edit("x.cpp", 1, "+// in C++ set retry_limit = 3 => ok").Answer("The **connection** reset twice. 数据库连接失败")
+	a.Tool("mcp__x__y", object{"note": "first\nescaped"}, `{"log":"one\nreturned"}`).Edit("x.cpp", 1, "+// in C++ set retry_limit = 3 => ok").Answer("The **connection** reset twice. 数据库连接失败")
 	b := sample.NewChat("b", longAgo.Add(time.Hour)).User("go to the main road, reset the connection, limit the retry, plain c").Bash("ls", "quarterly 据数").Answer("Done.")
 	w.write(a, b)
 	w.writeFile("acp.jsonl", sample.NewLog("c").Prompt("Hi.").Say("strea", "med wo", "rd").Stop("end_turn").Lines...)
@@ -31,7 +31,7 @@ func TestSearch(t *testing.T) {
 		"cafe": "a", "café": "a", "FERME": "a", "strasse": "a", "conn": "b a", "onnection": "", `"conn"`: "",
 		"main.go": "a", "main.g": "a", "c++": "a", "retry_limit": "a", "limit": "b a", "数据": "a", "连接": "a", "据数": "b", "库": "a",
 		`"connection reset"`: "a", `"connection res`: "a", "connection reset": "b a", "=>": "a",
-		"crimson": "a", "headword": "a", "midword": "a", "tailword": "a", "escaped": "a", "pondering": "a", "streamed": "c",
+		"crimson": "a", "headword": "a", "midword": "a", "tailword": "a", "escaped": "a", "returned": "a", "pondering": "a", "streamed": "c",
 		"headword twice": "a", "headword road": "", "quarterly": "a b", "quarterly crimson": "a",
 	} {
 		equal(t, query, strings.Join(s.found(query), " "), want)
