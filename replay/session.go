@@ -2,6 +2,7 @@ package replay
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 	"time"
 )
@@ -32,10 +33,16 @@ func (s *Session) State(now time.Time) State {
 	return s.QuietState
 }
 
+// Agents make worktrees inside a repository, as in repo/.claude/worktrees/fix-12.
+var worktree = regexp.MustCompile(`/\.(\w+/)?worktrees/[^/]+$`)
+
 // Project is the last element of the working folder, whichever system wrote it.
 func (s *Summary) Project() string {
-	dir := strings.TrimRight(s.Dir, `/\`)
-	return dir[strings.LastIndexAny(dir, `/\`)+1:]
+	dir := strings.TrimRight(strings.ReplaceAll(s.Dir, `\`, "/"), "/")
+	if strings.Contains(dir, "worktrees/") {
+		dir = worktree.ReplaceAllString(dir, "")
+	}
+	return dir[strings.LastIndex(dir, "/")+1:]
 }
 
 // StartedBy says whether call started this subagent. Where neither file names

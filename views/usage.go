@@ -58,7 +58,8 @@ func (u Usage) MostFailing() []ToolRow {
 }
 
 const (
-	chartDays    = 90
+	fewestBars   = 30
+	mostBars     = 366
 	heatMapWeeks = 53
 )
 
@@ -71,7 +72,7 @@ type chartDay struct {
 
 // lastDays returns count days that end on the last one with usage, oldest first.
 func (u Usage) lastDays(count int, measure func(replay.Cost) float64) []chartDay {
-	last, _ := time.Parse(time.DateOnly, u.Days[0].Name)
+	last := u.Days[0].day()
 	byName := make(map[string]replay.Cost, len(u.Days))
 	for _, day := range u.Days {
 		byName[day.Name] = day.Cost
@@ -99,13 +100,20 @@ func (u Usage) measure(cost replay.Cost) float64 {
 	return byTokens(cost)
 }
 
+// barDays spans the period or, for all time, the days that have usage.
 func (u Usage) barDays(period int) []chartDay {
-	return u.lastDays(min(cmp.Or(period, chartDays), chartDays), u.measure)
+	span := u.Days[0].day().Sub(u.Days[len(u.Days)-1].day())
+	return u.lastDays(min(cmp.Or(period, max(int(span.Hours()/24)+1, fewestBars)), mostBars), u.measure)
+}
+
+func (row UsageRow) day() time.Time {
+	day, _ := time.Parse(time.DateOnly, row.Name)
+	return day
 }
 
 // heatDays starts on a Monday, so that each column is a week.
 func (u Usage) heatDays() []chartDay {
-	last, _ := time.Parse(time.DateOnly, u.Days[0].Name)
+	last := u.Days[0].day()
 	return u.lastDays((heatMapWeeks-1)*7+(int(last.Weekday())+6)%7+1, byTokens)
 }
 

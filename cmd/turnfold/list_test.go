@@ -24,7 +24,7 @@ func TestListGroupsAndFilters(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	other := sample.NewChat("other", longAgo.Add(13*time.Hour+30*time.Minute))
-	other.Dir, other.Branch, other.Model = `C:\work\ledger`, "queue", "claude-opus-4-8"
+	other.Dir, other.Branch, other.Model = `C:\work\ledger\.claude\worktrees\12`, "queue", "claude-opus-4-8"
 	w.write(
 		sample.NewChat("running", w.now()).User("Go."),
 		sample.NewChat("waiting", longAgo.AddDate(0, 0, -3)).User("Go.").Ask("Which?", "", "A"),

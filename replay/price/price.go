@@ -40,6 +40,12 @@ var List = sync.OnceValue(func() Table {
 	if err != nil {
 		panic(err)
 	}
+	// A model that is listed only with its date is also known without it.
+	for _, model := range slices.Sorted(maps.Keys(table)) {
+		if undated := dateSuffix.ReplaceAllString(model, ""); table[undated] == (rate{}) {
+			table[undated] = table[model]
+		}
+	}
 	return table
 })
 
