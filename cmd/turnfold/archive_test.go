@@ -71,7 +71,10 @@ func query(t testing.TB, path, statement string) (value string) {
 }
 
 // pathOfLink is the part of a printed link that any server on its data folder serves.
-func pathOfLink(link string) string { return strings.TrimSpace(link[strings.Index(link, "/s/"):]) }
+func pathOfLink(link string) string {
+	_, token, _ := strings.Cut(strings.TrimSpace(link), "/s/")
+	return "/s/" + token
+}
 
 func (s *server) statusOfLink(link string) int {
 	s.t.Helper()

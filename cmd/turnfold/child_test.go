@@ -104,8 +104,13 @@ func (w *world) spawn(signal os.Signal, args ...string) *server {
 	s, process := &server{world: w, errs: &output{}}, w.command("program", append([]string{"--no-open", "--listen", "127.0.0.1:0"}, args...)...)
 	process.Stdout, process.Stderr, process.Cancel, process.WaitDelay = &out, s.errs, func() error { return nil }, patience
 	must(w.t, process.Start())
-	done := make(chan error, 1)
-	go func() { done <- process.Wait(); _, _ = io.WriteString(&out, "\n") }()
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		_ = process.Wait()
+		// It ends the wait for an address that will not come.
+		_, _ = io.WriteString(&out, "\n")
+	}()
 	s.stop = sync.OnceFunc(func() {
 		_ = process.Process.Signal(signal)
 		<-done

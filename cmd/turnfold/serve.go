@@ -94,7 +94,7 @@ func (a *app) serve(ctx context.Context, o serveOptions, paths []string) (err er
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(d.SetAddress(ctx, site.shareURL), d.Shares.Set(ctx, ownerURLSetting, site.url)); err != nil {
+		if err := cmp.Or(d.SetAddress(ctx, site.shareURL), d.Shares.Set(ctx, ownerURLSetting, site.url)); err != nil {
 			a.tell("turnfold: %v", err)
 		}
 		group, ctx := errgroup.WithContext(ctx)

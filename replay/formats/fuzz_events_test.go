@@ -58,7 +58,7 @@ func buildInSittings(t *testing.T, events []replay.Event) (turns []*replay.Turn)
 			turns[turn.N] = turn
 		}
 		var progress replay.Progress
-		saved, saveErr := builder.Progress.MarshalMsg(nil)
+		saved, saveErr := builder.MarshalMsg(nil)
 		if _, err := progress.UnmarshalMsg(saved); errors.Join(saveErr, err) != nil {
 			t.Fatal(saveErr, err)
 		}
