@@ -28,7 +28,10 @@ func sendExport(v *visit) (reply, error) {
 		ctx, s := v.Request().Context(), v.server
 		// A guest's copy is redacted already.
 		if !v.page.Guest {
-			transcript, err = share.ForExport(ctx, transcript, redact.Selection{Content: redact.All}, &redact.Options{Home: s.Sharing.Home}, s.Now())
+			options := &redact.Options{Home: s.Sharing.Home}
+			if options.Parent, err = s.Sharing.Parent(ctx, v.Param("id")); err == nil {
+				transcript, err = share.ForExport(ctx, transcript, redact.Selection{Content: redact.All}, options, s.Now())
+			}
 			if err != nil {
 				return err
 			}

@@ -75,25 +75,28 @@ func (a *app) export(ctx context.Context, source string, o exportOptions) error 
 	if err != nil {
 		return err
 	}
-	now, redaction := a.now(), &redact.Options{Hide: o.hide, Home: a.home()}
+	now := a.now()
 	if o.at != "" {
 		if now, err = time.Parse(time.RFC3339, o.at); err != nil {
 			return fmt.Errorf("the time %q is not written as 2026-08-25T10:00:00Z", o.at)
 		}
 	}
-	if o.noRedact {
-		if redaction = nil; len(o.hide) > 0 {
-			return errors.New("--hide is part of redaction, so it cannot go with --no-redact")
-		}
+	if o.noRedact && len(o.hide) > 0 {
+		return errors.New("--hide is part of redaction, so it cannot go with --no-redact")
 	}
 	prices, err := a.prices()
 	if err != nil {
 		return err
 	}
-	transcript, from, err := a.transcript(ctx, source, o.session)
-	if err == nil {
-		transcript, err = share.ForExport(ctx, transcript, selection, redaction, now)
+	from, err := a.exportSource(ctx, source, o.session)
+	if err != nil {
+		return err
 	}
+	redaction := &redact.Options{Hide: o.hide, Home: a.home(), Parent: from.parent}
+	if o.noRedact {
+		redaction = nil
+	}
+	transcript, err := share.ForExport(ctx, from.transcript, selection, redaction, now)
 	if err != nil {
 		return err
 	}
@@ -104,7 +107,7 @@ func (a *app) export(ctx context.Context, source string, o exportOptions) error 
 	if o.output == "" || o.output == "-" {
 		return export.Write(ctx, a.out, o.format)
 	}
-	if sameFile(o.output, from) {
+	if sameFile(o.output, from.path) {
 		return fmt.Errorf("%s is the transcript itself; choose another output", o.output)
 	}
 	file, err := os.OpenFile(o.output, os.O_CREATE|os.O_TRUNC|os.O_WRONLY, 0o600)
@@ -120,22 +123,31 @@ func sameFile(a, b string) bool {
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
-// transcript returns a session and the file that it is from. A file is read without the data folder.
-func (a *app) transcript(ctx context.Context, source, id string) (transcript *replay.Transcript, path string, err error) {
+// exportSource is a session, the one that started it if that is stored, and the file that it is from.
+type exportSource struct {
+	transcript, parent *replay.Transcript
+	path               string
+}
+
+// exportSource reads a stored session or, without the data folder, a file.
+func (a *app) exportSource(ctx context.Context, source, id string) (from exportSource, err error) {
 	if !isFile(source) {
 		err := a.withData(ctx, nil, func(d *data) error {
 			session, err := a.find(ctx, d, source)
-			if err == nil {
-				path = session.Path
-				transcript, err = store.Get(ctx, d.Sessions, func(v *store.View) (*replay.Transcript, error) { return v.Transcript(session) })
+			if err != nil {
+				return err
+			}
+			from.path = session.Path
+			if from.parent, err = d.Parent(ctx, session.ID); err == nil {
+				from.transcript, err = store.Get(ctx, d.Sessions, func(v *store.View) (*replay.Transcript, error) { return v.Transcript(session) })
 			}
 			return err
 		})
-		return transcript, path, err
+		return from, err
 	}
 	transcripts, err := formats.Load(ctx, source)
 	if err != nil {
-		return nil, "", fmt.Errorf("cannot read %s: %s", source, ingest.Cause(err))
+		return from, fmt.Errorf("cannot read %s: %s", source, ingest.Cause(err))
 	}
 	ids := make([]string, len(transcripts))
 	for i, t := range transcripts {
@@ -143,7 +155,7 @@ func (a *app) transcript(ctx context.Context, source, id string) (transcript *re
 	}
 	i, err := choose(source, ids, id)
 	if err != nil {
-		return nil, "", err
+		return from, err
 	}
-	return transcripts[i], source, nil
+	return exportSource{transcript: transcripts[i], path: source}, nil
 }

@@ -153,7 +153,7 @@ func (w *world) storedShares() string {
 		}
 		add(data)
 	}
-	db, err := sql.Open("sqlite", file)
+	db, err := sql.Open("sqlite", file+"?_pragma=busy_timeout(30000)")
 	must(w.t, err)
 	defer db.Close()
 	eachValue(w.t, db, `SELECT name FROM sqlite_schema WHERE type = 'table' AND sql NOT LIKE 'CREATE VIRTUAL%'`, func(table []byte) {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"turnfold/replay"
+	"turnfold/replay/formats/sample"
 )
 
 // planter makes up secrets, so that none is in the source.
@@ -137,4 +138,18 @@ func TestPlantedSecretsReachNoReader(t *testing.T) {
 	check("a published link", team.asGuest(published+"/export?format=json").body)
 	check("shares.db", w.storedShares())
 	check("the team server's shares.db", team.storedShares())
+}
+
+func TestASubagentHidesWhatOnlyItsParentGivesAway(t *testing.T) {
+	t.Parallel()
+	w, password := newWorld(t), rand.Text()
+	chat := sample.NewChat("s", longAgo).User("Look").Bash("cat .env", "DB_PASSWORD="+password).Answer("Done.")
+	w.write(chat, chat.Subagent("a1").User("Log in with "+password).Answer("In."))
+	s := w.serve()
+	page := s.page("/sessions/s/subagents").Find(`main a[href*="a1"]`).AttrOr("href", "")
+	id := strings.TrimPrefix(page, "/sessions/")
+	for _, got := range []string{s.crawlShare(w.share(id)), w.ok("export", id), s.asGuest(page+"/export", asOwner).body} {
+		holds(t, got, "Log in with [REDACTED]")
+		lacks(t, got, password)
+	}
 }

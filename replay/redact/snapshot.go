@@ -3,6 +3,7 @@ package redact
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"turnfold/replay"
 )
@@ -13,6 +14,8 @@ type Options struct {
 	Hide []string
 	// Home is this machine's home folder.
 	Home string
+	// Parent is the session that started this one, if any. Its secrets are hidden here too.
+	Parent *replay.Transcript
 }
 
 // Finding is one thing that a snapshot hides.
@@ -56,7 +59,15 @@ func Snapshot(ctx context.Context, t *replay.Transcript, s Selection, o Options)
 			return nil, nil, err
 		}
 	}
-	found, err := scan(ctx, append(textsOf(whole), textsOf(leftovers(t))...))
+	texts := append(textsOf(whole), textsOf(leftovers(t))...)
+	if o.Parent != nil {
+		parent, err := Select(o.Parent, everything)
+		if err != nil {
+			return nil, nil, err
+		}
+		texts = slices.Concat(texts, textsOf(parent), textsOf(leftovers(o.Parent)))
+	}
+	found, err := scan(ctx, texts)
 	if err != nil {
 		return nil, nil, fmt.Errorf("looking for secrets: %w", err)
 	}

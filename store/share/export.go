@@ -2,11 +2,31 @@ package share
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"turnfold/replay"
 	"turnfold/replay/redact"
+	"turnfold/store"
 )
+
+// Parent reads the session that started a stored subagent, for redact.Options. It is nil for any other session.
+func (s *Service) Parent(ctx context.Context, sessionID string) (*replay.Transcript, error) {
+	parent, err := store.Get(ctx, s.Sessions, func(v *store.View) (*replay.Transcript, error) {
+		session, err := v.Session(sessionID)
+		if err == nil {
+			session, err = v.Parent(session)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return v.Transcript(session)
+	})
+	if errors.Is(err, store.ErrNotFound) {
+		err = nil
+	}
+	return parent, err
+}
 
 // ForExport returns what a file made at now should hold. It is redacted unless options is nil.
 func ForExport(ctx context.Context, whole *replay.Transcript, selection redact.Selection, options *redact.Options, now time.Time) (part *replay.Transcript, err error) {

@@ -69,8 +69,12 @@ func (s *Service) Prepare(ctx context.Context, sessionID string, request Request
 	if err != nil {
 		return nil, err
 	}
+	parent, err := s.Parent(ctx, sessionID)
+	if err != nil {
+		return nil, err
+	}
 	transcript.Freeze(now)
-	draft.Snapshot, draft.Findings, err = redact.Snapshot(ctx, transcript, request.Selection, redact.Options{Hide: request.Hide, Home: s.Home})
+	draft.Snapshot, draft.Findings, err = redact.Snapshot(ctx, transcript, request.Selection, redact.Options{Hide: request.Hide, Home: s.Home, Parent: parent})
 	if err != nil {
 		return nil, refusal("nothing was shared: %v", err)
 	}
