@@ -124,7 +124,7 @@ func TestAClientOnTheNetworkCannotDodgeTheLimitOnMisses(t *testing.T) {
 	s, _, _ := guardedServer(t)
 	handler := s.ShareHandler()
 	for i := range 4 * missBurst {
-		request, recorder := httptest.NewRequest("GET", "/s/guess", nil), httptest.NewRecorder()
+		request, recorder := httptest.NewRequest(http.MethodGet, "/s/guess", nil), httptest.NewRecorder()
 		request.RemoteAddr = "192.168.1.9:4000"
 		request.Header.Set("X-Forwarded-For", fmt.Sprint("192.0.2.", i))
 		if handler.ServeHTTP(recorder, request); recorder.Code == http.StatusTooManyRequests {

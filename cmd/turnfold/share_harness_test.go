@@ -73,7 +73,8 @@ func (s *server) crawlShare(link string) string {
 		}
 	}
 	get := func(address string, headers ...header) response {
-		r := s.asGuest(base.Scheme+"://"+base.Host+address, headers...)
+		// As another client, so that wrong guesses do not use up the test's own allowance of misses.
+		r := s.asGuest(base.Scheme+"://"+base.Host+address, append(headers, header{"X-Forwarded-For", "192.0.2.1"})...)
 		if r.status >= http.StatusInternalServerError {
 			s.t.Errorf("GET %s: status %d: %s", address, r.status, s.errs)
 		}

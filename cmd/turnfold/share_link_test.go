@@ -138,7 +138,8 @@ func TestMissesAreLimited(t *testing.T) {
 	s := w.serve()
 	link := w.share("s")
 	misses := 0
-	for ; misses < 100 && s.asGuest(fmt.Sprint("/s/guess", misses)).status == http.StatusNotFound; misses++ {
+	for misses < 100 && s.asGuest(fmt.Sprint("/s/guess", misses)).status == http.StatusNotFound {
+		misses++
 	}
 	if misses < 30 || misses == 100 {
 		t.Errorf("%d misses were allowed, want about 30", misses)

@@ -69,7 +69,6 @@ func TestTeamServerBehindNginx(t *testing.T) {
 			w.env["TURNFOLD_PUBLISH_TOKEN"] = team.issue("laptop")
 			link := w.share("s", "--content", "all", "--turns", "2-3", "--to", team.url+"/")
 			equal(t, "link", link, team.url+"/s/"+path.Base(link))
-			holds(t, team.crawlShare(link), append(proseMarks, outputMarks...)...)
 			equal(t, "the owner's page, with no token", team.asGuest("/shares").status, http.StatusUnauthorized)
 			w.ok("shares", "update", link, "--yes", "--hide", "mark-message")
 			w.ok("shares", "extend", link, "--expires", "never")
@@ -90,6 +89,9 @@ func TestTeamServerBehindNginx(t *testing.T) {
 			equal(t, "the owner's address", owner.eval("location.href"), team.url+"/shares")
 			equal(t, "revoked", team.asGuest(link).status, http.StatusNotFound)
 			w.ok("revoke", link)
+
+			// Last, since its guesses use up the misses that this client is allowed.
+			holds(t, team.crawlShare(w.share("s", "--content", "all", "--to", team.url)), append(proseMarks, outputMarks...)...)
 		})
 	}
 }
