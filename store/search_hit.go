@@ -2,8 +2,6 @@ package store
 
 import (
 	"cmp"
-	"maps"
-	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,12 +13,49 @@ import (
 const (
 	snippetBefore = 50
 	snippetLength = 200
-	// A session's other chunks are read for more hits only while this few have been.
-	extraChunks = 1
 )
 
 // Snippet is a line of text in pieces. The odd ones are what was searched for.
 type Snippet []string
+
+// verifier checks a candidate against its text.
+type verifier struct {
+	terms  []words.Term
+	folded []byte
+	// seen is the terms that have been found so far.
+	seen  termSet
+	hits  []Hit
+	texts map[int]string
+	// perfect counts the hits that hold every term.
+	perfect int
+}
+
+func (w *verifier) held(text string) (set termSet) {
+	w.folded = words.Fold(w.folded[:0], text)
+	for i, term := range w.terms {
+		if len(term.Find(w.folded, 1)) > 0 {
+			set |= 1 << i
+		}
+	}
+	w.seen |= set
+	return set
+}
+
+// scan looks through a chunk, prose first, until it has as many perfect hits as are wanted.
+func (w *verifier) scan(c chunk, wanted int) error {
+	passages, err := c.passages()
+	slices.SortStableFunc(passages, func(a, b passage) int { return a.class - b.class })
+	for i := 0; i < len(passages) && w.perfect < wanted; i++ {
+		p := passages[i]
+		if set := w.held(p.text); set != 0 {
+			w.texts[p.seq], w.hits = p.text, append(w.hits, Hit{Seq: p.seq, Kind: p.kind, terms: set.count(), class: p.class})
+			if set.count() == len(w.terms) {
+				w.perfect++
+			}
+		}
+	}
+	return err
+}
 
 // verify reads a candidate's likeliest chunks until it has seen every term.
 func (v *View) verify(c *candidate, terms []words.Term, q Query) (Match, bool, error) {
@@ -28,55 +63,31 @@ func (v *View) verify(c *candidate, terms []words.Term, q Query) (Match, bool, e
 	if err != nil || session.AllTurns == 0 {
 		return Match{}, false, err
 	}
-	match := Match{Session: session, Title: cut(session.Title, terms, false)}
-	everyTerm := termSet(1)<<len(terms) - 1
-	var folded []byte
-	held := func(text string) (set termSet) {
-		folded = words.Fold(folded[:0], text)
-		for i, term := range terms {
-			if len(term.Find(folded, 1)) > 0 {
-				set |= 1 << i
-			}
-		}
-		return set
-	}
-	seen, texts := held(session.Title), map[int]string{}
-	for read, id := range c.likeliest() {
-		enough := len(match.Hits) >= q.Hits || len(match.Hits) > 0 && q.Within == nil && read >= extraChunks
-		if enough && c.chunks[id]&^seen == 0 {
+	w := verifier{terms: terms, texts: map[int]string{}}
+	w.held(session.Title)
+	for _, likely := range c.likeliest() {
+		// Across sessions, one chunk's hits are enough to recognise a session by.
+		enough := len(w.hits) >= q.Hits || len(w.hits) > 0 && q.Within == nil
+		if enough && likely.anywhere&^w.seen == 0 {
 			continue
 		}
-		stored, err := collect(v.transaction, selectChunks+`WHERE id = ?`, args(id), scanChunk)
+		stored, err := collect(v.transaction, selectChunks+`WHERE id = ?`, args(likely.id), scanChunk)
+		if err == nil && len(stored) > 0 {
+			err = w.scan(stored[0], q.Hits)
+		}
 		if err != nil {
-			return match, false, err
-		}
-		passages, err := stored[0].passages()
-		if err != nil {
-			return match, false, err
-		}
-		for _, p := range passages {
-			if set := held(p.text); set != 0 {
-				seen, texts[p.seq] = seen|set, p.text
-				match.Hits = append(match.Hits, Hit{Seq: p.seq, Kind: p.kind, terms: bits.OnesCount32(uint32(set)), class: p.class})
-			}
+			return Match{}, false, err
 		}
 	}
-	if seen != everyTerm {
-		return match, false, nil
+	if w.seen.count() < len(terms) {
+		return Match{}, false, nil
 	}
-	slices.SortFunc(match.Hits, func(a, b Hit) int { return cmp.Or(b.terms-a.terms, a.class-b.class, a.Seq-b.Seq) })
-	match.Hits = match.Hits[:min(len(match.Hits), q.Hits)]
-	for i, hit := range match.Hits {
-		match.Hits[i].Snippet = cut(texts[hit.Seq], terms, true)
+	slices.SortFunc(w.hits, func(a, b Hit) int { return cmp.Or(b.terms-a.terms, a.class-b.class, a.Seq-b.Seq) })
+	hits := w.hits[:min(len(w.hits), q.Hits)]
+	for i, hit := range hits {
+		hits[i].Snippet = cut(w.texts[hit.Seq], terms, true)
 	}
-	return match, true, nil
-}
-
-func (c *candidate) likeliest() []int64 {
-	count := func(set termSet) int { return bits.OnesCount32(uint32(set)) }
-	return slices.SortedFunc(maps.Keys(c.chunks), func(a, b int64) int {
-		return cmp.Or(count(c.chunks[b])-count(c.chunks[a]), count(c.prose[b])-count(c.prose[a]), cmp.Compare(a, b))
-	})
+	return Match{session, cut(session.Title, terms, false), hits}, true, nil
 }
 
 // cut marks the terms in text, and may shorten it to the stretch around the first.

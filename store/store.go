@@ -30,6 +30,8 @@ type Store struct {
 	mutex   sync.Mutex
 	changed chan struct{}
 	facets  Facets
+
+	catalogue catalogue
 }
 
 // Options says how to open a Store.

@@ -67,6 +67,7 @@ CREATE INDEX sessions_by_parent_id ON sessions (parent_id) WHERE parent_id IS NO
 CREATE INDEX sessions_by_parent_key ON sessions (parent_key) WHERE parent_key IS NOT NULL;
 CREATE INDEX sessions_by_leaf ON sessions (leaf) WHERE leaf IS NOT NULL;
 CREATE INDEX sessions_listed ON sessions (updated, key) WHERE parent_key IS NULL AND all_turns > 0;
+CREATE INDEX sessions_by_revision ON sessions (revision);
 CREATE INDEX sessions_to_index ON sessions (key) WHERE title IS NOT searchable_title;
 
 CREATE TABLE builders (

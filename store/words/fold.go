@@ -83,6 +83,10 @@ func Unfold(text string, spans []Span) []Span {
 	// advance passes what folds to nothing too, so that an accent stays with its letter.
 	advance := func(target int) int {
 		for at < len(text) {
+			if text[at] < utf8.RuneSelf && text[at] != escape && foldedAt < target {
+				at, foldedAt = at+1, foldedAt+1
+				continue
+			}
 			var size int
 			buffer, size = foldNext(buffer[:0], text[at:])
 			if foldedAt >= target && len(buffer) > 0 {
