@@ -9,6 +9,14 @@ import (
 
 const damagedLinesListed = 20
 
+// These are far beyond any real session, and keep a crafted one from taking quadratic time.
+const (
+	// maxNames bounds the distinct commands, and the distinct models and tools.
+	maxNames = 2000
+	// maxLookBack is how many steps back a message can be continued or replaced.
+	maxLookBack = 2000
+)
+
 // Shelf holds the turns that a Builder has handed over. It must return every
 // turn that it was given.
 type Shelf func(n int) *Turn
@@ -202,6 +210,10 @@ func (b *Builder) addEnd(turn *Turn, e *Event, step Step) *Turn {
 		}
 		turn = b.open(ByNothing, &Event{At: e.At})
 	}
+	if turn.Closed && turn.Handled && !turn.AgentRan {
+		// A late ending must not make the turn local, which would renumber those after it.
+		return turn
+	}
 	undecided := turn.Ending == "" || turn.Ending == Likely
 	switch {
 	case e.Ending == SentBack:
@@ -246,7 +258,7 @@ func (u *Usage) Plausible() bool {
 }
 
 func (b *Builder) usedModel(model string) {
-	if model != "" && !slices.Contains(b.Summary.Models, model) {
+	if model != "" && len(b.Summary.Models) < maxNames && !slices.Contains(b.Summary.Models, model) {
 		b.Summary.Models = append(b.Summary.Models, strings.Clone(model))
 	}
 }

@@ -18,6 +18,9 @@ func (b *Builder) addOpener(e *Event, step Step) *Turn {
 	}
 	kind := openerKind(e)
 	switch {
+	case e.Kind == Prompt && blank(e.Text) && len(e.Images) == 0 && !e.Withheld && !e.MidTurn:
+		// The format marks that a turn began, and not what was asked.
+		return b.open(ByNothing, e)
 	case kind == ByTask && turn.underWay() && turn.Opener == ByTask && len(turn.Steps) == 0:
 		b.remember(e.ID, turn)
 	case e.MidTurn && turn.underWay():
@@ -145,10 +148,11 @@ func (b *Builder) advertise(e *Event) {
 		b.Commands = nil
 	}
 	for _, name := range e.Names {
-		b.Commands = append(b.Commands, strings.Clone(strings.ToLower(strings.TrimPrefix(name, "/"))))
+		name = strings.ToLower(strings.TrimPrefix(name, "/"))
+		if at, known := slices.BinarySearch(b.Commands, name); !known && len(b.Commands) < maxNames {
+			b.Commands = slices.Insert(b.Commands, at, strings.Clone(name))
+		}
 	}
-	slices.Sort(b.Commands)
-	b.Commands = slices.Compact(b.Commands)
 	if turn := b.last(); turn != nil && (turn.Ending == "" || turn.Ending == Likely) {
 		turn.Listed = b.listed(turn.Command)
 	}

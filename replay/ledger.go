@@ -27,6 +27,9 @@ func (l *Ledger) name(name string) int {
 	if i := slices.Index(l.Names, name); i >= 0 {
 		return i
 	}
+	if name != "" && len(l.Names) >= maxNames {
+		return l.name("")
+	}
 	l.Names = append(l.Names, strings.Clone(name))
 	return len(l.Names) - 1
 }

@@ -69,7 +69,7 @@ func (t *Turn) joined(e *Event, step Step) *Step {
 	if t == nil || e.Join == "" {
 		return nil
 	}
-	for i := len(t.Steps) - 1; i >= 0; i-- {
+	for i := len(t.Steps) - 1; i >= max(len(t.Steps)-maxLookBack, 0); i-- {
 		if s := &t.Steps[i]; s.Kind == e.Kind && (e.Join == Append || s.Key == step.Key) {
 			return s
 		}

@@ -31,7 +31,6 @@ type FileWriter struct {
 func (b *Batch) File(file FileWriter) *FileWriter {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	_, _ = b.tx.Exec(`PRAGMA secure_delete = ON`)
 	file.batch, file.lastOldKey = b, b.sessionKey
 	return &file
 }

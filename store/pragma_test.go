@@ -7,7 +7,7 @@ import (
 
 // SQLite ignores a misspelt pragma.
 func TestPragmasTakeEffect(t *testing.T) {
-	for durable, own := range map[bool]map[string]string{false: {"synchronous": "1", "secure_delete": "0"}, true: {"synchronous": "2", "secure_delete": "1"}} {
+	for durable, own := range map[bool]map[string]string{false: {"synchronous": "1", "secure_delete": "1"}, true: {"synchronous": "2", "secure_delete": "1"}} {
 		s, err := Open(t.Context(), filepath.Join(t.TempDir(), "a #1 100% é.db"), Options{Durable: durable})
 		if err != nil {
 			t.Fatal(err)

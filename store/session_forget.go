@@ -18,17 +18,12 @@ func (s *Store) Forget(ctx context.Context, id string) error {
 		if err != nil {
 			return err
 		}
-		if _, err := b.tx.Exec(`PRAGMA secure_delete = ON`); err != nil {
-			return err
-		}
 		return b.forget(session)
 	})
 	if err != nil {
 		return err
 	}
-	// Until it is emptied, the log holds the old pages. A reader may prevent that for now.
-	_, err = s.written.ExecContext(ctx, `PRAGMA busy_timeout = 2000; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = 120000`)
-	return s.explain(err)
+	return s.Scrub(ctx)
 }
 
 func (b *Batch) forget(session *Session) error {

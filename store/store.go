@@ -36,7 +36,7 @@ type Store struct {
 
 // Options says how to open a Store.
 type Options struct {
-	// Durable makes each write survive a power cut, and overwrites what is deleted.
+	// Durable makes each write survive a power cut.
 	Durable bool
 	// Scope limits what readers see to sessions from these files and folders.
 	Scope []string
@@ -48,10 +48,10 @@ func Open(ctx context.Context, path string, options Options) (*Store, error) {
 		return nil, err
 	}
 	s := &Store{path: path, changed: make(chan struct{}), scope: encodeScope(options.Scope)}
-	pragmas := []string{"page_size(8192)", "journal_size_limit(16777216)", "wal_autocheckpoint(2000)"}
+	pragmas := []string{"page_size(8192)", "journal_size_limit(16777216)", "wal_autocheckpoint(2000)", "secure_delete(ON)"}
 	// The driver sorts pragmas, so a later one cannot override an earlier one.
 	if options.Durable {
-		pragmas = append(pragmas, "synchronous(FULL)", "secure_delete(ON)")
+		pragmas = append(pragmas, "synchronous(FULL)")
 	} else {
 		pragmas = append(pragmas, "synchronous(NORMAL)")
 	}

@@ -11,9 +11,6 @@ import (
 	"turnfold/store/ingest"
 )
 
-// Reading a few changed files is not worth a word.
-const filesWorthReporting = 10
-
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
@@ -45,7 +42,7 @@ func (a *app) progressReporter() func(ingest.Progress) {
 		if p.Failure != failure && p.Failure != "" {
 			a.tell("turnfold: indexing has stopped: %s", p.Failure)
 		}
-		if failure = p.Failure; started.IsZero() && p.Files >= filesWorthReporting {
+		if failure = p.Failure; started.IsZero() && p.Files >= ingest.ManyFiles {
 			started = time.Now()
 		}
 		switch {

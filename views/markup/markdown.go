@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"bytes"
 	"html"
 	"regexp"
 	"strings"
@@ -25,7 +26,7 @@ var markdown = goldmark.New(
 			util.Prioritized(parser.NewCodeSpanParser(), 100),
 			util.Prioritized(parser.NewLinkParser(), 200),
 			util.Prioritized(parser.NewAutoLinkParser(), 300),
-			util.Prioritized(dunderParser{}, 400),
+			util.Prioritized(literalParser{}, 400),
 			util.Prioritized(parser.NewEmphasisParser(), 500),
 		),
 	)),
@@ -65,21 +66,21 @@ func Markdown(source string) string {
 	})
 }
 
-var dunder = regexp.MustCompile(`^__[a-z][a-z0-9_]*?__`)
+var literal = regexp.MustCompile(`^(?:__[a-z][a-z0-9_]*?__|\\\(.+?\\\)|\\\[ .+?\\\]|\\[\[\]]\s*$)`)
 
-// dunderParser keeps __init__.py from turning bold.
-type dunderParser struct{}
+// literalParser keeps __init__.py from turning bold, and \( x_1 \) from losing its marks.
+type literalParser struct{}
 
-func (dunderParser) Trigger() []byte { return []byte{'_'} }
+func (literalParser) Trigger() []byte { return []byte{'_', '\\'} }
 
-func (dunderParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
+func (literalParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
 	line, segment := block.PeekLine()
-	name := dunder.Find(line[:min(len(line), 64)])
-	if name == nil {
+	found := bytes.TrimSpace(literal.Find(line[:min(len(line), 200)]))
+	if len(found) == 0 {
 		return nil
 	}
-	block.Advance(len(name))
-	return ast.NewTextSegment(segment.WithStop(segment.Start + len(name)))
+	block.Advance(len(found))
+	return ast.NewRawTextSegment(segment.WithStop(segment.Start + len(found)))
 }
 
 // strikethrough needs two tildes, since agents write "~5 s to ~9 s" and "~/a".
