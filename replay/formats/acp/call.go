@@ -1,8 +1,9 @@
 package acp
 
+
+
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -16,9 +17,6 @@ var toolKinds = map[string]replay.ToolKind{
 	"read": replay.ToolRead, "edit": replay.ToolEdit, "delete": replay.ToolEdit, "move": replay.ToolEdit,
 	"search": replay.ToolSearch, "execute": replay.ToolRun, "fetch": replay.ToolWeb,
 }
-
-// Agents fence output so that an editor shows it as code.
-var fenced = regexp.MustCompile("(?s)^`{3,}\\w*\n(.*?)\n?`{3,}\\s*$")
 
 // call holds what updates leave out, and the output so far.
 type call struct {
@@ -34,23 +32,24 @@ type call struct {
 
 type option struct{ Name, Kind string }
 
-func (s step) toolCall(update gjson.Result, announces bool) {
-	event := replay.Event{Kind: replay.Call, ID: update.Get("toolCallId").Str, Join: replay.Replace}
+func (s step) toolCall(update reader.Object, announces bool) {
+	event := replay.Event{Kind: replay.Call, ID: update.Text("toolCallId"), Join: replay.Replace}
 	c := s.Calls[event.ID]
 	if c == nil || announces && (c.Stale || c.Done) {
 		s.work()
 		c, event.Join, s.Streaming = &call{}, "", ""
 		s.Calls[event.ID] = c
 	}
-	if event.Tool = c.describe(update); event.Join == "" || update.Get("title").Exists() || update.Get("rawInput").Exists() || len(event.Tool.Diffs) > 0 {
+	diffs, blocks := splitContent(update.Raw("content"))
+	if event.Tool = c.describe(update, diffs); event.Join == "" || update.Has("title") || update.Has("rawInput") || len(event.Tool.Diffs) > 0 {
 		s.emit(event)
 	}
-	grew := c.collect(update)
-	status := update.Get("status").Str
+	grew := c.collect(update, blocks)
+	status := update.Text("status")
 	ends := status == "completed" || status == "failed" || status == "cancelled"
 	if ends && !c.Done || c.Done && (grew || status == "failed" && !c.Failed) {
 		c.Done, c.Failed = true, c.Failed || ends && status != "completed"
-		exitCode := int(max(update.Get("rawOutput.exit_code").Int(), update.Get("_meta.terminal_exit.exit_code").Int()))
+		exitCode := int(max(gjson.Get(string(update.Raw("rawOutput")), "exit_code").Int(), update.Get("_meta").Get("terminal_exit.exit_code").Int()))
 		result := replay.Event{Kind: replay.Result, ID: event.ID, Text: cmp.Or(c.Output, c.Terminal), Images: c.Images}
 		if c.Failed || exitCode != 0 {
 			result.Outcome = &replay.Outcome{Failed: c.Failed, ExitCode: exitCode}
@@ -61,26 +60,21 @@ func (s step) toolCall(update gjson.Result, announces bool) {
 }
 
 // describe returns the fields of the call that the update sets.
-func (c *call) describe(update gjson.Result) *replay.Tool {
-	c.Name = cmp.Or(reader.First(update, "_meta.claudeCode.toolName", "_meta.goose.toolCall.toolName", "name"), c.Name)
-	c.Kind = cmp.Or(update.Get("kind").Str, c.Kind)
-	input, title := update.Get("rawInput"), update.Get("title").Str
+func (c *call) describe(update reader.Object, diffs []replay.Diff) *replay.Tool {
+	c.Name = cmp.Or(reader.First(update.Get("_meta"), "claudeCode.toolName", "goose.toolCall.toolName"), update.Text("name"), c.Name)
+	c.Kind = cmp.Or(update.Text("kind"), c.Kind)
+	input, title := update.Get("rawInput"), update.Text("title")
 	tool := &replay.Tool{}
 	switch {
-	case update.Get("_meta.claudeCode").Exists() && input.IsObject() && input.Raw != "{}":
+	case update.Get("_meta").Get("claudeCode").Exists() && input.IsObject() && input.Raw != "{}":
 		tool = claudecode.Tool(c.Name, input)
 	case !c.Exact:
 		tool = c.genericTool(input)
-		tool.Target = cmp.Or(tool.Target, update.Get("locations.0.path").Str)
+		tool.Target = cmp.Or(tool.Target, update.Get("locations").Get("0.path").Str)
 	}
 	c.Exact = c.Exact || tool.Target != ""
 	if !c.Exact {
 		tool.Target = title
-	}
-	var diffs []replay.Diff
-	for _, item := range update.Get(`content.#(type=="diff")#`).Array() {
-		before := item.Get("oldText")
-		diffs = append(diffs, replay.Diff{Path: item.Get("path").Str, Old: before.Str, New: item.Get("newText").Str, Whole: before.Str == ""})
 	}
 	if len(diffs) > 0 {
 		tool.Diffs, tool.Kind = diffs, replay.ToolEdit
@@ -113,13 +107,12 @@ func (c *call) genericTool(input gjson.Result) *replay.Tool {
 }
 
 // collect gathers the call's output, and reports whether the update brought any.
-func (c *call) collect(update gjson.Result) bool {
-	c.Terminal += reader.First(update, "_meta.terminal_output_delta.data", "_meta.terminal_output.data")
-	text, images := contentOf(update.Get(`content.#(type=="content")#.content`), "\n")
-	if match := fenced.FindStringSubmatch(text); match != nil {
-		text = match[1]
-	}
-	if raw := update.Get("rawOutput"); text == "" && len(images) == 0 && raw.Exists() {
+func (c *call) collect(update reader.Object, blocks []gjson.Result) bool {
+	c.Terminal += reader.First(update.Get("_meta"), "terminal_output_delta.data", "terminal_output.data")
+	text, images := contentOf(blocks, "\n")
+	text = unfenced(text)
+	if text == "" && len(images) == 0 && update.Has("rawOutput") {
+		raw := update.Get("rawOutput")
 		text = reader.First(raw, "formatted_output", "aggregated_output", "output", "stdout", "content", "0.text")
 		if text == "" && !raw.Get("exit_code").Exists() {
 			text = raw.String()
@@ -133,8 +126,8 @@ func (c *call) collect(update gjson.Result) bool {
 }
 
 func (s step) askPermission(params gjson.Result) request {
-	toolCall := params.Get("toolCall")
-	asked := request{Call: toolCall.Get("toolCallId").Str, Options: map[string]option{}}
+	toolCall := reader.Split(params.Get("toolCall"))
+	asked := request{Call: toolCall.Text("toolCallId"), Options: map[string]option{}}
 	// The request repeats its call, with a title and content that are meant for the dialog.
 	if c := s.Calls[asked.Call]; c == nil || c.Stale || !c.Exact {
 		s.toolCall(toolCall, c == nil || c.Stale)

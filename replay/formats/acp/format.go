@@ -1,7 +1,10 @@
 // Package acp reads logs of the Agent Client Protocol, bare or in a logger's wrapper.
 package acp
 
+
+
 import (
+	"cmp"
 	"io"
 	"strings"
 
@@ -32,20 +35,14 @@ type frame struct {
 }
 
 func parseFrame(message gjson.Result, at int64) frame {
-	f := frame{at: at, raw: message.Raw}
-	for key, value := range message.ForEach {
-		switch key.Str {
-		case "id":
-			f.id = value.Raw
-		case "method":
-			f.method = value.Str
-		case "params", "result":
-			f.body = value
-		case "error":
-			f.failure = value
-		}
+	return frameOf(reader.Split(message), message.Raw, at)
+}
+
+func frameOf(message reader.Object, raw string, at int64) frame {
+	return frame{
+		id: string(message.Raw("id")), method: message.Text("method"), at: at, raw: raw,
+		body: cmp.Or(message.Raw("params"), message.Raw("result")).Parse(), failure: message.Get("error"),
 	}
-	return f
 }
 
 // Other protocols speak JSON-RPC too, and begin with "initialize" as well.
@@ -63,19 +60,20 @@ func claimsRecord(record gjson.Result) bool {
 }
 
 // Record implements reader.Lines.
-func (l *log) Record(record gjson.Result, out *reader.Out) {
+func (l *log) Record(line gjson.Result, out *reader.Out) {
+	record := reader.Split(line)
 	at := max(reader.Time(record.Get("at")), reader.Time(record.Get("ts")), reader.Time(record.Get("timestamp")))
-	direction := record.Get("direction").Str
+	direction := record.Text("direction")
 	switch {
 	case direction == "meta", direction == "stderr":
-	case record.Get("protocol").Exists():
-		l.take(frame{method: "session/update", body: record.Get("data"), at: at, raw: record.Raw}, out)
+	case record.Has("protocol"):
+		l.take(frame{method: "session/update", body: record.Get("data"), at: at, raw: line.Raw}, out)
 	case record.Get("frame").IsObject():
 		l.take(parseFrame(record.Get("frame"), at), out)
 	case record.Get("message").IsObject():
 		l.take(parseFrame(record.Get("message"), at), out)
 	default:
-		l.take(parseFrame(record, at), out)
+		l.take(frameOf(record, line.Raw, at), out)
 	}
 }
 
@@ -92,7 +90,7 @@ func readDocument(path string, body io.Reader, out *reader.Out) error {
 		case "":
 			l.take(zedFrame(value), out)
 		case "messages":
-			if raw := value.Get("raw").Str; gjson.Valid(raw) {
+			if raw := reader.Member(value, "raw").Str; gjson.Valid(raw) {
 				l.take(parseFrame(gjson.Parse(raw), reader.Time(value.Get("timestamp"))), out)
 			} else {
 				out.Damaged(0, raw)
@@ -125,7 +123,7 @@ func (l *log) emdashEvent(event gjson.Result, at int64, out *reader.Out) {
 	case "prompt":
 		l.in(id, f, out).prompt(event.Get("content"))
 	case "session_update":
-		l.in(id, f, out).update(event.Get("update"))
+		l.in(id, f, out).update(reader.Split(reader.Member(event, "update")))
 	case "prompt_result":
 		f.failure = event.Get("error")
 		l.in(id, f, out).promptAnswered()

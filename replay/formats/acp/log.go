@@ -1,9 +1,10 @@
 package acp
 
+
+
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func newLog(path string) *log { return &log{Sessions: map[string]*session{}, pat
 
 // in returns the session to read the frame in, and starts it if it is new.
 func (l *log) in(id string, f frame, out *reader.Out) step {
-	l.Recent = cmp.Or(id, l.Recent, strings.TrimSuffix(filepath.Base(l.path), filepath.Ext(l.path)))
+	l.Recent = cmp.Or(id, l.Recent, reader.Stem(l.path))
 	s := step{session: l.Sessions[l.Recent], frame: f, log: l, out: out}
 	if s.session == nil {
 		s.session = &session{Head: replay.Head{ID: l.Recent, Agent: "acp", Surface: replay.Main}, Calls: map[string]*call{}}
@@ -69,11 +70,12 @@ func (l *log) take(f frame, out *reader.Out) {
 		l.response(f, out)
 		return
 	}
-	id := f.body.Get("sessionId").Str
+	params := reader.Split(f.body)
+	id := params.Text("sessionId")
 	pending := request{ID: f.id, Method: f.method, Session: id}
 	switch f.method {
 	case "session/update":
-		l.in(id, f, out).update(f.body.Get("update"))
+		l.in(id, f, out).update(reader.Split(params.Get("update")))
 		return
 	case "initialize":
 		l.reconnect(f, out)
@@ -132,12 +134,12 @@ func (l *log) response(f frame, out *reader.Out) {
 	case "session/new":
 		if id := f.body.Get("sessionId").Str; id != "" {
 			l.Dir = asked.Dir
-			l.in(id, f, out).useModel(modelOf(f.body))
+			l.in(id, f, out).useModel(modelOf(reader.Split(f.body)))
 		}
 	case "session/load", "session/resume", "session/set_config_option":
 		s := l.in(asked.Session, f, out)
 		s.loaded()
-		s.useModel(modelOf(f.body))
+		s.useModel(modelOf(reader.Split(f.body)))
 	case methodPrompt:
 		s := l.in(asked.Session, f, out)
 		s.turn = asked.Turn
@@ -165,8 +167,8 @@ func (l *log) answered(f frame) (request, bool) {
 	return request{}, false
 }
 
-func modelOf(result gjson.Result) string {
-	return cmp.Or(selectedModel(result.Get("configOptions")), result.Get("models.currentModelId").Str)
+func modelOf(result reader.Object) string {
+	return cmp.Or(selectedModel(result.Get("configOptions")), result.Get("models").Get("currentModelId").Str)
 }
 
 func selectedModel(options gjson.Result) string {

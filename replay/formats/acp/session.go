@@ -1,10 +1,10 @@
 package acp
 
+
+
 import (
 	"cmp"
-	"path"
 	"strconv"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -67,7 +67,7 @@ func (s step) open(event replay.Event) {
 // prompt opens a turn and returns its id.
 func (s step) prompt(blocks gjson.Result) string {
 	s.loaded()
-	text, images := contentOf(blocks, "\n\n")
+	text, images := contentOf(blocks.Array(), "\n\n")
 	s.open(replay.Event{Kind: replay.Prompt, Text: text, Images: images})
 	s.Asked++
 	s.Prompted, s.Echo = true, text
@@ -153,21 +153,4 @@ func (s step) useModel(model string) {
 		s.Model = model
 		s.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{Model: model}})
 	}
-}
-
-// contentOf reads one content block, or a list of them.
-func contentOf(content gjson.Result, separator string) (string, []replay.Image) {
-	var parts []string
-	var images []replay.Image
-	for _, block := range content.Array() {
-		switch block.Get("type").Str {
-		case "image":
-			images = reader.AppendImage(images, block.Get("data").Str)
-		case "resource_link", "resource":
-			parts = append(parts, "@"+cmp.Or(block.Get("name").Str, path.Base(reader.First(block, "uri", "resource.uri"))))
-		default:
-			parts = append(parts, block.Get("text").Str)
-		}
-	}
-	return strings.Join(parts, separator), images
 }

@@ -1,16 +1,16 @@
 package acp
 
+
+
 import (
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"turnfold/replay"
-	"turnfold/replay/formats/claudecode"
+	"turnfold/replay/formats/reader"
 )
 
-func (s step) update(update gjson.Result) {
-	kind := update.Get("sessionUpdate").Str
+func (s step) update(update reader.Object) {
+	kind := update.Text("sessionUpdate")
 	if s.metadata(kind, update) {
 		return
 	}
@@ -32,32 +32,32 @@ func (s step) update(update gjson.Result) {
 	case "plan", "plan_update":
 		entries := update.Get("entries")
 		if !entries.Exists() {
-			entries = update.Get("plan.entries")
+			entries = update.Get("plan").Get("entries")
 		}
 		s.work()
 		s.Streaming = ""
-		s.emit(replay.Event{Kind: replay.Call, Tool: &replay.Tool{Name: "Plan", Kind: replay.ToolTodo, Todos: claudecode.Todos(entries), NoResult: true}})
+		s.emit(replay.Event{Kind: replay.Call, Tool: &replay.Tool{Name: "Plan", Kind: replay.ToolTodo, Todos: reader.Todos(entries), NoResult: true}})
 	default:
 		s.out.Unknown(s.raw)
 	}
 }
 
 // metadata handles the updates that are not output, and reports whether this was one.
-func (s step) metadata(kind string, update gjson.Result) bool {
+func (s step) metadata(kind string, update reader.Object) bool {
 	switch kind {
 	case "available_commands_update":
 		event := replay.Event{Kind: replay.Commands, Join: replay.Replace}
-		for _, name := range update.Get("availableCommands.#.name").Array() {
+		for _, name := range update.Get("availableCommands").Get("#.name").Array() {
 			event.Names = append(event.Names, name.Str)
 		}
 		s.emit(event)
 	case "session_info_update":
-		if title := update.Get("title").Str; title != "" {
+		if title := update.Text("title"); title != "" {
 			s.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{Title: title, TitleRank: replay.TitleGenerated}})
 		}
 	case "usage_update":
 		// The cost is a running total, which restarts with the agent.
-		if total := update.Get("cost.amount").Num; total > 0 && total != s.USD && update.Get("cost.currency").Str == "USD" {
+		if total := update.Get("cost").Get("amount").Num; total > 0 && total != s.USD && update.Get("cost").Get("currency").Str == "USD" {
 			spent := total
 			if total > s.USD {
 				spent -= s.USD
@@ -68,8 +68,8 @@ func (s step) metadata(kind string, update gjson.Result) bool {
 	case "config_option_update":
 		s.useModel(modelOf(update))
 	case "state_update":
-		if update.Get("state").Str == "idle" && s.InTurn {
-			s.stop(update.Get("stopReason").Str)
+		if update.Text("state") == "idle" && s.InTurn {
+			s.stop(update.Text("stopReason"))
 		}
 	case "current_mode_update":
 	default:
@@ -80,8 +80,8 @@ func (s step) metadata(kind string, update gjson.Result) bool {
 
 // userMessage reads an echo of the prompt, a replayed prompt, or one that
 // reached the agent by another way.
-func (s step) userMessage(update gjson.Result) {
-	text, images := contentOf(update.Get("content"), "\n\n")
+func (s step) userMessage(update reader.Object) {
+	text, images := contentOf(update.Get("content").Array(), "\n\n")
 	if s.InTurn && s.Prompted && strings.Contains(s.Echo, strings.TrimSpace(text)) {
 		s.Echo = strings.Replace(s.Echo, strings.TrimSpace(text), "", 1)
 		return
@@ -103,18 +103,18 @@ func (s step) userMessage(update gjson.Result) {
 		s.open(event)
 		s.Asked++
 	}
-	s.Streaming, s.MessageID = replay.Prompt, update.Get("messageId").Str
+	s.Streaming, s.MessageID = replay.Prompt, update.Text("messageId")
 }
 
-func (s step) continues(kind replay.Kind, update gjson.Result) bool {
-	id := update.Get("messageId").Str
+func (s step) continues(kind replay.Kind, update reader.Object) bool {
+	id := update.Text("messageId")
 	return s.Streaming == kind && (id == "" || s.MessageID == "" || id == s.MessageID)
 }
 
-func (s step) prose(kind replay.Kind, update gjson.Result, whole bool) {
+func (s step) prose(kind replay.Kind, update reader.Object, whole bool) {
 	event := replay.Event{Kind: kind}
-	event.Text, event.Images = contentOf(update.Get("content"), "")
-	id := update.Get("messageId").Str
+	event.Text, event.Images = contentOf(update.Get("content").Array(), "")
+	id := update.Text("messageId")
 	switch {
 	case whole && id != "":
 		event.ID, event.Join = id, replay.Replace

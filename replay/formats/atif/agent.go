@@ -1,5 +1,7 @@
 package atif
 
+
+
 import (
 	"cmp"
 	"slices"
@@ -105,8 +107,7 @@ func (s *session) resultOf(c call) replay.Event {
 		return codex.ResultEvent(c.id, gjson.Result{Type: gjson.String, Str: event.Text})
 	}
 	event.Text, outcome.ExitCode = plainOutput(event.Text)
-	if outcome.Failed = outcome.Failed || outcome.ExitCode > 0; outcome.Failed || outcome.Subagent != "" {
-		event.Outcome = &outcome
-	}
+	outcome.Failed = outcome.Failed || outcome.ExitCode > 0
+	event.Outcome = reader.Notable(outcome)
 	return event
 }

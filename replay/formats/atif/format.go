@@ -1,6 +1,8 @@
 // Package atif reads trajectories in Harbor's Agent Trajectory Interchange Format.
 package atif
 
+
+
 import (
 	"io"
 	"strings"
@@ -14,7 +16,7 @@ import (
 // Format reads every 1.x version. Trajectories have no usual folder, and none can be resumed.
 var Format = reader.Format{
 	Name:           "atif",
-	Version:        1,
+	Version:        2,
 	ClaimsDocument: claims,
 	ReadDocument:   readDocument,
 	Companions:     companions,
@@ -35,7 +37,7 @@ func readDocument(path string, body io.Reader, out *reader.Out) error {
 	}
 	head := replay.Head{ID: t.id(path), Surface: replay.Main}
 	if parent := parentOf(path); parent != "" {
-		head = subagentHead(parent, stem(path))
+		head = subagentHead(parent, reader.Stem(path))
 	}
 	t.read(head, out)
 	return nil

@@ -1,5 +1,7 @@
 package atif
 
+
+
 import (
 	"encoding/json"
 	"strconv"
@@ -29,7 +31,7 @@ func typed(text string) string {
 			return strings.TrimSpace(rest[:end])
 		}
 	}
-	text, _ = claudecode.Typed([]claudecode.Block{{Text: text}})
+	text, _ = claudecode.Typed([]reader.Block{{Text: text}})
 	return strings.TrimSpace(codex.Typed(text))
 }
 

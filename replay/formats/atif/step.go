@@ -1,5 +1,7 @@
 package atif
 
+
+
 import (
 	"cmp"
 	"slices"
@@ -149,7 +151,7 @@ func (s *session) systemStep(st step) {
 func (s *session) subagentID(reference gjson.Result) string {
 	name := reader.First(reference, "trajectory_id", "session_id")
 	if path := reference.Get("trajectory_path").Str; path != "" {
-		name = stem(path)
+		name = reader.Stem(path)
 	}
 	return subagentHead(s.top(), name).ID
 }

@@ -1,5 +1,7 @@
 package atif
 
+
+
 import (
 	"strings"
 
@@ -24,12 +26,12 @@ var kindsByWord = []struct {
 	{replay.ToolSearch, []string{"grep", "glob", "search", "list_dir"}},
 }
 
-var targetArguments = map[replay.ToolKind][]string{
-	replay.ToolWeb:    {"url", "query"},
-	replay.ToolRun:    {"command", "cmd", "keystrokes", "code"},
-	replay.ToolEdit:   {"path", "file_path", "filePath"},
-	replay.ToolRead:   {"path", "file_path", "filePath", "absolute_path"},
-	replay.ToolSearch: {"pattern", "query", "path", "dir_path"},
+var targetArguments = map[replay.ToolKind]string{
+	replay.ToolWeb:    "url query",
+	replay.ToolRun:    "command cmd keystrokes code",
+	replay.ToolEdit:   "path file_path filePath",
+	replay.ToolRead:   "path file_path filePath absolute_path",
+	replay.ToolSearch: "pattern query path dir_path",
 }
 
 // toolOf normalises a call. A trajectory keeps the original agent's names for its tools.
@@ -39,36 +41,18 @@ func toolOf(name string, input gjson.Result) *replay.Tool {
 			return tool
 		}
 	}
-	tool := &replay.Tool{Name: name, Kind: kindOf(name)}
-	arguments := input.Map()
-	taken := []string{"security_risk", "duration"}
-	take := func(keys ...string) gjson.Result {
-		for _, key := range keys {
-			if value, found := arguments[key]; found {
-				taken = append(taken, key)
-				return value
-			}
+	kind := kindOf(name)
+	shape := reader.Shape{Kind: kind, Target: targetArguments[kind], Skip: "security_risk duration"}
+	if kind == replay.ToolEdit && reader.First(input, strings.Fields(shape.Target)...) != "" {
+		// One tool may do all work on files, by its command.
+		if shape.Skip += " command"; input.Get("command").Str == "view" {
+			shape.Kind = replay.ToolRead
 		}
-		return gjson.Result{}
 	}
-	tool.Target = strings.TrimSpace(take(targetArguments[tool.Kind]...).Str)
-	switch {
-	case tool.Kind == replay.ToolTodo:
-		for _, item := range take("todos", "task_list").Array() {
-			status := strings.Replace(item.Get("status").Str, "done", "completed", 1)
-			tool.Todos = append(tool.Todos, replay.Todo{Text: reader.First(item, "content", "title", "description"), Status: status})
-		}
-	case tool.Target == "":
+	tool := shape.Tool(name, input)
+	if tool.Target = strings.TrimSpace(tool.Target); tool.Target == "" && kind != replay.ToolTodo {
 		tool.Kind = replay.ToolOther
-	case tool.Kind == replay.ToolEdit && take("command").Str == "view":
-		tool.Kind = replay.ToolRead
-	case tool.Kind == replay.ToolEdit:
-		whole, before, after := take("file_text", "content"), take("old_str", "old_string", "oldString"), take("new_str", "new_string", "newString")
-		if whole.Exists() || before.Exists() || after.Exists() {
-			tool.Diffs = []replay.Diff{{Path: tool.Target, Old: before.Str, New: whole.Str + after.Str, Whole: whole.Str != ""}}
-		}
 	}
-	tool.Input = reader.Rest(input, taken...)
 	return tool
 }
 

@@ -1,9 +1,10 @@
 package atif
 
+
+
 import (
 	"cmp"
 	"io"
-	"path/filepath"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -36,10 +37,8 @@ func parse(body io.Reader, out *reader.Out) (*trajectory, error) {
 }
 
 func (t *trajectory) id(path string) string {
-	return cmp.Or(t.members["trajectory_id"].Str, t.members["session_id"].Str, stem(path))
+	return cmp.Or(t.members["trajectory_id"].Str, t.members["session_id"].Str, reader.Stem(path))
 }
-
-func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
 
 // subagentHead names a subagent after its parent, since a whole run may share one session id.
 func subagentHead(parent, name string) replay.Head {

@@ -1,6 +1,8 @@
 // Package chatgpt reads the data export of ChatGPT.
 package chatgpt
 
+
+
 import (
 	"cmp"
 	"io"
@@ -18,7 +20,7 @@ const agent = "chatgpt"
 // Format reads conversations.json, its numbered parts, and a lone conversation.
 var Format = reader.Format{
 	Name:    agent,
-	Version: 1,
+	Version: 2,
 	ClaimsDocument: func(start string) bool {
 		first := reader.FirstItem(start)
 		return first.Get("mapping").IsObject() && (first.Get("mapping.*.message").Exists() || first.Get("current_node").Exists())

@@ -1,5 +1,7 @@
 package chatgpt
 
+
+
 import (
 	"cmp"
 	"strings"
@@ -82,7 +84,7 @@ func (c *conversation) assistant(id string, message gjson.Result, at int64) {
 	case finish == "interrupted":
 		c.emit(replay.Event{Kind: replay.End, At: at, Ending: replay.Stopped})
 	case finish == "max_tokens":
-		c.emit(replay.Event{Kind: replay.End, At: at, Ending: replay.Errored, Text: "The reply reached the output limit."})
+		c.emit(replay.Event{Kind: replay.End, At: at, Ending: replay.Errored, Text: reader.OutputLimit})
 	case message.Get("end_turn").Bool():
 		c.emit(replay.Event{Kind: replay.End, At: at, Ending: replay.Clean})
 	}

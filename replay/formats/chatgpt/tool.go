@@ -1,5 +1,7 @@
 package chatgpt
 
+
+
 import (
 	"cmp"
 	"strings"
@@ -44,7 +46,7 @@ func toolOf(name, input string) *replay.Tool {
 	case !arguments.IsObject() || strings.HasPrefix(name, "python"):
 		tool.Target = input
 	case name == "canmore.create_textdoc":
-		return reader.Shape{Kind: replay.ToolEdit, Target: "name", New: "content"}.Tool(name, arguments)
+		return reader.Shape{Kind: replay.ToolEdit, Target: "name"}.Tool(name, arguments)
 	default:
 		var command []string
 		for _, word := range arguments.Get("cmd").Array() {

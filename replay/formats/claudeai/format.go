@@ -1,6 +1,8 @@
 // Package claudeai reads the data export of claude.ai.
 package claudeai
 
+
+
 import (
 	"cmp"
 	"io"
@@ -18,7 +20,7 @@ const agent = "claude-ai"
 // Format reads conversations.json, and the lone conversation that browser extensions save.
 var Format = reader.Format{
 	Name:           agent,
-	Version:        1,
+	Version:        2,
 	ClaimsDocument: func(start string) bool { return reader.FirstItem(start).Get("chat_messages").IsArray() },
 	ReadDocument: func(_ string, body io.Reader, out *reader.Out) error {
 		return reader.Items(body, out, func(item gjson.Result) { readConversation(item, out) })

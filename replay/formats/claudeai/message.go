@@ -1,5 +1,7 @@
 package claudeai
 
+
+
 import (
 	"cmp"
 	"regexp"
@@ -12,7 +14,7 @@ import (
 )
 
 var failures = map[string]string{
-	"max_tokens": "The reply reached the output limit.",
+	"max_tokens": reader.OutputLimit,
 	"refusal":    "Claude declined to go on.",
 	"error":      "The reply ended with an error.",
 }
@@ -114,7 +116,7 @@ func (c *conversation) block(block gjson.Result, at int64) (shown bool) {
 	case "thinking":
 		c.emit(replay.Event{Kind: replay.Thinking, At: at, Text: block.Get("thinking").Str})
 	case "tool_use":
-		c.awaited = append(c.awaited, c.call(block.Get("id").Str, at, toolOf(block.Get("name").Str, block.Get("input"))))
+		c.awaited = append(c.awaited, c.call(block.Get("id").Str, at, tools.Tool(block.Get("name").Str, block.Get("input"))))
 	case "tool_result":
 		c.result(block, at)
 	case "token_budget": // holds nothing

@@ -1,5 +1,7 @@
 package claudeai
 
+
+
 import (
 	"cmp"
 	"slices"
@@ -12,26 +14,18 @@ import (
 	"turnfold/replay/formats/reader"
 )
 
-var shapes = map[string]reader.Shape{
+var tools = reader.Shapes{
 	"bash_tool":                   {Kind: replay.ToolRun, Target: "command", Purpose: "description"},
 	"repl":                        {Kind: replay.ToolRun, Target: "code"},
 	"view":                        {Kind: replay.ToolRead, Target: "path", Purpose: "description"},
-	"create_file":                 {Kind: replay.ToolEdit, Target: "path", Purpose: "description", New: "file_text"},
-	"str_replace":                 {Kind: replay.ToolEdit, Target: "path", Purpose: "description", Old: "old_str", New: "new_str"},
-	"artifacts":                   {Kind: replay.ToolEdit, Target: "id", Purpose: "title", New: "content"},
+	"create_file":                 {Kind: replay.ToolEdit, Target: "path", Purpose: "description"},
+	"str_replace":                 {Kind: replay.ToolEdit, Target: "path", Purpose: "description"},
+	"artifacts":                   {Kind: replay.ToolEdit, Target: "id", Purpose: "title"},
 	"web_search":                  {Kind: replay.ToolWeb, Target: "query"},
 	"web_fetch":                   {Kind: replay.ToolWeb, Target: "url"},
 	"launch_extended_search_task": {Kind: replay.ToolWeb, Target: "command"},
 	"conversation_search":         {Kind: replay.ToolSearch, Target: "query"},
 	"project_knowledge_search":    {Kind: replay.ToolSearch, Target: "query"},
-}
-
-func toolOf(name string, input gjson.Result) *replay.Tool {
-	shape := shapes[name]
-	if name == "artifacts" && input.Get("command").Str == "update" {
-		shape.Old, shape.New = "old_str", "new_str"
-	}
-	return shape.Tool(name, input)
 }
 
 // call numbers the calls that have no id, as in most exports.
@@ -45,7 +39,7 @@ func (c *conversation) call(id string, at int64, tool *replay.Tool) string {
 func (c *conversation) result(block gjson.Result, at int64) {
 	name := block.Get("name").Str
 	if len(c.awaited) == 0 {
-		c.awaited = []string{c.call("", at, toolOf(name, gjson.Result{}))}
+		c.awaited = []string{c.call("", at, tools.Tool(name, gjson.Result{}))}
 	}
 	i := max(slices.Index(c.awaited, block.Get("tool_use_id").Str), 0)
 	result := replay.Event{Kind: replay.Result, ID: c.awaited[i], At: at, Outcome: &replay.Outcome{Failed: block.Get("is_error").Bool()}}

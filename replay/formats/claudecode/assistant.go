@@ -1,8 +1,9 @@
 package claudecode
 
+
+
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -14,25 +15,9 @@ import (
 // SyntheticModel marks messages that the harness wrote.
 const SyntheticModel = "<synthetic>"
 
-var apiErrorBody = regexp.MustCompile(`^(API Error: \d+) (\{.*\})$`)
-
 func (s *step) assistant() {
-	var id, model, stopReason string
-	var content, usage gjson.Result
-	for key, value := range reader.Members(s.message.Raw) {
-		switch key {
-		case "id":
-			id = value.Text()
-		case "model":
-			model = value.Text()
-		case "stop_reason":
-			stopReason = value.Text()
-		case "content":
-			content = value.Parse()
-		case "usage":
-			usage = value.Parse()
-		}
-	}
+	message := reader.Split(s.message)
+	id, model, usage := message.Text("id"), message.Text("model"), message.Get("usage")
 	t := s.thread
 	if spent := replay.KeyOf(id) ^ replay.KeyOf(usage.Raw); model != SyntheticModel && usage.IsObject() && (id == "" || spent != t.Spent) {
 		t.Spent = spent
@@ -41,10 +26,10 @@ func (s *step) assistant() {
 	if t.Compactor {
 		return
 	}
-	blocks := Blocks(content)
+	blocks := reader.Blocks(message.Get("content"))
 	if s.apiError {
 		t.Busy = false
-		s.emit(replay.Event{Kind: replay.End, Ending: replay.Errored, Text: ErrorText(cmp.Or(joinText(blocks), s.Get("error").Str))})
+		s.emit(replay.Event{Kind: replay.End, Ending: replay.Errored, Text: reader.ErrorText(cmp.Or(reader.JoinText(blocks), s.Get("error").Str))})
 		return
 	}
 	var last replay.Kind
@@ -58,7 +43,7 @@ func (s *step) assistant() {
 		}
 	}
 	if model != SyntheticModel && last != replay.Call {
-		s.stop(stopReason, last == replay.Message)
+		s.stop(message.Text("stop_reason"), last == replay.Message)
 	}
 }
 
@@ -68,7 +53,7 @@ func (s *step) stop(reason string, afterText bool) {
 	case reason == "refusal":
 		end.Ending, end.Text = replay.Errored, "The model refused to answer."
 	case reason == "max_tokens" && afterText:
-		end.Ending, end.Text = replay.Errored, "The reply reached the output limit."
+		end.Ending, end.Text = replay.Errored, reader.OutputLimit
 	case reason != "end_turn" && reason != "stop_sequence":
 		return
 	case afterText:
@@ -81,7 +66,7 @@ func (s *step) stop(reason string, afterText bool) {
 }
 
 // AssistantEvent converts a block of a reply. Filler gives an event with no kind.
-func AssistantEvent(block Block, model string) (event replay.Event, known bool) {
+func AssistantEvent(block reader.Block, model string) (event replay.Event, known bool) {
 	text := strings.TrimSpace(block.Text)
 	switch {
 	case block.Type == "text":
@@ -122,24 +107,4 @@ func Tokens(usage gjson.Result) replay.Tokens {
 	}
 	tokens.CacheWrite = max(tokens.CacheWrite-tokens.CacheWriteHour, 0)
 	return tokens
-}
-
-// ErrorText replaces the JSON body in an API error with its message.
-func ErrorText(text string) string {
-	if match := apiErrorBody.FindStringSubmatch(text); match != nil {
-		if message := gjson.Get(match[2], "error.message").Str; message != "" {
-			return match[1] + " " + message
-		}
-	}
-	return text
-}
-
-func joinText(blocks []Block) string {
-	var parts []string
-	for _, block := range blocks {
-		if block.Text != "" {
-			parts = append(parts, block.Text)
-		}
-	}
-	return strings.Join(parts, "\n\n")
 }

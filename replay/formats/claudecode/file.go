@@ -1,5 +1,7 @@
 package claudecode
 
+
+
 import (
 	"cmp"
 	"math"
@@ -195,9 +197,9 @@ func (f *file) threadOf(r *record, out *reader.Out) *thread {
 	t := &thread{Key: strings.Clone(key), Current: len(f.Openers)}
 	f.Threads[t.Key], f.Openers = t, append(f.Openers, opener{Thread: t.Key})
 	// A resumed session starts with records copied from another, so the file's name comes first.
-	session := cmp.Or(r.session, stem(f.path))
-	if uuidPattern.MatchString(stem(f.path)) {
-		session = stem(f.path)
+	session := cmp.Or(r.session, reader.Stem(f.path))
+	if uuidPattern.MatchString(reader.Stem(f.path)) {
+		session = reader.Stem(f.path)
 	}
 	t.Head = replay.Head{ID: session, Agent: Agent, AgentName: AgentName, Surface: replay.Main}
 	if key == "" {
@@ -212,7 +214,7 @@ func (f *file) threadOf(r *record, out *reader.Out) *thread {
 	}
 	t.Compactor = strings.HasPrefix(key, "acompact")
 	t.Noise = strings.Contains(key, "prompt_suggestion") || cmp.Or(r.message.Get("content").Str, r.message.Get("content.0.text").Str) == "Warmup"
-	if meta, found := readInside(filepath.Dir(f.path), stem(f.path)+".meta.json", 1<<20); found && !t.Noise {
+	if meta := reader.ReadSideFile(filepath.Dir(f.path), reader.Stem(f.path)+".meta.json"); meta != "" && !t.Noise {
 		t.Head.CallID = gjson.Get(meta, "toolUseId").Str
 		facts := &replay.Facts{Title: gjson.Get(meta, "description").Str, TitleRank: replay.TitleGenerated}
 		out.Emit(&t.Head, replay.Event{Kind: replay.About, Facts: facts})
@@ -223,7 +225,7 @@ func (f *file) threadOf(r *record, out *reader.Out) *thread {
 // threadKey tells sidechains apart. Old ones have no agent id and interleave,
 // so each is named after its first record.
 func (f *file) threadKey(r *record) string {
-	own, isSubagentFile := strings.CutPrefix(stem(f.path), subagentPrefix)
+	own, isSubagentFile := strings.CutPrefix(reader.Stem(f.path), subagentPrefix)
 	switch {
 	case isSubagentFile && (r.sidechain || f.Threads[own] != nil):
 		return own

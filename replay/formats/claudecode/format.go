@@ -1,6 +1,8 @@
 // Package claudecode reads the session files of Claude Code.
 package claudecode
 
+
+
 import (
 	"bufio"
 	"io"
@@ -28,7 +30,7 @@ var uuidPattern = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}
 // Format reads session files from 1.0 on, and subagent files in both layouts.
 var Format = reader.Format{
 	Name:         Agent,
-	Version:      1,
+	Version:      2,
 	ClaimsRecord: claims,
 	NewLines:     func(path string) reader.Lines { return newFile(path) },
 	Roots: func(env reader.Env) []string {
@@ -58,26 +60,24 @@ func claims(record gjson.Result) bool {
 	return record.Get("sessionId").Exists() && (kind == "queue-operation" || slices.Contains(noiseTypes, kind))
 }
 
-func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
-
 // sessionFolder is where the session of the file at path keeps subagents and long outputs.
 func sessionFolder(path string) string {
 	separator := string(filepath.Separator)
-	if at := strings.LastIndex(path, separator+"subagents"+separator); at >= 0 && strings.HasPrefix(stem(path), subagentPrefix) {
+	if at := strings.LastIndex(path, separator+"subagents"+separator); at >= 0 && strings.HasPrefix(reader.Stem(path), subagentPrefix) {
 		return path[:at]
 	}
-	return filepath.Join(filepath.Dir(path), stem(path))
+	return filepath.Join(filepath.Dir(path), reader.Stem(path))
 }
 
 func companions(path string) []string {
-	if strings.HasPrefix(stem(path), subagentPrefix) {
+	if strings.HasPrefix(reader.Stem(path), subagentPrefix) {
 		return nil
 	}
 	found := []string{filepath.Join(sessionFolder(path), "subagents")}
 	entries, _ := os.ReadDir(filepath.Dir(path))
 	for _, entry := range entries {
 		sibling := filepath.Join(filepath.Dir(path), entry.Name())
-		if entry.Type().IsRegular() && strings.HasPrefix(entry.Name(), subagentPrefix) && parentOf(sibling) == stem(path) {
+		if entry.Type().IsRegular() && strings.HasPrefix(entry.Name(), subagentPrefix) && parentOf(sibling) == reader.Stem(path) {
 			found = append(found, sibling)
 		}
 	}
@@ -92,19 +92,4 @@ func parentOf(path string) string {
 	defer func() { _ = file.Close() }()
 	line, _ := bufio.NewReader(io.LimitReader(file, 1<<20)).ReadString('\n')
 	return gjson.Get(line, "sessionId").Str
-}
-
-// readInside reads a regular file of up to limit bytes. Neither name nor a
-// link can lead out of folder.
-func readInside(folder, name string, limit int64) (string, bool) {
-	root, err := os.OpenRoot(folder)
-	if err != nil {
-		return "", false
-	}
-	defer func() { _ = root.Close() }()
-	if info, err := root.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
-		return "", false
-	}
-	data, err := root.ReadFile(name)
-	return strings.ToValidUTF8(string(data), "\uFFFD"), err == nil
 }

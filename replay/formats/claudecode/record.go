@@ -1,5 +1,7 @@
 package claudecode
 
+
+
 import (
 	"github.com/tidwall/gjson"
 
@@ -73,45 +75,4 @@ func split(line gjson.Result) *record {
 		}
 	}
 	return r
-}
-
-// Block is one part of a message's content.
-type Block struct {
-	Type, Text, ID, Name   string
-	IsError                bool
-	Input, Content, Source gjson.Result
-	Raw                    string
-}
-
-// Blocks splits content, which is a string or a list of blocks.
-func Blocks(content gjson.Result) []Block {
-	if !content.IsArray() {
-		return []Block{{Type: "text", Text: content.Str}}
-	}
-	var blocks []Block
-	for _, item := range reader.Members(content.Raw) {
-		block := Block{Type: "text", Text: item.Text(), Raw: string(item)}
-		for key, value := range reader.Members(string(item)) {
-			switch key {
-			case "type":
-				block.Type = value.Text()
-			case "text", "thinking":
-				block.Text = value.Text()
-			case "id", "tool_use_id":
-				block.ID = value.Text()
-			case "name", "tool_name", "title":
-				block.Name = value.Text()
-			case "is_error":
-				block.IsError = value == "true"
-			case "input":
-				block.Input = value.Parse()
-			case "content":
-				block.Content = value.Parse()
-			case "source":
-				block.Source = value.Parse()
-			}
-		}
-		blocks = append(blocks, block)
-	}
-	return blocks
 }

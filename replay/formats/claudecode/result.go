@@ -1,11 +1,12 @@
 package claudecode
 
+
+
 import (
 	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -31,16 +32,29 @@ var (
 	reportClosing   = regexp.MustCompile(`(?m)</\w+>$\n?`)
 )
 
+// CutResults visits the tool results in a user's message, and returns its other blocks.
+func CutResults(message gjson.Result, visit func(reader.Block)) (rest []reader.Block, hasResult bool) {
+	for _, block := range reader.Blocks(reader.Member(message, "content")) {
+		if block.Type == "tool_result" {
+			hasResult = true
+			visit(block)
+		} else if !hasResult || block.Text != "Tool loaded." {
+			rest = append(rest, block)
+		}
+	}
+	return rest, hasResult
+}
+
 // ResultEvent converts a tool_result block and the structured result beside it.
 // Output that was spilled to a file is read from inside folder, unless that is empty.
-func ResultEvent(block Block, structured gjson.Result, folder string) replay.Event {
+func ResultEvent(block reader.Block, structured gjson.Result, folder string) replay.Event {
 	event := replay.Event{Kind: replay.Result, ID: block.ID}
 	outcome := replay.Outcome{Failed: block.IsError}
 	var parts []string
-	for _, part := range Blocks(block.Content) {
+	for _, part := range reader.Blocks(block.Content) {
 		switch {
 		case part.Type == "image":
-			event.Images = reader.AppendImage(event.Images, part.Source.Get("data").Str)
+			event.Images = reader.AppendImage(event.Images, part.Data.Text())
 		case strings.HasPrefix(part.Text, "agentId: ") && subagentTrailer.MatchString(part.Text):
 			outcome.Subagent = subagentPrefix + subagentTrailer.FindStringSubmatch(part.Text)[1]
 		default:
@@ -53,9 +67,7 @@ func ResultEvent(block Block, structured gjson.Result, folder string) replay.Eve
 	} else if structured.IsObject() {
 		event.Text = readStructured(structured, event.Text, &outcome)
 	}
-	if outcome.Failed || outcome.Background || outcome.Subagent != "" || len(outcome.Diffs)+len(outcome.Answers) > 0 {
-		event.Outcome = &outcome
-	}
+	event.Outcome = reader.Notable(outcome)
 	return event
 }
 
@@ -83,7 +95,7 @@ func spilled(text, folder string) string {
 	}
 	preview, _ := reader.Tagged(text, "persisted-output")
 	if match := spilledPath.FindStringSubmatch(preview); match != nil && folder != "" {
-		if whole, found := readInside(folder, filepath.Join("tool-results", strings.TrimSpace(match[1])), maxSpilledOutput); found {
+		if whole, found := reader.ReadInside(folder, filepath.Join("tool-results", strings.TrimSpace(match[1])), maxSpilledOutput); found {
 			return whole
 		}
 	}
@@ -95,7 +107,7 @@ func explainFailure(text string, outcome *replay.Outcome) string {
 		outcome.ExitCode, _ = strconv.Atoi(match[1])
 		return text[len(match[0]):]
 	}
-	outcome.Denied = slices.ContainsFunc(denials, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+	outcome.Denied = reader.StartsWithAny(text, denials)
 	if !strings.HasPrefix(text, "The user doesn't want") {
 		return text
 	}

@@ -1,5 +1,7 @@
 package claudecode
 
+
+
 import (
 	"cmp"
 	"fmt"
@@ -66,7 +68,7 @@ func (s *step) end(ending replay.Ending) {
 func (s *step) attached() {
 	switch kind := s.attachment.Get("type").Str; {
 	case kind == "queued_command":
-		s.deliver(Blocks(s.attachment.Get("prompt")), s.attachment.Get("commandMode").Str, +1)
+		s.deliver(reader.Blocks(s.attachment.Get("prompt")), s.attachment.Get("commandMode").Str, +1)
 	case kind == "skill_listing":
 		s.out.Emit(&s.thread.Head, replay.Event{Kind: replay.Commands, At: s.at, Names: s.skills()})
 	case !slices.Contains(noiseAttachments, kind):
@@ -94,14 +96,14 @@ func (s *step) skills() []string {
 // queued reads the one queue operation that can be a message's only trace.
 func (s *step) queued() {
 	if s.Get("operation").Str == "remove" && s.Get("reason").Str == "absorbed_mid_turn" && s.content.Exists() {
-		s.deliver(Blocks(s.content), "", -1)
+		s.deliver(reader.Blocks(s.content), "", -1)
 	}
 }
 
 // deliver shows a message that arrived mid-turn. Both an attachment (+1) and a
 // queue operation (-1) may report it, in either order.
-func (s *step) deliver(blocks []Block, mode string, reporter int) {
-	t, whole := s.thread, strings.TrimSpace(joinText(blocks))
+func (s *step) deliver(blocks []reader.Block, mode string, reporter int) {
+	t, whole := s.thread, strings.TrimSpace(reader.JoinText(blocks))
 	if t.Delivered == nil {
 		t.Delivered = map[uint64]int{}
 	}

@@ -1,5 +1,7 @@
 package claudecode
 
+
+
 import (
 	"cmp"
 	"html"
@@ -35,7 +37,7 @@ func (s *step) wokenBy(text, origin string, midTurn bool) bool {
 	case starts("<teammate-message"):
 		events, midTurn = teammateMessages(text), midTurn || s.thread.Busy
 	case origin == "task-notification":
-		events = []replay.Event{task("Scheduled task", "", reader.Unwrap(text, contextTags...))}
+		events = []replay.Event{reader.Task("Scheduled task", "", reader.Unwrap(text, contextTags...))}
 	default:
 		return false
 	}
@@ -89,19 +91,9 @@ func teammateMessages(text string) []replay.Event {
 		for _, pair := range attribute.FindAllStringSubmatch(match[1], -1) {
 			attributes[pair[1]] = decode(pair[2])
 		}
-		events = append(events, task("Message from "+cmp.Or(attributes["teammate_id"], "a teammate"), attributes["summary"], match[2]))
+		events = append(events, reader.Task("Message from "+cmp.Or(attributes["teammate_id"], "a teammate"), attributes["summary"], match[2]))
 	}
 	return events
-}
-
-// task makes a task row out of a message. With no summary, its start serves as one.
-func task(source, summary, body string) replay.Event {
-	body = strings.TrimSpace(body)
-	summary = cmp.Or(summary, replay.Label(body))
-	if body == summary {
-		body = ""
-	}
-	return replay.Event{Kind: replay.Task, Text: summary, Task: &replay.TaskInfo{Source: source, Result: body}}
 }
 
 func decode(text string) string {

@@ -1,5 +1,7 @@
 package claudecode
 
+
+
 import (
 	"cmp"
 	"regexp"
@@ -28,29 +30,23 @@ const (
 )
 
 func (s *step) user() {
-	var rest []Block
-	hasResult := false
-	for _, block := range Blocks(reader.Member(s.message, "content")) {
-		if block.Type == "tool_result" {
-			hasResult, s.thread.Busy = true, true
-			s.emit(ResultEvent(block, s.toolResult, sessionFolder(s.file.path)))
-		} else if !hasResult || block.Text != "Tool loaded." {
-			rest = append(rest, block)
-		}
-	}
+	rest, hasResult := CutResults(s.message, func(block reader.Block) {
+		s.thread.Busy = true
+		s.emit(ResultEvent(block, s.toolResult, sessionFolder(s.file.path)))
+	})
 	switch {
 	case len(rest) == 0:
 	case s.summary:
-		s.emit(replay.Event{Kind: replay.Compaction, Join: replay.Append, Text: joinText(rest)})
+		s.emit(replay.Event{Kind: replay.Compaction, Join: replay.Append, Text: reader.JoinText(rest)})
 	default:
 		s.input(rest, hasResult)
 	}
 }
 
 // input reads a record in the user's role, which the user often did not write.
-func (s *step) input(blocks []Block, midTurn bool) {
+func (s *step) input(blocks []reader.Block, midTurn bool) {
 	origin := s.origin.Get("kind").Str
-	whole := strings.TrimSpace(joinText(blocks))
+	whole := strings.TrimSpace(reader.JoinText(blocks))
 	text, images := Typed(blocks)
 	switch {
 	case origin != "human" && s.wokenBy(whole, origin, midTurn):
@@ -58,7 +54,7 @@ func (s *step) input(blocks []Block, midTurn bool) {
 	case origin != "" && origin != "human":
 		s.open(otherSender(s.origin, text, s.thread.Busy))
 	case s.schedule:
-		s.open(task("Scheduled task", "", text))
+		s.open(reader.Task("Scheduled task", "", text))
 	case s.meta, s.fromTool, text == "" && len(images) == 0:
 		s.out.Drop(s.Raw)
 	default:
@@ -67,14 +63,14 @@ func (s *step) input(blocks []Block, midTurn bool) {
 }
 
 // Typed returns what the user typed or attached, without the harness's wrappers.
-func Typed(blocks []Block) (string, []replay.Image) {
+func Typed(blocks []reader.Block) (string, []replay.Image) {
 	var parts []string
 	var images []replay.Image
 	for _, block := range blocks {
 		text := reader.Unwrap(block.Text, contextTags...)
 		switch {
 		case block.Type == "image":
-			images = reader.AppendImage(images, block.Source.Get("data").Str)
+			images = reader.AppendImage(images, block.Data.Text())
 		case block.Type == "document":
 			parts = append(parts, "["+cmp.Or(block.Name, "Attached document")+"]")
 		case strings.TrimSpace(text) != "":
@@ -119,13 +115,18 @@ func (s *step) harness(text string) bool {
 	return true
 }
 
-func (s *step) command(envelope string) {
+// Command is the slash command in an envelope, as it was typed.
+func Command(envelope string) string {
 	name, _ := reader.Tagged(envelope, "command-name")
 	arguments, _ := reader.Tagged(envelope, "command-args")
+	return strings.TrimSpace("/" + strings.TrimPrefix(strings.TrimSpace(name), "/") + " " + strings.TrimSpace(arguments))
+}
+
+func (s *step) command(envelope string) {
 	status, _ := reader.Tagged(envelope, "command-message")
 	event := replay.Event{
 		Kind: replay.Prompt, Advertised: true, Local: !strings.HasPrefix(envelope, "<command-message>"),
-		Text: strings.TrimSpace("/" + strings.TrimPrefix(strings.TrimSpace(name), "/") + " " + strings.TrimSpace(arguments)),
+		Text: Command(envelope),
 	}
 	switch {
 	// The same envelope announces a skill that the agent loaded itself.
@@ -184,7 +185,7 @@ func otherSender(origin gjson.Result, text string, midTurn bool) replay.Event {
 	if _, rest, wrapped := strings.Cut(text, ">"); wrapped && strings.HasPrefix(text, "<") && strings.Contains(rest, "</") {
 		text = rest[:strings.LastIndex(rest, "</")]
 	}
-	event := task(source, "", cmp.Or(origin.Get("body").Str, text))
+	event := reader.Task(source, "", cmp.Or(origin.Get("body").Str, text))
 	event.MidTurn = midTurn
 	return event
 }

@@ -1,5 +1,7 @@
 package codex
 
+
+
 import (
 	"cmp"
 	"path"
@@ -82,7 +84,7 @@ func (s *step) finishCall(result replay.Event) {
 		outcome := c.Outcome
 		merge(&outcome, result.Outcome)
 		c.interpret(&result, &outcome)
-		*c, result.Outcome = call{Done: true}, unlessPlain(outcome)
+		*c, result.Outcome = call{Done: true}, reader.Notable(outcome)
 	}
 	if result.ID == s.Turn.Script {
 		s.Turn.Script = ""
@@ -110,14 +112,14 @@ func (c *call) interpret(result *replay.Event, outcome *replay.Outcome) {
 
 // reported takes the interface's account of some work. That adds to the call
 // or the script that did it, and is a call of its own only if there is neither.
-func (s *step) reported(item object, turnID string, describe func(object) report) {
-	id := cmp.Or(item.text("call_id"), item.text("id"))
+func (s *step) reported(item reader.Object, turnID string, describe func(reader.Object) report) {
+	id := cmp.Or(item.Text("call_id"), item.Text("id"))
 	c := s.callOf(id)
 	if c == nil && s.Turn.Script != "" {
 		c = s.callOf(s.Turn.Script)
 	}
 	switch {
-	case item.text("source") == "user_shell", c != nil && c.Done:
+	case item.Text("source") == "user_shell", c != nil && c.Done:
 	case c != nil:
 		merge(&c.Outcome, describe(item).outcome)
 	case !s.Turn.Opened, turnID != "" && turnID != s.Turn.ID:
@@ -141,11 +143,4 @@ func merge(into, other *replay.Outcome) {
 		into.ExitCode, into.Background = cmp.Or(other.ExitCode, into.ExitCode), other.Background
 		into.Diffs = append(into.Diffs, other.Diffs...)
 	}
-}
-
-func unlessPlain(o replay.Outcome) *replay.Outcome {
-	if o.Failed || o.Denied || o.Background || o.Subagent != "" || len(o.Diffs)+len(o.Answers) > 0 {
-		return &o
-	}
-	return nil
 }

@@ -1,11 +1,15 @@
 package codex
 
+
+
 import (
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"turnfold/replay/formats/reader"
 )
 
 var scriptFlags = []string{"-lc", "-c", "-Command"}
@@ -55,4 +59,13 @@ func outOfShell(line string) string {
 		return script
 	}
 	return line
+}
+
+// patchIn finds the patch in a shell command that only applies one.
+func patchIn(command string) (string, bool) {
+	first, patch, _ := strings.Cut(command, "\n")
+	if !strings.HasPrefix(patch, reader.PatchStart) || !strings.Contains(first, patchTool) {
+		return "", false
+	}
+	return patch, true
 }

@@ -1,5 +1,7 @@
 package codex
 
+
+
 import (
 	"io"
 	"io/fs"
@@ -9,6 +11,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/tidwall/gjson"
+
+	"turnfold/replay/formats/reader"
 )
 
 // headerSize covers the fields of session_meta that come before its instructions.
@@ -47,7 +51,7 @@ func companions(path string) []string {
 }
 
 // header returns the start of a rollout's session_meta.
-func header(path string) object {
+func header(path string) reader.Object {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
@@ -66,5 +70,5 @@ func header(path string) object {
 		text = decoder
 	}
 	start, _ := io.ReadAll(io.LimitReader(text, headerSize))
-	return split(gjson.GetBytes(start, "payload"))
+	return reader.Split(gjson.GetBytes(start, "payload"))
 }

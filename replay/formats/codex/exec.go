@@ -1,14 +1,17 @@
 package codex
 
+
+
 import (
 	"cmp"
 	"strings"
 
 	"turnfold/replay"
+	"turnfold/replay/formats/reader"
 )
 
 // execEvent reads a line of `codex exec --json`, which has no prompts and no clock.
-func (s *step) execEvent(kind string, record object) {
+func (s *step) execEvent(kind string, record reader.Object) {
 	switch kind {
 	case "turn.started":
 		s.startTurn("")
@@ -17,42 +20,42 @@ func (s *step) execEvent(kind string, record object) {
 			s.open(replay.Event{Kind: replay.Prompt})
 		}
 		// The usage is the thread's running total.
-		if spent := s.advance(usageOf(record.get("usage"))); spent != (usage{}) {
+		if spent := s.advance(usageOf(record.Get("usage"))); spent != (usage{}) {
 			s.spend(spent)
 		}
 		s.endTurn(replay.Clean)
 	case "turn.failed":
-		s.fail(record.get("error").Get("message").Str)
+		s.fail(record.Get("error").Get("message").Str)
 		s.endTurn(replay.Clean)
 	case "error":
-		if message := record.text("message"); strings.HasPrefix(message, "Reconnecting") {
+		if message := record.Text("message"); strings.HasPrefix(message, "Reconnecting") {
 			s.work(replay.Event{Kind: replay.Note, Text: message})
 		} else {
 			s.fail(message)
 		}
 	default:
-		s.execItem(split(record.get("item")), kind == "item.completed")
+		s.execItem(reader.Split(record.Get("item")), kind == "item.completed")
 	}
 }
 
-func (s *step) execItem(item object, finished bool) {
-	kind, id := cmp.Or(item.text("type"), item.text("item_type")), item.text("id")
+func (s *step) execItem(item reader.Object, finished bool) {
+	kind, id := cmp.Or(item.Text("type"), item.Text("item_type")), item.Text("id")
 	if describe := execReports[kind]; describe != nil {
 		s.showReport(id, describe(item), finished)
 		return
 	}
-	switch text := item.text("text"); {
+	switch text := item.Text("text"); {
 	case !finished:
 	case kind == "agent_message", kind == "assistant_message", kind == "plan":
 		s.say(text, false)
 		if !s.Titled {
 			s.Titled = true
-			s.about(replay.Facts{Title: replay.Label(text), TitleRank: replay.TitleSummarised})
+			s.about(reader.ReplyTitle(text))
 		}
 	case kind == "reasoning":
 		s.work(replay.Event{Kind: replay.Thinking, Text: text})
 	case kind == "error" && s.Turn.Opened:
-		s.emit(replay.Event{Kind: replay.Note, Text: item.text("message")})
+		s.emit(replay.Event{Kind: replay.Note, Text: item.Text("message")})
 	case kind == "error":
 		s.out.Drop(s.raw)
 	default:
@@ -60,33 +63,26 @@ func (s *step) execItem(item object, finished bool) {
 	}
 }
 
-var execReports = map[string]func(object) report{
+var execReports = map[string]func(reader.Object) report{
 	"command_execution": commandReport,
 	"file_change":       changeReport,
 	"mcp_tool_call":     mcpReport,
 	"collab_tool_call":  collabReport,
 	"todo_list":         todoReport,
-	"web_search":        func(item object) report { return report{tool: webSearch(item)} },
+	"web_search":        func(item reader.Object) report { return report{tool: webSearch(item)} },
 }
 
-func todoReport(item object) report {
-	tool := &replay.Tool{Name: "update_plan", Kind: replay.ToolTodo, NoResult: true}
-	for _, entry := range item.get("items").ForEach {
-		todo := replay.Todo{Text: entry.Get("text").Str}
-		if entry.Get("completed").Bool() {
-			todo.Status = "completed"
-		}
-		tool.Todos = append(tool.Todos, todo)
-	}
+func todoReport(item reader.Object) report {
+	tool := &replay.Tool{Name: "update_plan", Kind: replay.ToolTodo, Todos: reader.Todos(item.Get("items")), NoResult: true}
 	return report{tool: tool}
 }
 
-func collabReport(item object) report {
-	prompt := item.text("prompt")
-	tool := &replay.Tool{Name: item.text("tool"), Kind: replay.ToolOther, Target: replay.Label(prompt)}
+func collabReport(item reader.Object) report {
+	prompt := item.Text("prompt")
+	tool := &replay.Tool{Name: item.Text("tool"), Kind: replay.ToolOther, Target: replay.Label(prompt)}
 	outcome := statusOf(item)
 	if tool.Name == "spawn_agent" {
-		tool.Kind, tool.Body, outcome.Subagent = replay.ToolSubagent, prompt, item.get("receiver_thread_ids").Get("0").Str
+		tool.Kind, tool.Body, outcome.Subagent = replay.ToolSubagent, prompt, item.Get("receiver_thread_ids").Get("0").Str
 	}
-	return report{tool: tool, output: textOf(item.get("agents_states").Get("@values.#.message"), "\n\n"), outcome: unlessPlain(outcome)}
+	return report{tool: tool, output: textOf(item.Get("agents_states").Get("@values.#.message"), "\n\n"), outcome: reader.Notable(outcome)}
 }

@@ -1,5 +1,7 @@
 package codex
 
+
+
 import (
 	"cmp"
 	"path/filepath"
@@ -55,20 +57,20 @@ type step struct {
 
 // Record implements reader.Lines.
 func (f *file) Record(line gjson.Result, out *reader.Out) {
-	record := split(line)
-	kind, payload := record.text("type"), record.get("payload")
-	s := step{out: out, raw: line.Raw, at: reader.Time(record.get("timestamp"))}
+	record := reader.Split(line)
+	kind, payload := record.Text("type"), record.Get("payload")
+	s := step{out: out, raw: line.Raw, at: reader.Time(record.Get("timestamp"))}
 	switch {
-	case kind == "" && record.get("thread_name").Exists():
-		out.Title(record.text("id"), record.text("thread_name"))
+	case kind == "" && record.Get("thread_name").Exists():
+		out.Title(record.Text("id"), record.Text("thread_name"))
 	case kind == "session_meta":
-		f.begin(s, split(payload))
-	case kind == "" && record.text("id") != "" && f.Thread == nil:
+		f.begin(s, reader.Split(payload))
+	case kind == "" && record.Text("id") != "" && f.Thread == nil:
 		f.begin(s, record)
 		f.Thread.Bare = true
 	case kind == "thread.started":
-		f.enter(replay.Head{ID: record.text("thread_id")})
-	case record.text("record_type") == "state":
+		f.enter(replay.Head{ID: record.Text("thread_id")})
+	case record.Text("record_type") == "state":
 	default:
 		if f.Thread == nil {
 			f.enter(replay.Head{})
@@ -81,16 +83,16 @@ func (f *file) Record(line gjson.Result, out *reader.Out) {
 	}
 }
 
-func (s *step) read(kind string, record object) {
-	payload := record.get("payload")
+func (s *step) read(kind string, record reader.Object) {
+	payload := record.Get("payload")
 	if noiseTypes[kind] || s.inherited(record, payload) {
 		return
 	}
 	switch kind {
 	case "response_item":
-		s.responseItem(split(payload))
+		s.responseItem(reader.Split(payload))
 	case "event_msg":
-		s.event(split(payload))
+		s.event(reader.Split(payload))
 	case "turn_context":
 		if model := payload.Get("model").Str; model != "" && model != s.Model {
 			s.Model = strings.Clone(model)
@@ -108,19 +110,19 @@ func (s *step) read(kind string, record object) {
 }
 
 // begin reads a header: a new thread's, a revision of it, or a copy of an ancestor's.
-func (f *file) begin(s step, meta object) {
+func (f *file) begin(s step, meta reader.Object) {
 	head, t := headOf(meta), f.Thread
 	switch {
 	case t != nil && head.ID == t.Head.ID:
 	case t != nil && (!t.Began || slices.Contains(t.Ancestors, head.ID)):
-		t.descendFrom(head.ID, meta.text("forked_from_id"))
+		t.descendFrom(head.ID, meta.Text("forked_from_id"))
 		return
 	default:
 		f.enter(head)
 		f.Thread.Lineage = lineageOf(f.Thread.Head, meta, s.at)
 	}
 	s.thread = f.Thread
-	s.about(replay.Facts{Dir: meta.text("cwd"), Branch: meta.get("git").Get("branch").Str})
+	s.about(replay.Facts{Dir: meta.Text("cwd"), Branch: meta.Get("git").Get("branch").Str})
 }
 
 func (f *file) enter(head replay.Head) {

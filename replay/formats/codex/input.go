@@ -1,5 +1,7 @@
 package codex
 
+
+
 import (
 	"cmp"
 	"html"
@@ -43,7 +45,7 @@ func (s *step) promptEvent(text string, images []replay.Image) {
 	s.HeldInput, s.PromptEvents = nil, true
 	if input != nil && strings.Contains(input.Raw, `"input_image"`) {
 		// The event has only the paths of pictures that came from files.
-		_, images = partsOf(itemIn(input).get("content"))
+		_, images = partsOf(itemIn(input).Get("content"))
 	}
 	// Early versions wrote an event for the startup context too.
 	text = request(reader.Unwrap(text, "user_instructions", "environment_context"))
@@ -57,7 +59,7 @@ func (s *step) promptEvent(text string, images []replay.Image) {
 
 // unechoedInput is a prompt only in a file that has no events.
 func (s *step) unechoedInput(input *held) {
-	texts, images := partsOf(itemIn(input).get("content"))
+	texts, images := partsOf(itemIn(input).Get("content"))
 	switch typed := Typed(texts...); {
 	case !s.PromptEvents && !s.Turn.Reviewing:
 		s.prompt(typed, images, input.At)
@@ -125,7 +127,7 @@ func (s *step) fragment(text string) {
 		s.wake(subagentNotice(gjson.Parse(body)))
 	case "goal_context", "codex_internal_context":
 		if objective, found := reader.Tagged(body, "objective"); found && !s.Turn.Opened {
-			s.wake(task("Goal", "", html.UnescapeString(objective)))
+			s.wake(reader.Task("Goal", "", html.UnescapeString(objective)))
 		}
 		fallthrough
 	default:
@@ -137,7 +139,7 @@ func (s *step) shell(body string) {
 	command, _ := reader.Tagged(body, "command")
 	_, report, _ := strings.Cut(body, "<result>")
 	text, outcome := readReport(strings.TrimPrefix(strings.TrimSuffix(report, "\n</result>"), "\n"))
-	output := replay.Event{Kind: replay.Output, Text: text, Outcome: unlessPlain(outcome)}
+	output := replay.Event{Kind: replay.Output, Text: text, Outcome: reader.Notable(outcome)}
 	s.release()
 	if s.Turn.Bracketed && s.Turn.Opened {
 		// Only a turn that a command opened has a place for output.

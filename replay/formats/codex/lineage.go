@@ -1,5 +1,7 @@
 package codex
 
+
+
 import (
 	"cmp"
 	"slices"
@@ -28,26 +30,26 @@ type Lineage struct {
 	CopiedBy int64
 }
 
-func headOf(meta object) replay.Head {
-	head := replay.Head{ID: strings.Clone(meta.text("id"))}
-	source := meta.get("source").Get("subagent")
-	parent := cmp.Or(meta.text("parent_thread_id"), reader.First(source, "thread_spawn.parent_thread_id"))
+func headOf(meta reader.Object) replay.Head {
+	head := replay.Head{ID: strings.Clone(meta.Text("id"))}
+	source := meta.Get("source").Get("subagent")
+	parent := cmp.Or(meta.Text("parent_thread_id"), reader.First(source, "thread_spawn.parent_thread_id"))
 	if parent == "" && !source.Exists() {
 		return head
 	}
 	// A subagent's own subagents share the id of the session at the top.
-	if top := meta.text("session_id"); top != "" && top != head.ID {
+	if top := meta.Text("session_id"); top != "" && top != head.ID {
 		parent = top
 	}
 	head.Surface, head.Parent = replay.Subagent, strings.Clone(parent)
 	return head
 }
 
-func lineageOf(head replay.Head, meta object, at int64) Lineage {
+func lineageOf(head replay.Head, meta reader.Object, at int64) Lineage {
 	var l Lineage
-	l.descendFrom(meta.text("forked_from_id"))
+	l.descendFrom(meta.Text("forked_from_id"))
 	if head.Surface == replay.Subagent {
-		l.FirstOwn = meta.get("subagent_history_start_ordinal").Int()
+		l.FirstOwn = meta.Get("subagent_history_start_ordinal").Int()
 		l.Copying = len(l.Ancestors) > 0 && sortsByTime(head.ID)
 		l.CopiedBy = at + copyTime.Milliseconds()
 	}
@@ -64,7 +66,7 @@ func (l *Lineage) descendFrom(ids ...string) {
 
 // inherited says whether a subagent's record is a copy of its parent's. A copy
 // gets new timestamps, but its turns keep ids that are older than the thread's.
-func (s *step) inherited(record object, payload gjson.Result) bool {
+func (s *step) inherited(record reader.Object, payload gjson.Result) bool {
 	if s.Head.Surface != replay.Subagent {
 		return false
 	}
@@ -74,7 +76,7 @@ func (s *step) inherited(record object, payload gjson.Result) bool {
 	if starts {
 		id = payload.Get("turn_id").Str
 	}
-	switch ordinal := record.get("ordinal"); {
+	switch ordinal := record.Get("ordinal"); {
 	case sortsByTime(id) && sortsByTime(s.Head.ID):
 		s.Copying, s.CopiedBy, s.FirstOwn = id[:uuidClock] < s.Head.ID[:uuidClock], 0, 0
 	case s.FirstOwn > 0 && ordinal.Exists():

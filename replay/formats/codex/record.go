@@ -1,5 +1,7 @@
 package codex
 
+
+
 import (
 	"strings"
 
@@ -33,43 +35,16 @@ var droppedTypes = map[string]bool{
 	"Extension": true, "Sleep": true,
 }
 
-// object is a JSON object, split in a single pass over its members.
-type object []member
-
-type member struct {
-	key   string
-	value gjson.Result
-}
-
-func split(value gjson.Result) object {
-	members := make(object, 0, 6)
-	for key, value := range value.ForEach {
-		members = append(members, member{key.Str, value})
-	}
-	return members
-}
-
-func (o object) get(key string) gjson.Result {
-	for i := range o {
-		if o[i].key == key {
-			return o[i].value
-		}
-	}
-	return gjson.Result{}
-}
-
-func (o object) text(key string) string { return o.get(key).Str }
-
 // partsOf reads content, which is a string or a list of parts.
 func partsOf(content gjson.Result) (texts []string, images []replay.Image) {
 	for _, item := range content.ForEach {
 		text := item.Str
-		for key, value := range item.ForEach {
-			switch key.Str {
+		for key, value := range reader.Members(item.Raw) {
+			switch key {
 			case "text":
-				text = value.Str
+				text = value.Text()
 			case "image_url", "data":
-				images = reader.AppendImage(images, value.Str)
+				images = reader.AppendImage(images, value.Text())
 			}
 		}
 		if strings.TrimSpace(text) != "" {

@@ -1,5 +1,7 @@
 package codex
 
+
+
 import (
 	"strings"
 
@@ -24,8 +26,8 @@ func (s *step) replyEvent(texts []string, phase string) {
 }
 
 // replyItem holds back a reply whose event is missing, since it may be a compaction's summary.
-func (s *step) replyItem(item object) {
-	if s.ReplyEvents && len(s.Turn.Copies) == 0 && !strings.Contains(item.get("content").Raw, planTag) {
+func (s *step) replyItem(item reader.Object) {
+	if s.ReplyEvents && len(s.Turn.Copies) == 0 && !strings.Contains(item.Get("content").Raw, planTag) {
 		s.release()
 		s.HeldReply = &held{s.raw, s.at}
 		return
@@ -33,13 +35,13 @@ func (s *step) replyItem(item object) {
 	s.reply(item)
 }
 
-func (s *step) reply(item object) {
-	texts, _ := partsOf(item.get("content"))
+func (s *step) reply(item reader.Object) {
+	texts, _ := partsOf(item.Get("content"))
 	for _, text := range texts {
 		if message, found := relayed(text); found {
 			s.wake(message)
 		} else {
-			s.sayOnce(text, item.text("phase"), byItem)
+			s.sayOnce(text, item.Text("phase"), byItem)
 		}
 	}
 }

@@ -1,5 +1,7 @@
 package codex
 
+
+
 import (
 	"cmp"
 	"slices"
@@ -20,34 +22,34 @@ type report struct {
 	outcome *replay.Outcome
 }
 
-func statusOf(item object) replay.Outcome {
-	status, exitCode := item.text("status"), int(item.get("exit_code").Int())
+func statusOf(item reader.Object) replay.Outcome {
+	status, exitCode := item.Text("status"), int(item.Get("exit_code").Int())
 	if status == "declined" {
 		return replay.Outcome{Failed: true, Denied: true}
 	}
-	return replay.Outcome{ExitCode: exitCode, Failed: status == "failed" || exitCode != 0 || item.get("success").Type == gjson.False}
+	return replay.Outcome{ExitCode: exitCode, Failed: status == "failed" || exitCode != 0 || item.Get("success").Type == gjson.False}
 }
 
-func printed(item object) string {
-	return cmp.Or(item.text("aggregated_output"), item.text("stdout")+item.text("stderr"))
+func printed(item reader.Object) string {
+	return cmp.Or(item.Text("aggregated_output"), item.Text("stdout")+item.Text("stderr"))
 }
 
-func commandReport(item object) report {
-	tool := &replay.Tool{Name: "shell", Kind: replay.ToolRun, Target: commandLine(item.get("command"))}
-	return report{tool: tool, output: printed(item), outcome: unlessPlain(statusOf(item))}
+func commandReport(item reader.Object) report {
+	tool := &replay.Tool{Name: "shell", Kind: replay.ToolRun, Target: commandLine(item.Get("command"))}
+	return report{tool: tool, output: printed(item), outcome: reader.Notable(statusOf(item))}
 }
 
-func changeReport(item object) report {
+func changeReport(item reader.Object) report {
 	outcome := statusOf(item)
 	var paths []string
-	for key, change := range item.get("changes").ForEach {
-		fields := split(change)
-		diff := replay.Diff{Path: cmp.Or(fields.text("move_path"), fields.text("path"), key.Str), Patch: hunksOf(fields.text("unified_diff"))}
-		switch fields.text("type") {
+	for key, change := range item.Get("changes").ForEach {
+		fields := reader.Split(change)
+		diff := replay.Diff{Path: cmp.Or(fields.Text("move_path"), fields.Text("path"), key.Str), Patch: hunksOf(fields.Text("unified_diff"))}
+		switch fields.Text("type") {
 		case "add":
-			diff.New, diff.Whole = fields.text("content"), true
+			diff.New, diff.Whole = fields.Text("content"), true
 		case "delete":
-			diff.Old, diff.Whole = fields.text("content"), true
+			diff.Old, diff.Whole = fields.Text("content"), true
 		}
 		// `codex exec` gives only the paths.
 		if paths = append(paths, diff.Path); diff.Whole || diff.Patch != "" {
@@ -56,20 +58,20 @@ func changeReport(item object) report {
 	}
 	slices.SortFunc(outcome.Diffs, func(a, b replay.Diff) int { return strings.Compare(a.Path, b.Path) })
 	tool := &replay.Tool{Name: patchTool, Kind: replay.ToolEdit, Target: strings.Join(paths, ", ")}
-	return report{tool: tool, output: printed(item), outcome: unlessPlain(outcome)}
+	return report{tool: tool, output: printed(item), outcome: reader.Notable(outcome)}
 }
 
 func hunksOf(unified string) string {
-	hunks, _, _ := strings.Cut(unified[max(strings.Index(unified, "@@"), 0):], "\n\nMoved to: ")
-	return hunks
+	unified, _, _ = strings.Cut(unified, "\n\nMoved to: ")
+	return cmp.Or(reader.Hunks(unified), unified)
 }
 
-func mcpReport(item object) report {
-	invocation, result := item, item.get("result")
-	if nested := item.get("invocation"); nested.Exists() {
-		invocation = split(nested)
+func mcpReport(item reader.Object) report {
+	invocation, result := item, item.Get("result")
+	if nested := item.Get("invocation"); nested.Exists() {
+		invocation = reader.Split(nested)
 	}
-	failure := cmp.Or(result.Get("Err").Str, item.get("error").Get("message").Str)
+	failure := cmp.Or(result.Get("Err").Str, item.Get("error").Get("message").Str)
 	if ok := result.Get("Ok"); ok.Exists() {
 		result = ok
 	}
@@ -77,8 +79,8 @@ func mcpReport(item object) report {
 	outcome.Failed = outcome.Failed || failure != "" || result.Get("isError").Bool()
 	texts, images := partsOf(result.Get("content"))
 	tool := &replay.Tool{
-		Name: "mcp__" + invocation.text("server") + "__" + invocation.text("tool"),
-		Kind: replay.ToolOther, Input: reader.Rest(invocation.get("arguments")),
+		Name: "mcp__" + invocation.Text("server") + "__" + invocation.Text("tool"),
+		Kind: replay.ToolOther, Input: reader.Rest(invocation.Get("arguments")),
 	}
-	return report{tool, cmp.Or(failure, strings.Join(texts, "\n")), images, unlessPlain(outcome)}
+	return report{tool, cmp.Or(failure, strings.Join(texts, "\n")), images, reader.Notable(outcome)}
 }

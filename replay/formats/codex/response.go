@@ -1,5 +1,7 @@
 package codex
 
+
+
 import (
 	"cmp"
 
@@ -10,44 +12,44 @@ import (
 )
 
 // responseItem reads what the model saw or produced.
-func (s *step) responseItem(item object) {
-	id := cmp.Or(item.text("call_id"), item.text("id"))
-	switch kind := item.text("type"); kind {
+func (s *step) responseItem(item reader.Object) {
+	id := cmp.Or(item.Text("call_id"), item.Text("id"))
+	switch kind := item.Text("type"); kind {
 	case "message":
 		s.message(item)
 	case "agent_message":
-		s.wake(agentMessage(item.text("author"), textOf(item.get("content"), "\n")))
+		s.wake(agentMessage(item.Text("author"), textOf(item.Get("content"), "\n")))
 	case "reasoning":
-		if text := cmp.Or(textOf(item.get("content"), "\n\n"), textOf(item.get("summary"), "\n\n")); text != "" {
+		if text := cmp.Or(textOf(item.Get("content"), "\n\n"), textOf(item.Get("summary"), "\n\n")); text != "" {
 			s.work(replay.Event{Kind: replay.Thinking, Text: text})
 		}
 	case "function_call":
-		s.startCall(id, item.text("name"), argumentsOf(item.get("arguments")))
+		s.startCall(id, item.Text("name"), argumentsOf(item.Get("arguments")))
 	case "custom_tool_call":
-		s.startCall(id, item.text("name"), item.get("input"))
+		s.startCall(id, item.Text("name"), item.Get("input"))
 	case "local_shell_call":
-		s.startCall(id, "shell", item.get("action"))
+		s.startCall(id, "shell", item.Get("action"))
 	case "tool_search_call":
-		s.startCall(id, "tool_search", argumentsOf(item.get("arguments")))
+		s.startCall(id, "tool_search", argumentsOf(item.Get("arguments")))
 	case "function_call_output", "custom_tool_call_output", "local_shell_call_output":
-		s.finishCall(ResultEvent(id, item.get("output")))
+		s.finishCall(ResultEvent(id, item.Get("output")))
 	case "tool_search_output":
-		s.finishCall(replay.Event{Kind: replay.Result, ID: id, Text: textOf(item.get("tools").Get("#.name"), "\n")})
+		s.finishCall(replay.Event{Kind: replay.Result, ID: id, Text: textOf(item.Get("tools").Get("#.name"), "\n")})
 	case "web_search_call":
 		s.work(replay.Event{Kind: replay.Call, ID: id, Tool: webSearch(item)})
 	case "image_generation_call":
 		id = cmp.Or(id, kind)
-		s.work(replay.Event{Kind: replay.Call, ID: id, Tool: &replay.Tool{Name: "image_generation", Kind: replay.ToolOther, Target: item.text("revised_prompt")}})
-		s.emit(replay.Event{Kind: replay.Result, ID: id, Images: reader.AppendImage(nil, item.text("result"))})
+		s.work(replay.Event{Kind: replay.Call, ID: id, Tool: &replay.Tool{Name: "image_generation", Kind: replay.ToolOther, Target: item.Text("revised_prompt")}})
+		s.emit(replay.Event{Kind: replay.Result, ID: id, Images: reader.AppendImage(nil, item.Text("result"))})
 	default:
 		s.skip(kind)
 	}
 }
 
-func (s *step) message(item object) {
-	switch item.text("role") {
+func (s *step) message(item reader.Object) {
+	switch item.Text("role") {
 	case "user":
-		s.input(item.get("content"))
+		s.input(item.Get("content"))
 	case "assistant":
 		s.replyItem(item)
 	case "developer", "system":
@@ -66,10 +68,10 @@ func argumentsOf(value gjson.Result) gjson.Result {
 }
 
 // itemIn returns the item of a held record.
-func itemIn(h *held) object {
-	record := split(gjson.Parse(h.Raw))
-	if payload := record.get("payload"); payload.Exists() {
-		return split(payload)
+func itemIn(h *held) reader.Object {
+	record := reader.Split(gjson.Parse(h.Raw))
+	if payload := record.Get("payload"); payload.Exists() {
+		return reader.Split(payload)
 	}
 	return record
 }

@@ -1,13 +1,15 @@
 package codex
 
+
+
 import (
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
+	"turnfold/replay/formats/reader"
 )
 
 // No flag marks a failure, so these openings of an output have to.
@@ -40,14 +42,14 @@ func ResultEvent(callID string, output gjson.Result) replay.Event {
 		event.Text, outcome = readReport(output.Get("content").String())
 		outcome.Failed = outcome.Failed || output.Get("success").Type == gjson.False
 	case strings.HasPrefix(output.Str, `{"output":`):
-		fields := split(gjson.Parse(output.Str))
-		if metadata := fields.get("metadata"); metadata.Exists() {
-			event.Text, outcome = fields.text("output"), statusOf(split(metadata))
+		fields := reader.Split(gjson.Parse(output.Str))
+		if metadata := fields.Get("metadata"); metadata.Exists() {
+			event.Text, outcome = fields.Text("output"), statusOf(reader.Split(metadata))
 		}
 	default:
 		event.Text, outcome = readReport(output.Str)
 	}
-	event.Outcome = unlessPlain(outcome)
+	event.Outcome = reader.Notable(outcome)
 	return event
 }
 
@@ -55,7 +57,7 @@ func ResultEvent(callID string, output gjson.Result) replay.Event {
 // Only the header can say that it failed: the output may quote anything.
 func readReport(text string) (output string, outcome replay.Outcome) {
 	header := ""
-	if startsWithAny(text, reportOpenings) {
+	if reader.StartsWithAny(text, reportOpenings) {
 		before, after, found := strings.Cut(text, "\nOutput:")
 		switch {
 		case found:
@@ -68,8 +70,8 @@ func readReport(text string) (output string, outcome replay.Outcome) {
 		}
 	}
 	if header == "" {
-		outcome.Denied = startsWithAny(text, denials)
-		outcome.Failed = outcome.Denied || startsWithAny(text, failures) || text == "aborted"
+		outcome.Denied = reader.StartsWithAny(text, denials)
+		outcome.Failed = outcome.Denied || reader.StartsWithAny(text, failures) || text == "aborted"
 	}
 	for line := range strings.SplitSeq(header, "\n") {
 		switch {
@@ -83,8 +85,4 @@ func readReport(text string) (output string, outcome replay.Outcome) {
 		}
 	}
 	return text, outcome
-}
-
-func startsWithAny(text string, prefixes []string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

@@ -1,5 +1,7 @@
 package codex
 
+
+
 import (
 	"cmp"
 	"strings"
@@ -14,15 +16,6 @@ const messageHeader = "Message Type: "
 
 var taskStatuses = map[string]string{"completed": "completed", "errored": "failed", "interrupted": "stopped", "shutdown": "stopped"}
 
-func task(source, status, body string) replay.Event {
-	body = strings.TrimSpace(body)
-	summary := cmp.Or(replay.Label(body), source)
-	if body == summary {
-		body = ""
-	}
-	return replay.Event{Kind: replay.Task, Text: summary, Task: &replay.TaskInfo{Source: source, Status: status, Result: body}}
-}
-
 // subagentNotice reads a status, which is a bare word or {"word": "last message"}.
 func subagentNotice(notice gjson.Result) replay.Event {
 	var word, body string
@@ -31,7 +24,9 @@ func subagentNotice(notice gjson.Result) replay.Event {
 			word, body = body, ""
 		}
 	}
-	return task(strings.TrimSpace("Subagent "+reader.First(notice, "agent_path", "agent_id")), taskStatuses[word], body)
+	event := reader.Task(strings.TrimSpace("Subagent "+reader.First(notice, "agent_path", "agent_id")), "", body)
+	event.Task.Status = taskStatuses[word]
+	return event
 }
 
 func agentMessage(sender, text string) replay.Event {
@@ -42,7 +37,7 @@ func agentMessage(sender, text string) replay.Event {
 		_, named, _ := strings.Cut(header, "\nSender: ")
 		sender, text = cmp.Or(sender, named), payload
 	}
-	return task("Message from "+cmp.Or(sender, "another agent"), "", text)
+	return reader.Task("Message from "+cmp.Or(sender, "another agent"), "", text)
 }
 
 // relayed recognises another agent's message that was saved in the assistant's role.

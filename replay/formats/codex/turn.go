@@ -1,5 +1,7 @@
 package codex
 
+
+
 import (
 	"cmp"
 	"strings"
@@ -96,11 +98,11 @@ func (s *step) ensureOpener() {
 	}
 }
 
-func (s *step) completeTurn(payload object) {
+func (s *step) completeTurn(payload reader.Object) {
 	s.release()
-	if failure := payload.get("error"); failure.Type != gjson.Null {
+	if failure := payload.Get("error"); failure.Type != gjson.Null {
 		s.fail(cmp.Or(failure.Get("message").Str, failure.String()))
-	} else if answer := payload.text("last_agent_message"); answer != "" && !s.Turn.Replied {
+	} else if answer := payload.Text("last_agent_message"); answer != "" && !s.Turn.Replied {
 		s.say(answer, true)
 	}
 	s.endTurn(replay.Clean)
@@ -125,9 +127,7 @@ func (s *step) endTurn(ending replay.Ending) {
 }
 
 func (s *step) fail(message string) {
-	if strings.HasPrefix(message, "{") {
-		message = cmp.Or(reader.First(gjson.Parse(message), "error.message", "detail", "message"), message)
-	}
+	message = reader.ErrorText(message)
 	if s.release(); s.Used && !s.Turn.Opened && !s.Turn.Bracketed {
 		// An error between turns does not undo the last one's answer.
 		s.emit(replay.Event{Kind: replay.Note, Text: message})

@@ -1,19 +1,22 @@
 package codex
 
+
+
 import (
 	"fmt"
 
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
+	"turnfold/replay/formats/reader"
 )
 
 // usage is tokens as Codex counts them: Input includes both kinds of cached token.
 type usage struct{ Input, Cached, CacheWrite, Output int64 }
 
 func usageOf(counts gjson.Result) usage {
-	fields := split(counts)
-	count := func(key string) int64 { return max(fields.get(key).Int(), 0) }
+	fields := reader.Split(counts)
+	count := func(key string) int64 { return max(fields.Get(key).Int(), 0) }
 	return usage{count("input_tokens"), count("cached_input_tokens"), count("cache_write_input_tokens"), count("output_tokens")}
 }
 
@@ -32,8 +35,8 @@ func (t *thread) advance(total usage) usage {
 
 // countTokens takes the newest request's count, which is repeated until the total moves.
 func (s *step) countTokens(info gjson.Result) {
-	fields := split(info)
-	total, last := usageOf(fields.get("total_token_usage")), usageOf(fields.get("last_token_usage"))
+	fields := reader.Split(info)
+	total, last := usageOf(fields.Get("total_token_usage")), usageOf(fields.Get("last_token_usage"))
 	// A fork that points at its parent's history starts from its parent's total.
 	carriedOver := s.Total == usage{} && len(s.Ancestors) > 0 && !s.Worked
 	spent := s.advance(total)

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"turnfold/replay"
+	"turnfold/replay/formats/reader"
 )
 
 func (s *step) assistant() {
@@ -11,7 +12,7 @@ func (s *step) assistant() {
 	case "assistant.message":
 		s.message()
 	case "assistant.reasoning":
-		s.think(s.data["content"].Str)
+		s.think(s.data.Text("content"))
 	case "assistant.turn_start":
 		s.Said, s.Called, s.Thought = false, false, 0
 	case "assistant.turn_end":
@@ -23,19 +24,19 @@ func (s *step) assistant() {
 
 func (s *step) message() {
 	s.Busy = true
-	s.Meter.Output += s.data["outputTokens"].Int()
-	if model := s.data["model"].Str; model != "" && model != s.Model {
+	s.Meter.Output += s.data.Get("outputTokens").Int()
+	if model := s.data.Text("model"); model != "" && model != s.Model {
 		s.Model = model
 		s.about(replay.Facts{Model: model})
 	}
-	s.think(s.data["reasoningText"].Str)
-	if text := s.data["content"].Str; strings.TrimSpace(text) != "" {
+	s.think(s.data.Text("reasoningText"))
+	if text := s.data.Text("content"); strings.TrimSpace(text) != "" {
 		s.Said, s.Called = true, false
-		s.emit(replay.Event{Kind: replay.Message, Text: text, Final: s.data["phase"].Str == "final_answer"})
+		s.emit(replay.Event{Kind: replay.Message, Text: text, Final: s.data.Text("phase") == "final_answer"})
 	}
-	for _, request := range s.data["toolRequests"].Array() {
-		fields := request.Map()
-		s.call(fields["toolCallId"].Str, fields["name"].Str, fields["arguments"])
+	for _, request := range s.data.Get("toolRequests").Array() {
+		fields := reader.Split(request)
+		s.call(fields.Text("toolCallId"), fields.Text("name"), fields.Get("arguments"))
 	}
 }
 

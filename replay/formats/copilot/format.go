@@ -6,7 +6,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"turnfold/replay/formats/kit"
 	"turnfold/replay/formats/reader"
 )
 
@@ -19,7 +18,7 @@ const (
 // Format reads <id>/events.jsonl and the older <id>.jsonl.
 var Format = reader.Format{
 	Name:         agent,
-	Version:      1,
+	Version:      2,
 	ClaimsRecord: claims,
 	NewLines:     func(path string) reader.Lines { return &log{path: path} },
 	Roots: func(env reader.Env) []string {
@@ -41,6 +40,6 @@ func claims(record gjson.Result) bool {
 
 // sideFile covers a session's checkpoints, metadata and the files that the agent made there.
 func sideFile(path string) bool {
-	below := kit.Below(path, stateFolder)
+	below := reader.Below(path, stateFolder)
 	return len(below) > 1 && filepath.Base(path) != eventsFile
 }

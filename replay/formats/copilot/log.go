@@ -9,7 +9,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/kit"
 	"turnfold/replay/formats/reader"
 )
 
@@ -63,32 +62,15 @@ type step struct {
 	*thread
 	raw, kind, id string
 	at            int64
-	data          map[string]gjson.Result
+	data          reader.Object
 	out           *reader.Out
 }
 
 // Record implements reader.Lines.
 func (l *log) Record(line gjson.Result, out *reader.Out) {
-	s := step{log: l, raw: line.Raw, out: out}
-	var data gjson.Result
-	var subagent string
-	var ephemeral bool
-	for key, value := range line.ForEach {
-		switch key.Str {
-		case "type":
-			s.kind = value.Str
-		case "id":
-			s.id = value.Str
-		case "timestamp":
-			s.at = reader.Time(value)
-		case "agentId":
-			subagent = value.Str
-		case "ephemeral":
-			ephemeral = value.Bool()
-		case "data":
-			data = value
-		}
-	}
+	record := reader.Split(line)
+	s := step{log: l, raw: line.Raw, out: out, kind: record.Text("type"), id: record.Text("id"), at: reader.Time(record.Get("timestamp"))}
+	data := record.Get("data")
 	if s.kind == "session.start" {
 		l.begin(data.Get("sessionId").Str)
 	} else if l.Main == nil {
@@ -96,13 +78,13 @@ func (l *log) Record(line gjson.Result, out *reader.Out) {
 	}
 	l.Repeating = l.Repeating && s.at != 0 && s.at <= l.Main.Head.UpdatedAt
 	out.Touch(&l.Main.Head, s.at)
-	if l.Repeating || ephemeral || slices.Contains(noiseTypes, s.kind) {
+	if l.Repeating || record.Get("ephemeral").Bool() || slices.Contains(noiseTypes, s.kind) {
 		return
 	}
-	s.data = data.Map()
-	subagent = cmp.Or(subagent, s.data["parentToolCallId"].Str)
+	s.data = reader.Split(data)
+	subagent := cmp.Or(record.Text("agentId"), s.data.Text("parentToolCallId"))
 	if strings.HasPrefix(s.kind, "subagent.") {
-		subagent = cmp.Or(subagent, s.data["toolCallId"].Str)
+		subagent = cmp.Or(subagent, s.data.Text("toolCallId"))
 	}
 	s.thread = l.threadOf(subagent)
 	s.read()
@@ -110,7 +92,7 @@ func (l *log) Record(line gjson.Result, out *reader.Out) {
 
 func (l *log) begin(id string) {
 	if id == "" {
-		if id = kit.Stem(l.path); filepath.Base(l.path) == eventsFile {
+		if id = reader.Stem(l.path); filepath.Base(l.path) == eventsFile {
 			id = filepath.Base(filepath.Dir(l.path))
 		}
 	}

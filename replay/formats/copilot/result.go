@@ -5,29 +5,28 @@ import (
 	"strings"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/kit"
 	"turnfold/replay/formats/reader"
 )
 
 func (s *step) result(id string) {
-	call, result := s.Calls[id], s.data["result"].Map()
+	call, result := s.Calls[id], reader.Split(s.data.Get("result"))
 	delete(s.Calls, id)
-	event := replay.Event{Kind: replay.Result, ID: id, Text: result["content"].Str}
-	for _, binary := range result["binaryResultsForLlm"].Array() {
+	event := replay.Event{Kind: replay.Result, ID: id, Text: result.Text("content")}
+	for _, binary := range result.Get("binaryResultsForLlm").Array() {
 		if binary.Get("type").Str == "image" {
 			event.Images = reader.AppendImage(event.Images, binary.Get("data").Str)
 		}
 	}
-	switch failure := s.data["error"]; {
-	case s.data["success"].Raw == "false":
+	switch failure := s.data.Get("error"); {
+	case s.data.Get("success").Raw == "false":
 		code := failure.Get("code").Str
 		event.Text = cmp.Or(failure.Get("message").Str, failure.Str, event.Text)
 		event.Outcome = &replay.Outcome{Failed: true, Denied: code == "denied" || code == "rejected"}
 	case call.Kind == replay.ToolRun:
 		event.Text, event.Outcome = shellOutput(event.Text)
-		event.Outcome = cmp.Or(event.Outcome, kit.Exit(s.data["shellExecution"].Get("exitCode").Raw))
+		event.Outcome = cmp.Or(event.Outcome, reader.Exit(s.data.Get("shellExecution").Get("exitCode").Raw))
 	case call.Kind == replay.ToolEdit:
-		if diffs := appliedDiffs(result["detailedContent"].Str, call.Subject); len(diffs) > 0 {
+		if diffs := appliedDiffs(result.Text("detailedContent"), call.Subject); len(diffs) > 0 {
 			event.Outcome = &replay.Outcome{Diffs: diffs}
 		}
 	case call.Kind == replay.ToolQuestion:
@@ -44,13 +43,13 @@ func (s *step) result(id string) {
 
 // shellOutput reads the line in angle brackets that ends a command's output.
 func shellOutput(report string) (string, *replay.Outcome) {
-	output, last := kit.LastLine(report)
+	output, last := reader.LastLine(report)
 	status, bracketed := strings.CutSuffix(last, ">")
 	if !bracketed || !strings.HasPrefix(status, "<") {
 		return report, nil
 	}
 	if _, code, exited := strings.Cut(status, " with exit code "); exited {
-		return output, kit.Exit(code)
+		return output, reader.Exit(code)
 	}
 	if strings.Contains(status, "background") || strings.Contains(status, "still running") {
 		return report, &replay.Outcome{Background: true}
@@ -60,7 +59,7 @@ func shellOutput(report string) (string, *replay.Outcome) {
 
 // appliedDiffs reads the git diff of an edit to one file.
 func appliedDiffs(diff, path string) []replay.Diff {
-	if patch := kit.Hunks(diff); patch != "" && strings.Count("\n"+diff, "\ndiff --git ") <= 1 {
+	if patch := reader.Hunks(diff); patch != "" && strings.Count("\n"+diff, "\ndiff --git ") <= 1 {
 		return []replay.Diff{{Path: path, Patch: patch}}
 	}
 	return nil

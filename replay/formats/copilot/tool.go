@@ -7,16 +7,16 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/kit"
+	"turnfold/replay/formats/reader"
 )
 
 const finishingTool = "task_complete"
 
-var tools = kit.Shapes{
+var tools = reader.Shapes{
 	"bash":           {Kind: replay.ToolRun, Target: "command", Purpose: "description"},
 	"powershell":     {Kind: replay.ToolRun, Target: "command", Purpose: "description"},
-	"read_bash":      {Kind: replay.ToolOther, Target: "shellId sessionId"},
-	"stop_bash":      {Kind: replay.ToolOther, Target: "shellId sessionId"},
+	"read_bash":      {Target: "shellId sessionId"},
+	"stop_bash":      {Target: "shellId sessionId"},
 	"view":           {Kind: replay.ToolRead, Target: "path file_path"},
 	"create":         {Kind: replay.ToolEdit, Target: "path"},
 	"edit":           {Kind: replay.ToolEdit, Target: "path"},
@@ -31,10 +31,10 @@ var tools = kit.Shapes{
 	"ask_user":       {Kind: replay.ToolQuestion},
 	"exit_plan_mode": {Kind: replay.ToolPlan, Body: "summary"},
 	"task":           {Kind: replay.ToolSubagent, Target: "description", Purpose: "agent_type", Body: "prompt"},
-	"read_agent":     {Kind: replay.ToolOther, Target: "agent_id"},
-	"report_intent":  {Kind: replay.ToolOther, Target: "intent"},
-	"skill":          {Kind: replay.ToolOther, Target: "skill"},
-	"sql":            {Kind: replay.ToolOther, Target: "description"},
+	"read_agent":     {Target: "agent_id"},
+	"report_intent":  {Target: "intent"},
+	"skill":          {Target: "skill"},
+	"sql":            {Target: "description"},
 }
 
 // openCall is what a result needs to know of its call.
@@ -50,15 +50,15 @@ type openCall struct {
 }
 
 func (s *step) tool() {
-	id := s.data["toolCallId"].Str
+	id := s.data.Text("toolCallId")
 	switch s.kind {
 	case "tool.execution_start":
 		if _, requested := s.Calls[id]; !requested {
-			s.call(id, s.data["toolName"].Str, s.data["arguments"])
+			s.call(id, s.data.Text("toolName"), s.data.Get("arguments"))
 		}
 	case "tool.user_requested":
 		s.Calls[id] = openCall{Kind: replay.ToolRun, ByUser: true}
-		s.open(replay.Event{Kind: replay.Shell, Text: cmp.Or(s.data["arguments"].Get("command").Str, s.data["toolName"].Str)})
+		s.open(replay.Event{Kind: replay.Shell, Text: cmp.Or(s.data.Get("arguments").Get("command").Str, s.data.Text("toolName"))})
 	case "tool.execution_complete":
 		s.result(id)
 	case "permission.requested":
@@ -99,17 +99,17 @@ func normalise(name string, arguments gjson.Result) *replay.Tool {
 }
 
 func (s *step) askPermission() {
-	id := s.data["permissionRequest"].Get("toolCallId").Str
+	id := s.data.Get("permissionRequest").Get("toolCallId").Str
 	if call, open := s.Calls[id]; !open || call.ByUser {
 		s.out.Drop(s.raw)
 		return
 	}
-	s.Requests[s.data["requestId"].Str] = id
+	s.Requests[s.data.Text("requestId")] = id
 	s.emit(replay.Event{Kind: replay.Permission, ID: id})
 }
 
 func (s *step) decide() {
-	request, verdict := s.data["requestId"].Str, s.data["result"].Get("kind").Str
+	request, verdict := s.data.Text("requestId"), s.data.Get("result").Get("kind").Str
 	id, asked := s.Requests[request]
 	if !asked {
 		s.out.Drop(s.raw)

@@ -37,7 +37,7 @@ func dollars(nanoUnits gjson.Result) float64 { return nanoUnits.Float() / nanoUn
 func (s *step) settle() {
 	var reports []replay.Usage
 	totals := map[string]replay.Usage{}
-	for model, metrics := range s.data["modelMetrics"].ForEach {
+	for model, metrics := range s.data.Get("modelMetrics").ForEach {
 		usage := replay.Usage{Model: model.Str, Tokens: tokens(metrics.Get("usage")), USD: dollars(metrics.Get("totalNanoAiu"))}
 		reports, totals[model.Str] = append(reports, usage), usage
 	}

@@ -5,25 +5,24 @@ import (
 	"strings"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/kit"
 	"turnfold/replay/formats/reader"
 )
 
 // user reads a message in the user's role, which the user often did not write.
 func (s *step) user() {
 	text, images := s.typed()
-	source, delivery := s.data["source"].Str, s.data["delivery"].Str
+	source, delivery := s.data.Text("source"), s.data.Text("delivery")
 	event := replay.Event{Kind: replay.Prompt, Text: text, Images: images}
 	switch {
-	case s.data["isAutopilotContinuation"].Bool():
-		event = kit.Task("Autopilot", "Continued automatically", "")
+	case s.data.Get("isAutopilotContinuation").Bool():
+		event = reader.Task("Autopilot", "Continued automatically", "")
 	case strings.HasPrefix(source, "skill"), strings.TrimSpace(text) == "" && len(images) == 0:
 		s.out.Drop(s.raw)
 		return
 	case strings.HasPrefix(source, "agent-") && s.thread == s.Main:
-		event = kit.Task("Message from another agent", "", text)
+		event = reader.Task("Message from another agent", "", text)
 	case source != "" && source != "user" && !strings.HasPrefix(source, "agent-"):
-		event = kit.Task("Sent by "+source, "", text)
+		event = reader.Task("Sent by "+source, "", text)
 	}
 	// Before delivery was recorded, only its place between two model calls showed a message to be steering.
 	event.MidTurn = delivery == "steering" || delivery == "" && s.Called
@@ -31,8 +30,8 @@ func (s *step) user() {
 }
 
 func (s *step) typed() (text string, images []replay.Image) {
-	text = s.data["content"].Str
-	for _, attachment := range s.data["attachments"].Array() {
+	text = s.data.Text("content")
+	for _, attachment := range s.data.Get("attachments").Array() {
 		count := len(images)
 		if strings.HasPrefix(attachment.Get("mimeType").Str, "image/") {
 			images = reader.AppendImage(images, attachment.Get("data").Str)
@@ -45,12 +44,12 @@ func (s *step) typed() (text string, images []replay.Image) {
 }
 
 func (s *step) notification() {
-	kind := s.data["kind"]
-	content, tagged := reader.Tagged(s.data["content"].Str, "system_notification")
+	kind := s.data.Get("kind")
+	content, tagged := reader.Tagged(s.data.Text("content"), "system_notification")
 	if !tagged {
-		content = s.data["content"].Str
+		content = s.data.Text("content")
 	}
-	event := kit.Task("Background task", reader.First(kind, "description", "summary"), content)
+	event := reader.Task("Background task", reader.First(kind, "description", "summary"), content)
 	switch kind.Get("type").Str {
 	case "agent_completed", "agent_idle", "shell_completed", "shell_detached_completed":
 		event.Task.Status = cmp.Or(kind.Get("status").Str, "completed")

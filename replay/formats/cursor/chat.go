@@ -1,5 +1,7 @@
 package cursor
 
+
+
 import (
 	"cmp"
 	"os"
@@ -9,8 +11,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/claudecode"
-	"turnfold/replay/formats/kit"
 	"turnfold/replay/formats/reader"
 )
 
@@ -33,7 +33,7 @@ type chat struct {
 }
 
 func newChat(path string) *chat {
-	c := &chat{slug: projectSlug(path), Head: replay.Head{ID: cmp.Or(kit.Stem(path), agent), Agent: agent, AgentName: "Cursor", Surface: replay.Main}}
+	c := &chat{slug: projectSlug(path), Head: replay.Head{ID: cmp.Or(reader.Stem(path), agent), Agent: agent, AgentName: "Cursor", Surface: replay.Main}}
 	if folder := filepath.Dir(path); filepath.Base(folder) == subagentsFolder {
 		c.Head.Surface, c.Head.Parent = replay.Subagent, filepath.Base(filepath.Dir(folder))
 	}
@@ -51,13 +51,13 @@ func (c *chat) Record(line gjson.Result, out *reader.Out) {
 	case fields["type"].Str == "turn_ended":
 		c.end(fields["status"].Str, fields["error"].String(), out)
 	case role == "user", role == "assistant":
-		c.message(role, claudecode.Blocks(fields["message"].Get("content")), out)
+		c.message(role, reader.Blocks(fields["message"].Get("content")), out)
 	default:
 		out.Unknown(line.Raw)
 	}
 }
 
-func (c *chat) message(role string, blocks []claudecode.Block, out *reader.Out) {
+func (c *chat) message(role string, blocks []reader.Block, out *reader.Out) {
 	var typed []string
 	for _, block := range blocks {
 		switch {
@@ -81,7 +81,7 @@ func (c *chat) message(role string, blocks []claudecode.Block, out *reader.Out) 
 func (c *chat) say(kind replay.Kind, text string, out *reader.Out) {
 	for marked := true; marked; {
 		text = strings.TrimSpace(text)
-		before, last := kit.LastLine(text)
+		before, last := reader.LastLine(text)
 		if marked = last == redacted; marked {
 			text = before
 		}
@@ -99,7 +99,7 @@ func (c *chat) end(status, failure string, out *reader.Out) {
 	case status == "aborted", status == "cancelled", strings.HasPrefix(failure, "User aborted"):
 		event.Ending = replay.Stopped
 	case status == "error":
-		event.Ending, event.Text = replay.Errored, cmp.Or(failure, "The request failed.")
+		event.Ending, event.Text = replay.Errored, cmp.Or(failure, reader.RequestFailed)
 	}
 	out.Emit(&c.Head, event)
 }

@@ -1,6 +1,8 @@
 // Package cursor reads the agent transcripts that Cursor's editor and CLI write.
 package cursor
 
+
+
 import (
 	"path/filepath"
 	"slices"
@@ -8,7 +10,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"turnfold/replay/formats/kit"
 	"turnfold/replay/formats/reader"
 )
 
@@ -21,7 +22,7 @@ const (
 // Format reads .jsonl transcripts and the older .txt ones.
 var Format = reader.Format{
 	Name:           agent,
-	Version:        1,
+	Version:        2,
 	ClaimsRecord:   claimsRecord,
 	NewLines:       func(path string) reader.Lines { return newChat(path) },
 	ClaimsDocument: claimsText,
@@ -30,7 +31,7 @@ var Format = reader.Format{
 		return []string{filepath.Join(env.Dir("CURSOR_DATA_DIR", ".cursor"), "projects")}
 	},
 	Wants: func(path string) bool {
-		return filepath.Ext(path) == ".txt" && kit.Below(path, transcriptsFolder) != nil
+		return filepath.Ext(path) == ".txt" && reader.Below(path, transcriptsFolder) != nil
 	},
 	SideFile:   sideFile,
 	Companions: companions,
@@ -48,17 +49,17 @@ func claimsRecord(record gjson.Result) bool {
 
 // sideFile covers all else in a project's folder: MCP descriptors, terminals, long outputs and logs.
 func sideFile(path string) bool {
-	below := kit.Below(path, ".cursor/projects")
+	below := reader.Below(path, ".cursor/projects")
 	if below == nil {
 		// CURSOR_DATA_DIR may have any name.
-		below = kit.Below(path, "projects")
+		below = reader.Below(path, "projects")
 		return len(below) > 1 && slices.Contains([]string{"mcps", "mcp-cache.json", "mcp-approvals.json", "repo.json", "worker.log"}, below[1])
 	}
 	return len(below) < 3 || below[1] != transcriptsFolder
 }
 
 func companions(path string) []string {
-	if folder := filepath.Dir(path); filepath.Base(folder) == kit.Stem(path) {
+	if folder := filepath.Dir(path); filepath.Base(folder) == reader.Stem(path) {
 		return []string{filepath.Join(folder, subagentsFolder)}
 	}
 	return nil

@@ -1,5 +1,7 @@
 package cursor
 
+
+
 import (
 	"cmp"
 	"slices"
@@ -7,15 +9,14 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/kit"
 	"turnfold/replay/formats/reader"
 )
 
-var tools = kit.Shapes{
+var tools = reader.Shapes{
 	"Shell":          {Kind: replay.ToolRun, Target: "command", Purpose: "description"},
 	"Read":           {Kind: replay.ToolRead, Target: "path"},
 	"ReadFile":       {Kind: replay.ToolRead, Target: "path"},
-	"ReadLints":      {Kind: replay.ToolOther, Target: "paths"},
+	"ReadLints":      {Target: "paths"},
 	"Write":          {Kind: replay.ToolEdit, Target: "path"},
 	"StrReplace":     {Kind: replay.ToolEdit, Target: "path"},
 	"Delete":         {Kind: replay.ToolEdit, Target: "path"},
@@ -31,7 +32,7 @@ var tools = kit.Shapes{
 	"AskQuestion":    {Kind: replay.ToolQuestion, Purpose: "title"},
 	"CreatePlan":     {Kind: replay.ToolPlan, Target: "name", Purpose: "overview", Body: "plan"},
 	"Task":           {Kind: replay.ToolSubagent, Target: "description", Purpose: "subagent_type", Body: "prompt"},
-	"CallMcpTool":    {Kind: replay.ToolOther, Target: "toolName", Purpose: "server"},
+	"CallMcpTool":    {Target: "toolName", Purpose: "server"},
 }
 
 type todo struct{ ID, Text, Status string }

@@ -1,5 +1,7 @@
 package cursor
 
+
+
 import (
 	"cmp"
 	"strconv"
@@ -7,7 +9,6 @@ import (
 	"time"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/kit"
 	"turnfold/replay/formats/reader"
 )
 
@@ -25,11 +26,7 @@ func (c *chat) user(text string, out *reader.Out) {
 	context, query := splitQuery(text)
 	events := []replay.Event{{Kind: replay.Prompt, Text: query}}
 	notification, notified := reader.Tagged(context, "system_notification")
-	woken := notified && query == ""
-	for _, followUp := range followUps {
-		woken = woken || strings.HasPrefix(query, followUp)
-	}
-	if woken {
+	if notified && query == "" || reader.StartsWithAny(query, followUps) {
 		events = tasks(notification)
 	} else if query == "" {
 		out.Drop(text)
@@ -64,12 +61,12 @@ func tasks(notification string) []replay.Event {
 			value, _, _ := strings.Cut(rest, "\n")
 			return strings.TrimSpace(value)
 		}
-		event := kit.Task("Background task", cmp.Or(field("title"), "Task "+field("task_id")), field("detail"))
+		event := reader.Task("Background task", cmp.Or(field("title"), "Task "+field("task_id")), field("detail"))
 		event.Task.Status = map[string]string{"success": "completed", "error": "failed", "aborted": "stopped"}[field("status")]
 		events = append(events, event)
 	}
 	if len(events) == 0 {
-		events = append(events, kit.Task("Background task", "A task finished", ""))
+		events = append(events, reader.Task("Background task", "A task finished", ""))
 	}
 	return events
 }

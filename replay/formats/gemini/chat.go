@@ -8,7 +8,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/kit"
 	"turnfold/replay/formats/reader"
 )
 
@@ -20,7 +19,7 @@ const moment = 5000
 type chat struct {
 	Head *replay.Head
 	// Trail holds the ids of messages, and the pieces of them that have been read.
-	Trail kit.Trail
+	Trail reader.Trail
 	// LastAt is the time of the newest message.
 	LastAt int64
 	// Busy says that the agent owes a reply, and Command that the turn is so far only a slash command.
@@ -77,7 +76,7 @@ func (s *step) ensureBegun() {
 }
 
 func (s *step) begin(id string) {
-	if id = cmp.Or(id, kit.Stem(s.path), agent); s.Head != nil && id == s.Head.ID {
+	if id = cmp.Or(id, reader.Stem(s.path), agent); s.Head != nil && id == s.Head.ID {
 		return
 	}
 	*s.chat = chat{path: s.path, Head: &replay.Head{ID: strings.Clone(id), Agent: agent, AgentName: "Gemini CLI", Surface: replay.Main}}
@@ -87,7 +86,7 @@ func (s *step) begin(id string) {
 		folder = filepath.Dir(folder)
 	}
 	if filepath.Base(folder) == chatsFolder {
-		s.about(replay.Facts{Dir: strings.TrimSpace(kit.ReadSideFile(filepath.Dir(folder), ".project_root"))})
+		s.about(replay.Facts{Dir: strings.TrimSpace(reader.ReadSideFile(filepath.Dir(folder), ".project_root"))})
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"turnfold/replay/formats/kit"
 	"turnfold/replay/formats/reader"
 )
 
@@ -22,7 +21,7 @@ const (
 // Format reads the .jsonl change log and the older .json document.
 var Format = reader.Format{
 	Name:           agent,
-	Version:        1,
+	Version:        2,
 	ClaimsRecord:   claimsRecord,
 	NewLines:       func(path string) reader.Lines { return &chat{path: path} },
 	ClaimsDocument: claimsDocument,
@@ -72,7 +71,7 @@ func readDocument(path string, body io.Reader, out *reader.Out) error {
 }
 
 func sideFile(path string) bool {
-	below := kit.Below(path, ".gemini/tmp")
+	below := reader.Below(path, ".gemini/tmp")
 	if len(below) > 0 && (len(below) < 3 || below[1] != chatsFolder) {
 		return true
 	}
@@ -86,7 +85,7 @@ func sideFile(path string) bool {
 
 // companions goes by the start of the session's id, which ends the file's name.
 func companions(path string) []string {
-	name := kit.Stem(path)
+	name := reader.Stem(path)
 	prefix := name[strings.LastIndex(name, "-")+1:]
 	if !strings.HasPrefix(name, "session-") || prefix == "" {
 		return nil

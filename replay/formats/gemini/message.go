@@ -19,36 +19,12 @@ type message struct {
 }
 
 func splitMessage(record gjson.Result) *message {
-	m := &message{raw: record.Raw}
-	for key, value := range record.ForEach {
-		switch key.Str {
-		case "id":
-			m.id = value.Str
-		case "type":
-			m.kind = value.Str
-		case "model":
-			m.model = value.Str
-		case "timestamp":
-			m.at = reader.Time(value)
-		case "content":
-			m.content = value
-		case "displayContent":
-			m.display = value
-		case "thoughts":
-			m.thoughts = value
-		case "toolCalls":
-			m.calls = value
-		case "tokens":
-			m.tokens = value
-		case "sessionId":
-			m.session = value.Str
-		case "$rewindTo":
-			m.rewindTo = value.Str
-		case "$set":
-			m.update = value
-		}
+	o := reader.Split(record)
+	return &message{
+		raw: record.Raw, id: o.Text("id"), kind: o.Text("type"), model: o.Text("model"), at: reader.Time(o.Get("timestamp")),
+		content: o.Get("content"), display: o.Get("displayContent"), thoughts: o.Get("thoughts"), calls: o.Get("toolCalls"), tokens: o.Get("tokens"),
+		session: o.Text("sessionId"), rewindTo: o.Text("$rewindTo"), update: o.Get("$set"),
 	}
-	return m
 }
 
 // parts is a message's content, sorted by kind.
@@ -63,19 +39,19 @@ func splitParts(content gjson.Result) parts {
 	var p parts
 	for _, part := range content.Array() {
 		text, thought := part.Str, false
-		for key, value := range part.ForEach {
-			switch key.Str {
+		for key, value := range reader.Members(part.Raw) {
+			switch key {
 			case "text":
-				text = value.Str
+				text = value.Text()
 			case "thought":
-				thought = value.Bool()
+				thought = value.Parse().Bool()
 			case "functionCall":
-				p.calls = append(p.calls, value)
+				p.calls = append(p.calls, value.Parse())
 			case "functionResponse":
-				p.responses = append(p.responses, value)
+				p.responses = append(p.responses, value.Parse())
 			case "inlineData":
-				if strings.HasPrefix(value.Get("mimeType").Str, "image/") {
-					p.images = reader.AppendImage(p.images, value.Get("data").Str)
+				if strings.HasPrefix(value.Parse().Get("mimeType").Str, "image/") {
+					p.images = reader.AppendImage(p.images, value.Parse().Get("data").Str)
 				}
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
+	"turnfold/replay/formats/reader"
 )
 
 // reply reads a message from the model. It is written again whenever it gains
@@ -66,14 +67,14 @@ func (s *step) spend(m *message) {
 		return
 	}
 	var tokens replay.Tokens
-	for key, value := range m.tokens.ForEach {
-		switch key.Str {
+	for key, value := range reader.Members(m.tokens.Raw) {
+		switch key {
 		case "input", "tool":
-			tokens.Input += value.Int()
+			tokens.Input += value.Parse().Int()
 		case "output", "thoughts":
-			tokens.Output += value.Int()
+			tokens.Output += value.Parse().Int()
 		case "cached":
-			tokens.CacheRead = value.Int()
+			tokens.CacheRead = value.Parse().Int()
 		}
 	}
 	tokens.Input = max(tokens.Input-tokens.CacheRead, 0)

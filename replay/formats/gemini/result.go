@@ -8,7 +8,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/kit"
 	"turnfold/replay/formats/reader"
 )
 
@@ -17,19 +16,19 @@ func (c *call) resultEvent(tool *replay.Tool) replay.Event {
 	outcome := replay.Outcome{Failed: c.status == "error" || c.status == "cancelled", Subagent: c.subagent}
 	var texts []string
 	for _, response := range content.responses {
-		for key, value := range response.Get("response").ForEach {
-			outcome.Failed = outcome.Failed || key.Str == "error"
-			texts = append(texts, trusted(value.String()))
+		for key, value := range reader.Members(reader.Member(response, "response").Raw) {
+			outcome.Failed = outcome.Failed || key == "error"
+			texts = append(texts, trusted(value.Parse().String()))
 		}
 	}
-	text := cmp.Or(strings.Join(append(texts, content.texts...), "\n"), c.display.Str)
+	text := cmp.Or(strings.Join(append(texts, content.texts...), "\n"), c.display.Text())
 	switch {
 	case c.status == "cancelled":
 		outcome.Denied = strings.Contains(text, "User denied") || strings.Contains(text, "User did not allow")
 	case c.name == shellTool:
 		text = shellOutput(text, &outcome)
-	case tool.Kind == replay.ToolEdit && c.display.IsObject():
-		if patch := kit.Hunks(c.display.Get("fileDiff").Str); patch != "" {
+	case tool.Kind == replay.ToolEdit && c.display != "":
+		if patch := reader.Hunks(reader.Member(c.display.Parse(), "fileDiff").Str); patch != "" {
 			outcome.Diffs = []replay.Diff{{Path: tool.Target, Patch: patch}}
 			// What follows repeats the file around the edit.
 			text, _, _ = strings.Cut(text, " Here is the updated code:")
@@ -41,16 +40,12 @@ func (c *call) resultEvent(tool *replay.Tool) replay.Event {
 			}
 		}
 		text = ""
-	case tool.Kind == replay.ToolPlan && startsWithAny(text, []string{"Plan rejected", "User cancelled the plan"}):
+	case tool.Kind == replay.ToolPlan && reader.StartsWithAny(text, []string{"Plan rejected", "User cancelled the plan"}):
 		// All but the first line is an instruction to the model.
 		text, _, _ = strings.Cut(text, "\n")
 		outcome.Denied = true
 	}
-	event := replay.Event{Kind: replay.Result, ID: c.id, Text: text, Images: content.images}
-	if outcome.Failed || outcome.Denied || outcome.Background || outcome.Subagent != "" || len(outcome.Diffs)+len(outcome.Answers) > 0 {
-		event.Outcome = &outcome
-	}
-	return event
+	return replay.Event{Kind: replay.Result, ID: c.id, Text: text, Images: content.images, Outcome: reader.Notable(outcome)}
 }
 
 // trusted takes off the warning that output is wrapped in for the model.
@@ -66,19 +61,19 @@ func trusted(text string) string {
 func shellOutput(report string, outcome *replay.Outcome) string {
 	outcome.Background = strings.HasPrefix(report, "Command moved to background")
 	_, output, labelled := strings.Cut(report, "Output: ")
-	if !labelled || !startsWithAny(report, []string{"Output: ", "Command: "}) {
+	if !labelled || !reader.StartsWithAny(report, []string{"Output: ", "Command: "}) {
 		return report
 	}
 	var signal string
 	// Each label comes at most once, in this order from the end.
 	for _, label := range []string{"Process Group PGID: ", "Background PIDs: ", "Signal: ", "Exit Code: ", "Error: (none)"} {
-		before, last := kit.LastLine(output)
+		before, last := reader.LastLine(output)
 		value, found := strings.CutPrefix(last, label)
 		if !found {
 			continue
 		}
 		output = before
-		if exit := kit.Exit(value); exit != nil && label == "Exit Code: " {
+		if exit := reader.Exit(value); exit != nil && label == "Exit Code: " {
 			outcome.Failed, outcome.ExitCode = true, exit.ExitCode
 		} else if label == "Signal: " && value != "(none)" && value != "0" {
 			outcome.Failed, signal = true, "\n"+last

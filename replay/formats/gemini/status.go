@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/kit"
+	"turnfold/replay/formats/reader"
 )
 
 // status reads a line that the harness showed. Most are about the harness and not the chat.
@@ -15,7 +15,7 @@ func (s *step) status(m *message) {
 		s.cancel()
 	case strings.HasPrefix(text, "[API Error"):
 		// Advice may follow the closing bracket.
-		s.end(replay.Errored, kit.ErrorText(strings.TrimSuffix(strings.Replace(text[1:], "]\n", "\n", 1), "]")))
+		s.end(replay.Errored, reader.ErrorText(strings.TrimSuffix(strings.Replace(text[1:], "]\n", "\n", 1), "]")))
 	case text == "":
 		s.out.Drop(m.raw)
 	case s.Command:

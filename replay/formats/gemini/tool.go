@@ -8,7 +8,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/kit"
 	"turnfold/replay/formats/reader"
 )
 
@@ -17,7 +16,7 @@ const (
 	finishingTool = "complete_task"
 )
 
-var tools = kit.Shapes{
+var tools = reader.Shapes{
 	shellTool:             {Kind: replay.ToolRun, Target: "command", Purpose: "description"},
 	"read_file":           {Kind: replay.ToolRead, Target: "file_path absolute_path"},
 	"read_many_files":     {Kind: replay.ToolRead, Target: "include paths"},
@@ -36,41 +35,25 @@ var tools = kit.Shapes{
 	"exit_plan_mode":      {Kind: replay.ToolPlan, Target: "plan_filename plan_path"},
 	"invoke_agent":        {Kind: replay.ToolSubagent, Target: "agent_name", Body: "prompt"},
 	"delegate_to_agent":   {Kind: replay.ToolSubagent, Target: "agent_name", Body: "objective question"},
-	"activate_skill":      {Kind: replay.ToolOther, Target: "name"},
-	"save_memory":         {Kind: replay.ToolOther, Target: "fact"},
-	"update_topic":        {Kind: replay.ToolOther, Target: "title strategic_intent"},
+	"activate_skill":      {Target: "name"},
+	"save_memory":         {Target: "fact"},
+	"update_topic":        {Target: "title strategic_intent"},
 }
 
 // call is a tool call and, once it is done, its result.
 type call struct {
 	id, name, status, subagent string
 	doneAt                     int64
-	arguments, result, display gjson.Result
+	arguments, result          gjson.Result
+	display                    reader.Raw
 }
 
 func splitCall(record gjson.Result) *call {
-	c := &call{}
-	for key, value := range record.ForEach {
-		switch key.Str {
-		case "id":
-			c.id = value.Str
-		case "name":
-			c.name = value.Str
-		case "status":
-			c.status = value.Str
-		case "agentId":
-			c.subagent = value.Str
-		case "timestamp":
-			c.doneAt = reader.Time(value)
-		case "args":
-			c.arguments = value
-		case "result":
-			c.result = value
-		case "resultDisplay":
-			c.display = value
-		}
+	o := reader.Split(record)
+	return &call{
+		id: o.Text("id"), name: o.Text("name"), status: o.Text("status"), subagent: o.Text("agentId"),
+		doneAt: reader.Time(o.Get("timestamp")), arguments: o.Get("args"), result: o.Get("result"), display: o.Raw("resultDisplay"),
 	}
-	return c
 }
 
 // call emits what is new about a call, and says whether it was cancelled.

@@ -1,11 +1,9 @@
 package gemini
 
 import (
-	"slices"
 	"strings"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/kit"
 	"turnfold/replay/formats/reader"
 )
 
@@ -26,10 +24,6 @@ var (
 	nudges        = []string{"System: Potential loop detected.", "System: " + carryOn, "[System: You previously "}
 )
 
-func startsWithAny(text string, prefixes []string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-}
-
 // user reads a message in the user's role, which the user often did not write.
 func (s *step) user(m *message) {
 	content := splitParts(m.content)
@@ -42,7 +36,7 @@ func (s *step) user(m *message) {
 	}
 	original, known := s.Trail.Find("said " + whole)
 	switch {
-	case startsWithAny(whole, setupOpenings) && strings.TrimSpace(typed(content)) == "":
+	case reader.StartsWithAny(whole, setupOpenings) && strings.TrimSpace(typed(content)) == "":
 		s.Copying = true
 		s.about(replay.Facts{Dir: workingFolder(whole)})
 	case strings.HasSuffix(whole, "</state_snapshot>"):
@@ -77,13 +71,13 @@ func (s *step) input(m *message, content parts, whole string) {
 		s.open(m, replay.Event{Kind: replay.Prompt, Text: strings.TrimSpace(hint), MidTurn: s.Busy})
 	case strings.HasPrefix(whole, backgroundNews):
 		news, _ := reader.Tagged(whole, "background_output")
-		event := kit.Task("Background task", "", news)
+		event := reader.Task("Background task", "", news)
 		event.MidTurn = s.Busy
 		s.open(m, event)
-	case startsWithAny(whole, nudges), whole == carryOn && s.turn > 0 && s.at-s.LastAt < moment:
+	case reader.StartsWithAny(whole, nudges), whole == carryOn && s.turn > 0 && s.at-s.LastAt < moment:
 		s.Busy = true
 		s.emit(replay.Event{Kind: replay.Note, Text: whole})
-	case len(content.responses) > 0, startsWithAny(whole, editorContext), strings.TrimSpace(text) == "" && len(content.images) == 0:
+	case len(content.responses) > 0, reader.StartsWithAny(whole, editorContext), strings.TrimSpace(text) == "" && len(content.images) == 0:
 		s.out.Drop(m.raw)
 	default:
 		// A command that reaches the model is recorded expanded, with what was typed beside it.
@@ -99,7 +93,7 @@ func typed(content parts) string {
 	for _, text := range content.texts {
 		text, _, filesFollow := strings.Cut(text, referencedFiles)
 		text = reader.Unwrap(text, contextTags...)
-		if strings.TrimSpace(text) != "" && !startsWithAny(text, setupOpenings) {
+		if strings.TrimSpace(text) != "" && !reader.StartsWithAny(text, setupOpenings) {
 			kept = append(kept, text)
 		}
 		if filesFollow {

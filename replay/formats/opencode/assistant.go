@@ -1,5 +1,7 @@
 package opencode
 
+
+
 import (
 	"cmp"
 	"fmt"
@@ -12,7 +14,7 @@ import (
 )
 
 var limits = map[string]string{
-	"length":         "The reply reached the output limit.",
+	"length":         reader.OutputLimit,
 	"content-filter": "The provider's content filter stopped the reply.",
 	"error":          "The provider reported an error.",
 }
@@ -68,7 +70,7 @@ func (s *session) part(part gjson.Result, id string, at int64, r *reply) {
 		}
 	case "tool":
 		name, state := part.Get("tool").Str, part.Get("state")
-		call := toolOf(name, state.Get("input"))
+		call := tools.Tool(name, state.Get("input"))
 		result, returned := resultOf(call, state)
 		s.emit(replay.Event{Kind: replay.Call, ID: id, At: cmp.Or(reader.Time(state.Get("time.start")), at), Tool: call})
 		if result.ID = id; returned {

@@ -1,6 +1,8 @@
 // Package opencode reads OpenCode's database, its exports and its server's message lists.
 package opencode
 
+
+
 import (
 	"io"
 	"path/filepath"
@@ -23,7 +25,7 @@ const channelDatabase = "opencode-*.db"
 // Format reads the database of OpenCode 1.2 and later, and exports of any version.
 var Format = reader.Format{
 	Name:           agent,
-	Version:        1,
+	Version:        2,
 	ClaimsDocument: claimsExport,
 	ReadDocument:   readExport,
 	ClaimsDatabase: claimsDatabase,

@@ -1,5 +1,7 @@
 package opencode
 
+
+
 import (
 	"cmp"
 	"strings"
@@ -82,21 +84,14 @@ func appliedDiffs(call *replay.Tool, metadata gjson.Result) []replay.Diff {
 	var paths []string
 	for _, file := range metadata.Get("files").Array() {
 		path := reader.First(file, "movePath", "filePath")
-		diffs, paths = append(diffs, replay.Diff{Path: path, Patch: hunks(reader.First(file, "patch", "diff"))}), append(paths, path)
+		diffs, paths = append(diffs, replay.Diff{Path: path, Patch: reader.Hunks(reader.First(file, "patch", "diff"))}), append(paths, path)
 	}
 	if len(diffs) > 0 {
 		call.Target, call.Input = strings.Join(paths, ", "), ""
-	} else if patch := hunks(metadata.Get("diff").Str); patch != "" {
+	} else if patch := reader.Hunks(metadata.Get("diff").Str); patch != "" {
 		diffs = []replay.Diff{{Path: call.Target, Patch: patch}}
 	}
 	return diffs
-}
-
-func hunks(patch string) string {
-	if at := strings.Index("\n"+patch, "\n@@"); at >= 0 {
-		return patch[at:]
-	}
-	return ""
 }
 
 func answers(questions []replay.Question, given []gjson.Result) []replay.Answer {

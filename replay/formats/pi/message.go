@@ -8,7 +8,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/kit"
 	"turnfold/replay/formats/reader"
 )
 
@@ -24,87 +23,25 @@ type message struct {
 	content, usage, details, sentAt  gjson.Result
 }
 
-func splitMessage(object gjson.Result) *message {
-	m := &message{}
-	for key, value := range object.ForEach {
-		switch key.Str {
-		case "role":
-			m.role = value.Str
-		case "model":
-			m.model = value.Str
-		case "stopReason":
-			m.stopReason = value.Str
-		case "errorMessage":
-			m.failure = value.Str
-		case "toolCallId":
-			m.callID = value.Str
-		case "toolName":
-			m.toolName = value.Str
-		case "customType":
-			m.customType = value.Str
-		case "isError":
-			m.isError = value.Bool()
-		case "display":
-			m.display = value.Bool()
-		case "content":
-			m.content = value
-		case "usage":
-			m.usage = value
-		case "details":
-			m.details = value
-		case "timestamp":
-			m.sentAt = value
-		}
+func splitMessage(value gjson.Result) *message {
+	o := reader.Split(value)
+	return &message{
+		role: o.Text("role"), model: o.Text("model"), stopReason: o.Text("stopReason"), failure: o.Text("errorMessage"),
+		callID: o.Text("toolCallId"), toolName: o.Text("toolName"), customType: o.Text("customType"),
+		isError: o.Get("isError").Bool(), display: o.Get("display").Bool(),
+		content: o.Get("content"), usage: o.Get("usage"), details: o.Get("details"), sentAt: o.Get("timestamp"),
 	}
-	return m
-}
-
-type block struct {
-	kind, text, id, name, data, signature, raw string
-	arguments                                  gjson.Result
-}
-
-func (m *message) blocks() []block {
-	if !m.content.IsArray() {
-		return []block{{kind: "text", text: m.content.Str}}
-	}
-	var blocks []block
-	for _, item := range m.content.ForEach {
-		b := block{raw: item.Raw}
-		for key, value := range item.ForEach {
-			switch key.Str {
-			case "type":
-				b.kind = value.Str
-			case "text", "thinking":
-				b.text = value.Str
-			case "id":
-				b.id = value.Str
-			case "name":
-				b.name = value.Str
-			case "data":
-				b.data = value.Str
-			case "textSignature":
-				b.signature = value.Str
-			case "arguments":
-				b.arguments = value
-			}
-		}
-		blocks = append(blocks, b)
-	}
-	return blocks
 }
 
 func (m *message) textAndImages() (string, []replay.Image) {
-	var parts []string
+	blocks := reader.Blocks(m.content)
 	var images []replay.Image
-	for _, b := range m.blocks() {
-		if b.kind == "image" {
-			images = reader.AppendImage(images, b.data)
-		} else if b.text != "" {
-			parts = append(parts, b.text)
+	for _, b := range blocks {
+		if b.Type == "image" {
+			images = reader.AppendImage(images, b.Data.Text())
 		}
 	}
-	return strings.Join(parts, "\n\n"), images
+	return reader.JoinText(blocks), images
 }
 
 func (e *entry) readMessage() {
@@ -122,7 +59,7 @@ func (e *entry) readMessage() {
 	case "bashExecution":
 		e.ResultAt = 0
 		e.open(replay.Event{Kind: replay.Shell, Text: e.message.Get("command").Str})
-		e.emit(replay.Event{Kind: replay.Output, Text: e.message.Get("output").Str, Outcome: kit.Exit(e.message.Get("exitCode").Raw)})
+		e.emit(replay.Event{Kind: replay.Output, Text: e.message.Get("output").Str, Outcome: reader.Exit(e.message.Get("exitCode").Raw)})
 	case "custom", "hookMessage":
 		e.custom(m)
 	default:
@@ -172,7 +109,7 @@ func (e *entry) custom(m *message) {
 	case e.Busy:
 		e.emit(replay.Event{Kind: replay.Note, Text: text})
 	default:
-		event := kit.Task("Message from "+cmp.Or(m.customType, "an extension"), "", text)
+		event := reader.Task("Message from "+cmp.Or(m.customType, "an extension"), "", text)
 		event.Local = true
 		e.open(event)
 	}

@@ -5,23 +5,25 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"turnfold/replay"
-	"turnfold/replay/formats/kit"
+	"turnfold/replay/formats/reader"
 )
 
 func (e *entry) reply(m *message) {
 	e.spend(m)
-	for _, b := range m.blocks() {
+	for _, b := range reader.Blocks(m.content) {
 		switch {
-		case b.kind == "toolCall":
+		case b.Type == "toolCall":
 			e.call(b)
-		case b.kind != "text" && b.kind != "thinking":
-			e.out.Unknown(b.raw)
-		case strings.TrimSpace(b.text) == "":
-		case b.kind == "text":
-			e.emit(replay.Event{Kind: replay.Message, Text: b.text, Final: strings.Contains(b.signature, `"final_answer"`)})
+		case b.Type != "text" && b.Type != "thinking":
+			e.out.Unknown(b.Raw)
+		case strings.TrimSpace(b.Text) == "":
+		case b.Type == "text":
+			e.emit(replay.Event{Kind: replay.Message, Text: b.Text, Final: strings.Contains(gjson.Get(b.Raw, "textSignature").Str, `"final_answer"`)})
 		default:
-			e.emit(replay.Event{Kind: replay.Thinking, Text: b.text})
+			e.emit(replay.Event{Kind: replay.Thinking, Text: b.Text})
 		}
 	}
 	end := replay.Event{Kind: replay.End}
@@ -31,9 +33,9 @@ func (e *entry) reply(m *message) {
 	case "aborted":
 		end.Ending = replay.Stopped
 	case "length":
-		end.Ending, end.Text = replay.Errored, "The reply reached the output limit."
+		end.Ending, end.Text = replay.Errored, reader.OutputLimit
 	case "error":
-		end.Ending, end.Text = replay.Errored, kit.ErrorText(cmp.Or(m.failure, "The request failed."))
+		end.Ending, end.Text = replay.Errored, reader.ErrorText(cmp.Or(m.failure, reader.RequestFailed))
 	}
 	if e.Busy = end.Ending == ""; !e.Busy {
 		e.emit(end)
@@ -42,18 +44,18 @@ func (e *entry) reply(m *message) {
 
 func (e *entry) spend(m *message) {
 	usage := &replay.Usage{Model: m.model}
-	for key, value := range m.usage.ForEach {
-		switch key.Str {
+	for key, value := range reader.Members(m.usage.Raw) {
+		switch key {
 		case "input":
-			usage.Tokens.Input = value.Int()
+			usage.Tokens.Input = value.Parse().Int()
 		case "output":
-			usage.Tokens.Output = value.Int()
+			usage.Tokens.Output = value.Parse().Int()
 		case "cacheRead":
-			usage.Tokens.CacheRead = value.Int()
+			usage.Tokens.CacheRead = value.Parse().Int()
 		case "cacheWrite":
-			usage.Tokens.CacheWrite = value.Int()
+			usage.Tokens.CacheWrite = value.Parse().Int()
 		case "cost":
-			usage.USD = value.Get("total").Float()
+			usage.USD = value.Parse().Get("total").Float()
 		}
 	}
 	if usage.Tokens.Total() == 0 {

@@ -9,7 +9,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/kit"
 	"turnfold/replay/formats/reader"
 )
 
@@ -22,7 +21,7 @@ var noiseTypes = []string{
 // session reads the entries that follow one header.
 type session struct {
 	Head  *replay.Head
-	Trail kit.Trail
+	Trail reader.Trail
 	// Leaf is the newest entry. An entry with another parent starts a branch.
 	Leaf string
 	// Busy says that the agent owes a reply.
@@ -46,20 +45,10 @@ type entry struct {
 
 // Record implements reader.Lines.
 func (s *session) Record(line gjson.Result, out *reader.Out) {
-	e := entry{session: s, line: line, out: out}
-	for key, value := range line.ForEach {
-		switch key.Str {
-		case "type":
-			e.kind = value.Str
-		case "id":
-			e.id = value.Str
-		case "parentId":
-			e.parent = value
-		case "timestamp":
-			e.at = reader.Time(value)
-		case "message":
-			e.message = value
-		}
+	o := reader.Split(line)
+	e := entry{
+		session: s, line: line, out: out,
+		kind: o.Text("type"), id: o.Text("id"), parent: o.Get("parentId"), at: reader.Time(o.Get("timestamp")), message: o.Get("message"),
 	}
 	if e.kind == "session" {
 		s.begin(e.id)
@@ -74,7 +63,7 @@ func (s *session) Record(line gjson.Result, out *reader.Out) {
 }
 
 func (s *session) begin(id string) {
-	name := kit.Stem(s.path)
+	name := reader.Stem(s.path)
 	id = cmp.Or(id, name[strings.LastIndex(name, "_")+1:], agent)
 	if s.Head != nil && id == s.Head.ID {
 		return

@@ -1,15 +1,16 @@
 package pi
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/kit"
+	"turnfold/replay/formats/reader"
 )
 
-var tools = kit.Shapes{
+var tools = reader.Shapes{
 	"bash":  {Kind: replay.ToolRun, Target: "command"},
 	"read":  {Kind: replay.ToolRead, Target: "path file_path"},
 	"edit":  {Kind: replay.ToolEdit, Target: "path file_path"},
@@ -19,15 +20,15 @@ var tools = kit.Shapes{
 	"ls":    {Kind: replay.ToolSearch, Target: "path"},
 }
 
-func (e *entry) call(b block) {
-	tool := tools.Tool(b.name, b.arguments)
-	if b.name == "edit" {
+func (e *entry) call(b reader.Block) {
+	tool := tools.Tool(b.Name, b.Input)
+	if b.Name == "edit" {
 		if e.Edits == nil {
 			e.Edits = map[string]string{}
 		}
-		e.Edits[b.id] = tool.Target
+		e.Edits[b.ID] = tool.Target
 	}
-	e.emit(replay.Event{Kind: replay.Call, ID: b.id, Tool: tool})
+	e.emit(replay.Event{Kind: replay.Call, ID: b.ID, Tool: tool})
 }
 
 func (e *entry) result(m *message) {
@@ -38,10 +39,10 @@ func (e *entry) result(m *message) {
 	switch {
 	case m.isError:
 		event.Outcome = &replay.Outcome{Failed: true}
-		output, last := kit.LastLine(event.Text)
+		output, last := reader.LastLine(event.Text)
 		if code, exited := strings.CutPrefix(last, "Command exited with code "); exited && m.toolName == "bash" {
 			event.Text = strings.TrimRight(output, "\n")
-			event.Outcome.ExitCode, _ = strconv.Atoi(code)
+			event.Outcome = cmp.Or(reader.Exit(code), event.Outcome)
 		}
 	case isEdit:
 		if patch := unified(m.details.Get("diff").Str); patch != "" {

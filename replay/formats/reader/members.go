@@ -1,5 +1,7 @@
 package reader
 
+
+
 import (
 	"iter"
 	"strings"
@@ -70,7 +72,8 @@ func cutValue(text string) (value, rest string) {
 			}
 		}
 	}
-	return "", ""
+	// A record that is being recognised may be cut short.
+	return text[start:], ""
 }
 
 func closingQuote(text string, opening int) int {

@@ -1,8 +1,9 @@
 package reader
 
+
+
 import (
 	"encoding/base64"
-	"slices"
 	"strings"
 	"time"
 
@@ -44,16 +45,7 @@ func Rest(arguments gjson.Result, taken ...string) string {
 	if !arguments.IsObject() {
 		return arguments.String()
 	}
-	var members []string
-	for key, value := range Members(arguments.Raw) {
-		if !slices.Contains(taken, key) {
-			members = append(members, `"`+key+`":`+string(value))
-		}
-	}
-	if len(members) == 0 {
-		return ""
-	}
-	return "{" + strings.Join(members, ",") + "}"
+	return Split(arguments).Without(taken...)
 }
 
 // AppendImage adds a base64 picture or data URL to images, if it decodes.
@@ -66,37 +58,4 @@ func AppendImage(images []replay.Image, encoded string) []replay.Image {
 		return images
 	}
 	return append(images, replay.Image{Data: data})
-}
-
-// Tagged returns what the first <tag> in text encloses. A missing closing tag
-// stands at the end of the text.
-func Tagged(text, tag string) (string, bool) {
-	_, inner, found := strings.Cut(text, "<"+tag+">")
-	inner, _, _ = strings.Cut(inner, "</"+tag+">")
-	return inner, found
-}
-
-// Unwrap removes the given elements from both ends of text. Those in the middle
-// stay, since there a person is talking about them.
-func Unwrap(text string, tags ...string) string {
-	for changed := true; changed; {
-		changed = false
-		for _, tag := range tags {
-			trimmed := strings.TrimSpace(text)
-			if !strings.HasPrefix(trimmed, "<") && !strings.HasSuffix(trimmed, ">") {
-				return text
-			}
-			opening, closing := "<"+tag+">", "</"+tag+">"
-			if strings.HasPrefix(trimmed, opening) {
-				if _, rest, closed := strings.Cut(trimmed, closing); closed {
-					text, changed = strings.TrimLeft(rest, " \r\n"), true
-				}
-			} else if strings.HasSuffix(trimmed, closing) {
-				if start := strings.LastIndex(text, opening); start >= 0 {
-					text, changed = strings.TrimRight(text[:start], " \r\n"), true
-				}
-			}
-		}
-	}
-	return text
 }

@@ -1,39 +1,27 @@
 package streamjson
 
+
 import (
 	"cmp"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"turnfold/replay"
 	"turnfold/replay/formats/claudecode"
+	"turnfold/replay/formats/reader"
 )
 
 func (s *step) assistant() {
-	var id, model string
-	var content, usage gjson.Result
-	for key, value := range s.message.ForEach {
-		switch key.Str {
-		case "id":
-			id = value.Str
-		case "model":
-			model = value.Str
-		case "content":
-			content = value
-		case "usage":
-			usage = value
-		}
-	}
+	message := reader.Split(s.message)
+	id, model, usage := message.Text("id"), message.Text("model"), message.Get("usage")
 	synthetic := model == claudecode.SyntheticModel
-	for _, block := range claudecode.Blocks(content) {
+	for _, block := range reader.Blocks(message.Get("content")) {
 		event, known := claudecode.AssistantEvent(block, model)
 		switch {
 		case !known:
 			s.out.Unknown(block.Raw)
 		case event.Kind == "":
 		case s.failure != "" && event.Kind == replay.Message && synthetic:
-			s.settle(replay.Errored, claudecode.ErrorText(cmp.Or(event.Text, s.failure)))
+			s.settle(replay.Errored, reader.ErrorText(cmp.Or(event.Text, s.failure)))
 		case synthetic && s.rejected(event.Text):
 		default:
 			s.work(event)

@@ -1,6 +1,8 @@
 package streamjson
 
+
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -13,29 +15,61 @@ import (
 // the output still to come. A result gives the process's running totals and
 // cost, which also cover requests that the stream does not show.
 type meter struct {
-	// Messages holds those since the last result, by the hash of their id.
-	Messages map[uint64]replay.Usage
+	// Messages holds those since the last result, and Charged the newest before it.
+	Messages []message
+	Charged  recent
 	// Totals is the last result's, by model. USD is its total cost.
 	Totals map[string]replay.Usage
 	USD    float64
 }
 
+// message is an API message's usage, as it was booked.
+type message struct {
+	ID string
+	At int64
+	replay.Usage
+}
+
 // spend books a message to the main session, whose reported cost includes its subagents'.
 func (s *step) spend(id string, usage replay.Usage) {
 	m := &s.stream.Meter
-	key := replay.KeyOf(id)
-	if id == "" {
-		key = uint64(len(m.Messages))
-	}
-	if earlier, repeated := m.Messages[key]; repeated && earlier.Tokens.Total() >= usage.Tokens.Total() {
+	usage.Model = strings.Clone(usage.Model)
+	report := message{strings.Clone(id), s.at, usage}
+	switch i := slices.IndexFunc(m.Messages, func(earlier message) bool { return id != "" && earlier.ID == id }); {
+	case slices.Contains(m.Charged, replay.KeyOf(id)):
+		// Booking it again would take its cost away.
+		return
+	case i < 0:
+		m.Messages = append(m.Messages, report)
+	case m.Messages[i].Tokens.Total() < usage.Tokens.Total():
+		m.Messages[i] = report
+	default:
 		return
 	}
-	if m.Messages == nil {
-		m.Messages = map[uint64]replay.Usage{}
+	s.book(report)
+}
+
+func (s *step) book(m message) {
+	s.out.Emit(&s.stream.Main.Head, replay.Event{Kind: replay.Spent, ID: m.ID, At: cmp.Or(m.At, s.at), Usage: &m.Usage})
+}
+
+// charge moves a model's cost onto its messages, in proportion to their tokens.
+// The run's session file has the same ids, so each message is then paid for once.
+func (s *step) charge(owed *replay.Usage) {
+	m := &s.stream.Meter
+	var payers []message
+	var tokens int64
+	for _, booked := range m.Messages {
+		if booked.ID != "" && booked.Model == owed.Model && booked.Tokens.Total() > 0 && owed.USD > 0 {
+			payers, tokens = append(payers, booked), tokens+booked.Tokens.Total()
+		}
 	}
-	usage.Model = strings.Clone(usage.Model)
-	m.Messages[key] = usage
-	s.out.Emit(&s.stream.Main.Head, replay.Event{Kind: replay.Spent, ID: id, At: s.at, Usage: &usage})
+	for _, payer := range payers {
+		payer.USD = owed.USD * (float64(payer.Tokens.Total()) / float64(tokens))
+		owed.USD, tokens = owed.USD-payer.USD, tokens-payer.Tokens.Total()
+		m.Charged.add(replay.KeyOf(payer.ID))
+		s.book(payer)
+	}
 }
 
 // reconcile books the turn's cost, and the tokens that its messages left out.
@@ -48,7 +82,6 @@ func (s *step) reconcile() {
 		}
 		booked[message.Model].Add(message.Tokens)
 	}
-	m.Messages = nil
 	models, owed := slices.Sorted(maps.Keys(booked)), s.turnUsage()
 	for i := range owed {
 		if owed[i].Model == "" && len(models) > 0 {
@@ -63,6 +96,7 @@ func (s *step) reconcile() {
 		for _, model := range models {
 			cancel(&owed[i].Tokens, booked[model])
 		}
+		s.charge(&owed[i])
 		if owed[i].Tokens.Total() == 0 && owed[i].USD == 0 {
 			continue
 		}
@@ -72,6 +106,7 @@ func (s *step) reconcile() {
 		}
 		s.emit(event)
 	}
+	m.Messages = nil
 }
 
 // turnUsage is what the running totals grew by. They start again with each process.

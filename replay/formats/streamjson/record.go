@@ -1,5 +1,6 @@
 package streamjson
 
+
 import (
 	"cmp"
 
@@ -34,34 +35,36 @@ type record struct {
 func split(line gjson.Result) *record {
 	r := &record{Result: line}
 	direction := ""
-	for key, value := range line.ForEach {
-		switch key.Str {
+	for key, value := range reader.Members(line.Raw) {
+		switch key {
 		case "type":
-			r.kind = value.Str
+			r.kind = value.Text()
 		case "subtype":
-			r.subtype = value.Str
+			r.subtype = value.Text()
 		case "uuid":
-			r.uuid = value.Str
+			r.uuid = value.Text()
 		case "session_id":
-			r.session = value.Str
+			r.session = value.Text()
 		case "parent_tool_use_id":
-			r.call = value.Str
+			r.call = value.Text()
 		case "error":
-			r.failure = value.Str
+			r.failure = value.Text()
 		case "timestamp":
-			r.at = reader.Time(value)
+			r.at = reader.Time(value.Parse())
 		case "isReplay":
-			r.replayed = value.Bool()
+			r.replayed = value.Parse().Bool()
 		case "isSynthetic", "isMeta":
-			r.synthetic = r.synthetic || value.Bool()
+			r.synthetic = r.synthetic || value.Parse().Bool()
 		case "message":
-			r.message = value
+			r.message = value.Parse()
 		case "tool_use_result":
-			r.toolResult = value
+			if value[0] == '{' {
+				r.toolResult = value.Parse()
+			}
 		case "direction":
-			direction = value.Str
+			direction = value.Text()
 		}
-		if key.Str == "type" && noise[r.kind] {
+		if key == "type" && noise[r.kind] {
 			break
 		}
 	}

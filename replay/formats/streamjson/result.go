@@ -1,11 +1,11 @@
 package streamjson
 
+
 import (
 	"cmp"
 	"strings"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/claudecode"
 	"turnfold/replay/formats/reader"
 )
 
@@ -44,7 +44,7 @@ func (s *step) conclude(text string, failed bool) {
 	case s.Turn.Settled:
 		return
 	case failed:
-		s.settle(replay.Errored, claudecode.ErrorText(text))
+		s.settle(replay.Errored, reader.ErrorText(text))
 		return
 	case text != "" && !s.Turn.Said:
 		s.work(replay.Event{Kind: replay.Message, Text: text})
@@ -54,7 +54,8 @@ func (s *step) conclude(text string, failed bool) {
 	}
 	if !s.Titled && text != "" && s.Head.Surface == replay.Main {
 		s.Titled = true
-		s.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{Title: replay.Label(text), TitleRank: replay.TitleSummarised}})
+		facts := reader.ReplyTitle(text)
+		s.emit(replay.Event{Kind: replay.About, Facts: &facts})
 	}
 	s.settle(replay.Clean, "")
 }

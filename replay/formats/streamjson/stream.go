@@ -1,8 +1,8 @@
 package streamjson
 
+
 import (
 	"cmp"
-	"path/filepath"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -101,7 +101,7 @@ func (f *stream) Record(line gjson.Result, out *reader.Out) {
 func (f *stream) threadOf(r *record, out *reader.Out) *thread {
 	// What a client sends may carry a made-up id, and only an init starts another session.
 	if f.Main == nil || r.subtype == "init" && r.session != "" && r.session != f.Main.Head.ID {
-		id := cmp.Or(r.session, strings.TrimSuffix(filepath.Base(f.path), filepath.Ext(f.path)))
+		id := cmp.Or(r.session, reader.Stem(f.path))
 		f.Main, f.Meter = &thread{Head: replay.Head{ID: strings.Clone(id), Agent: claudecode.Agent, AgentName: claudecode.AgentName, Surface: replay.Main}}, meter{}
 		early := f.Early
 		f.Early = nil

@@ -1,5 +1,6 @@
 package streamjson_test
 
+
 import (
 	"encoding/json"
 	"fmt"
@@ -174,5 +175,27 @@ func TestSessionFileIsNotAStream(t *testing.T) {
 	session := read(t, `{"type":"user","uuid":"u","parentUuid":null,"sessionId":"disk","session_id":"s","message":{"content":"go"}}`)
 	if session.ID != "disk" {
 		t.Errorf("the session is %q", session.ID)
+	}
+}
+
+func TestRunAndItsSessionFileArePaidForOnce(t *testing.T) {
+	reply := func(id string, output int) string {
+		return fmt.Sprintf(`"message":{"id":%q,"model":"opus","content":"ok","usage":{"input_tokens":10,"output_tokens":%d}}`, id, output)
+	}
+	run := read(t, start, line("assistant", reply("m1", 1)), line("assistant", reply("m2", 1)),
+		result("ok", `,"total_cost_usd":0.5,"modelUsage":{"opus":{"inputTokens":20,"outputTokens":10,"costUSD":0.5}}`))
+	file := read(t, `{"type":"assistant","uuid":"a","parentUuid":null,`+reply("m1", 5)+`}`, `{"type":"assistant","uuid":"b","parentUuid":"a",`+reply("m2", 5)+`}`)
+	reported := func(sessions ...*replay.Played) (usd float64) {
+		var ledgers []replay.Ledger
+		for _, session := range sessions {
+			ledgers = append(ledgers, session.Ledger())
+		}
+		for _, usage := range replay.Totals(ledgers...) {
+			usd += usage.USD
+		}
+		return usd
+	}
+	if alone, both := reported(run), reported(run, file); alone != 0.5 || both != 0 {
+		t.Errorf("the run costs $%v alone, and adds $%v to its session file's estimate", alone, both)
 	}
 }

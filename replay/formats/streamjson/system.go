@@ -1,11 +1,13 @@
 package streamjson
 
+
 import (
 	"cmp"
 	"fmt"
 	"strings"
 
 	"turnfold/replay"
+	"turnfold/replay/formats/reader"
 )
 
 func (s *step) system() {
@@ -56,13 +58,8 @@ func (s *step) notification() {
 		// The call's own result follows, and says more.
 	default:
 		s.endSubagent(call, summary, status == "failed")
-		event := replay.Event{
-			Kind: replay.Task, Text: cmp.Or(replay.Label(summary), "Task "+id),
-			Task: &replay.TaskInfo{Source: "Background task", Status: status, CallID: call},
-		}
-		if event.Text != strings.TrimSpace(summary) {
-			event.Task.Result = summary
-		}
+		event := reader.Task("Background task", cmp.Or(replay.Label(summary), "Task "+id), summary)
+		event.Task.Status, event.Task.CallID = status, call
 		if !s.announced(event) {
 			s.wake(event)
 		}

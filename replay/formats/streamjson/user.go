@@ -1,5 +1,6 @@
 package streamjson
 
+
 import (
 	"cmp"
 	"strings"
@@ -10,16 +11,9 @@ import (
 )
 
 func (s *step) user() {
-	var rest []claudecode.Block
-	hasResult := false
-	for _, block := range claudecode.Blocks(s.message.Get("content")) {
-		if block.Type == "tool_result" {
-			hasResult = true
-			s.finishCall(claudecode.ResultEvent(block, s.toolResult, ""))
-		} else if !hasResult || block.Text != "Tool loaded." {
-			rest = append(rest, block)
-		}
-	}
+	rest, hasResult := claudecode.CutResults(s.message, func(block reader.Block) {
+		s.finishCall(claudecode.ResultEvent(block, s.toolResult, ""))
+	})
 	if len(rest) > 0 {
 		s.input(rest, hasResult)
 	}
@@ -48,7 +42,7 @@ func (s *step) endSubagent(call, answer string, failed bool) {
 }
 
 // input reads a record in the user's role, which the user often did not write.
-func (s *step) input(blocks []claudecode.Block, midTurn bool) {
+func (s *step) input(blocks []reader.Block, midTurn bool) {
 	typed, images := claudecode.Typed(blocks)
 	text, origin := strings.TrimSpace(typed), s.Get("origin.kind").Str
 	starts := func(prefix string) bool { return strings.HasPrefix(text, prefix) }
@@ -69,9 +63,7 @@ func (s *step) input(blocks []claudecode.Block, midTurn bool) {
 	case s.synthetic, origin != "" && origin != "human", starts("Base directory for this skill:"), text == "" && len(images) == 0:
 		s.out.Drop(s.Raw)
 	case starts("<command-") && strings.Contains(text, "<command-name>"):
-		name, _ := reader.Tagged(text, "command-name")
-		arguments, _ := reader.Tagged(text, "command-args")
-		s.prompt(replay.Event{Text: strings.TrimSpace("/" + strings.TrimPrefix(name, "/") + " " + arguments), Advertised: true})
+		s.prompt(replay.Event{Text: claudecode.Command(text), Advertised: true})
 	default:
 		s.prompt(replay.Event{Text: typed, Images: images, MidTurn: midTurn || s.sent || s.replayed})
 	}

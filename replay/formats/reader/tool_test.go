@@ -1,20 +1,19 @@
-package kit_test
+package reader_test
+
+
 
 import (
-	"encoding/json"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/kit"
+	"turnfold/replay/formats/reader"
 )
 
 func TestTool(t *testing.T) {
-	shapes := kit.Shapes{
+	shapes := reader.Shapes{
 		"read": {Kind: replay.ToolRead, Target: "path paths"},
 		"edit": {Kind: replay.ToolEdit, Target: "path"},
 		"todo": {Kind: replay.ToolTodo},
@@ -39,45 +38,5 @@ func TestTool(t *testing.T) {
 		if diff := cmp.Diff(&want, shapes.Tool(want.Name, gjson.Parse(input))); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", input, diff)
 		}
-	}
-}
-
-func TestErrorText(t *testing.T) {
-	for text, want := range map[string]string{
-		`400 {"error":{"message":"Too long"}}`:                       "400 Too long",
-		`{"error":{"message":"{\"error\":{\"message\":\"Busy\"}}"}}`: "Busy",
-		`} no body {`: `} no body {`,
-		`{"code":7}`:  `{"code":7}`,
-	} {
-		if got := kit.ErrorText(text); got != want {
-			t.Errorf("ErrorText(%s) = %s, want %s", text, got, want)
-		}
-	}
-}
-
-func TestTrailSurvivesSaving(t *testing.T) {
-	var before, after kit.Trail
-	before.Open("first")
-	before.Once("a")
-	before.Open("second")
-	saved, err := json.Marshal(before)
-	if err != nil || json.Unmarshal(saved, &after) != nil {
-		t.Fatalf("cannot save and load %s: %v", saved, err)
-	}
-	if turn, found := after.Find("a"); !found || after.Late(turn) != "first" || after.Once("a") || !after.Once("b") {
-		t.Errorf("after loading, the trail is %+v", after)
-	}
-}
-
-func TestReadSideFileFollowsNoLink(t *testing.T) {
-	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "real"), []byte("text"), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.Symlink("real", filepath.Join(dir, "link")); err != nil {
-		t.Skip(err)
-	}
-	if direct, linked := kit.ReadSideFile(dir, "real"), kit.ReadSideFile(dir, "link"); direct != "text" || linked != "" {
-		t.Errorf("read %q directly and %q through a link", direct, linked)
 	}
 }

@@ -1,4 +1,6 @@
-package codex
+package reader
+
+
 
 import (
 	"strings"
@@ -6,19 +8,21 @@ import (
 	"turnfold/replay"
 )
 
-const patchStart, patchEnd = "*** Begin Patch", "*** End Patch"
+// PatchStart opens a patch for apply_patch, the tool that every harness gives OpenAI's models.
+const PatchStart = "*** Begin Patch"
 
-// patchIn finds the patch in a shell command that only applies one.
-func patchIn(command string) (string, bool) {
-	first, patch, _ := strings.Cut(command, "\n")
-	if !strings.HasPrefix(patch, patchStart) || !strings.Contains(first, patchTool) {
-		return "", false
+const patchEnd = "*** End Patch"
+
+// Hunks takes the file headers off one file's unified diff.
+func Hunks(diff string) string {
+	if at := strings.Index("\n"+diff, "\n@@"); at >= 0 {
+		return strings.TrimRight(diff[at:], "\n") + "\n"
 	}
-	return patch, true
+	return ""
 }
 
-// describePatch makes the call an edit, and reports whether the patch names any file.
-func describePatch(tool *replay.Tool, patch string) bool {
+// DescribePatch makes the call an edit, and reports whether the patch names any file.
+func DescribePatch(tool *replay.Tool, patch string) bool {
 	diffs := parsePatch(patch)
 	if len(diffs) == 0 {
 		return false
@@ -31,7 +35,7 @@ func describePatch(tool *replay.Tool, patch string) bool {
 	return true
 }
 
-// parsePatch reads Codex's own patch format, whose hunks have no line numbers.
+// parsePatch reads the format of apply_patch, whose hunks have no line numbers.
 func parsePatch(patch string) []replay.Diff {
 	var diffs []replay.Diff
 	var body strings.Builder

@@ -1,4 +1,6 @@
-package kit
+package reader
+
+
 
 import (
 	"encoding/binary"

@@ -1,0 +1,61 @@
+package reader
+
+
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay"
+)
+
+// Shape says which of a tool's arguments fill which field. Each string lists
+// names, separated by spaces, of which the first that the call has is used.
+// Edits, to-dos and questions are found by the names that agents give them.
+type Shape struct {
+	Kind                  replay.ToolKind
+	Target, Purpose, Body string
+	// Skip lists the arguments to leave out of Input, all of them.
+	Skip string
+}
+
+// Shapes describes an agent's tools by name.
+type Shapes map[string]Shape
+
+// Tool normalises a call to any tool, known or not.
+func (s Shapes) Tool(name string, input gjson.Result) *replay.Tool {
+	if name == "apply_patch" || name == "ApplyPatch" {
+		if tool := (&replay.Tool{Name: name}); DescribePatch(tool, cmp.Or(input.Str, First(input, "input", "patch"))) {
+			return tool
+		}
+	}
+	shape, known := s[name]
+	if !known || input.Exists() && !input.IsObject() {
+		return &replay.Tool{Name: name, Kind: replay.ToolOther, Input: Rest(input)}
+	}
+	return shape.Tool(name, input)
+}
+
+// Tool normalises a call. Arguments that find no field stay in its Input.
+func (s Shape) Tool(name string, input gjson.Result) *replay.Tool {
+	a := arguments{Object: Split(input), taken: strings.Fields(s.Skip)}
+	tool := &replay.Tool{
+		Name: name, Kind: cmp.Or(s.Kind, replay.ToolOther),
+		Target: a.text(s.Target), Purpose: a.text(s.Purpose), Body: a.text(s.Body),
+	}
+	switch s.Kind {
+	case replay.ToolEdit:
+		tool.Diffs = a.diffs(tool.Target)
+	case replay.ToolTodo:
+		tool.Todos = Todos(a.take("todos plan task_list"))
+	case replay.ToolQuestion:
+		tool.Questions = a.questions()
+	default:
+	}
+	if tool.Input = a.Without(a.taken...); !input.IsObject() {
+		tool.Input = input.String()
+	}
+	return tool
+}
