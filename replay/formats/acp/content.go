@@ -1,7 +1,5 @@
 package acp
 
-
-
 import (
 	"cmp"
 	"path"

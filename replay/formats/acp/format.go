@@ -1,8 +1,6 @@
 // Package acp reads logs of the Agent Client Protocol, bare or in a logger's wrapper.
 package acp
 
-
-
 import (
 	"cmp"
 	"io"
@@ -90,8 +88,9 @@ func readDocument(path string, body io.Reader, out *reader.Out) error {
 		case "":
 			l.take(zedFrame(value), out)
 		case "messages":
-			if raw := reader.Member(value, "raw").Str; gjson.Valid(raw) {
-				l.take(parseFrame(gjson.Parse(raw), reader.Time(value.Get("timestamp"))), out)
+			entry := reader.Split(value)
+			if raw := entry.Text("raw"); gjson.Valid(raw) {
+				l.take(parseFrame(gjson.Parse(raw), reader.Time(entry.Get("timestamp"))), out)
 			} else {
 				out.Damaged(0, raw)
 			}
@@ -99,7 +98,8 @@ func readDocument(path string, body io.Reader, out *reader.Out) error {
 			l.AgentName, l.Dir = value.Get("providerId").Str, value.Get("cwd").Str
 			l.Model = selectedModel(value.Get("initialConfigOptions"))
 		case "events":
-			l.emdashEvent(value.Get("event"), reader.Time(value.Get("ts")), out)
+			entry := reader.Split(value)
+			l.emdashEvent(entry.Get("event"), reader.Time(entry.Get("ts")), out)
 		}
 	})
 }
@@ -118,12 +118,13 @@ func zedFrame(entry gjson.Result) frame {
 // emdashEvent reads emdash's recording, which keeps payloads and no JSON-RPC.
 func (l *log) emdashEvent(event gjson.Result, at int64, out *reader.Out) {
 	f := frame{body: event, at: at, raw: event.Raw}
-	id := reader.First(event, "sessionId", "request.sessionId")
-	switch event.Get("kind").Str {
+	fields := reader.Split(event)
+	id := cmp.Or(fields.Text("sessionId"), fields.Get("request").Get("sessionId").Str)
+	switch fields.Text("kind") {
 	case "prompt":
 		l.in(id, f, out).prompt(event.Get("content"))
 	case "session_update":
-		l.in(id, f, out).update(reader.Split(reader.Member(event, "update")))
+		l.in(id, f, out).update(reader.Split(fields.Get("update")))
 	case "prompt_result":
 		f.failure = event.Get("error")
 		l.in(id, f, out).promptAnswered()

@@ -1,7 +1,5 @@
 package opencode
 
-
-
 import (
 	"cmp"
 	"fmt"

@@ -2,7 +2,6 @@ package opencode
 
 import (
 	"database/sql"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -138,7 +137,7 @@ func each(rows *sql.Rows, err error, visit func() error) error {
 }
 
 func parse(data []byte, out *reader.Out) gjson.Result {
-	text := strings.ToValidUTF8(string(data), "\uFFFD")
+	text := reader.ValidText(data)
 	if !jsontext.Value(data).IsValid(reader.Lenient...) {
 		out.Damaged(0, text)
 		return gjson.Result{}

@@ -1,8 +1,6 @@
 // Package opencode reads OpenCode's database, its exports and its server's message lists.
 package opencode
 
-
-
 import (
 	"io"
 	"path/filepath"

@@ -1,7 +1,5 @@
 package opencode
 
-
-
 import (
 	"turnfold/replay"
 	"turnfold/replay/formats/reader"

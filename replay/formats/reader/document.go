@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
@@ -103,6 +102,6 @@ func (w walker) value(key string) error {
 		return err
 	}
 	w.body.N = MaxPiece
-	w.visit(key, gjson.Parse(strings.ToValidUTF8(string(raw), "\uFFFD")))
+	w.visit(key, gjson.Parse(ValidText(raw)))
 	return w.out.Err()
 }

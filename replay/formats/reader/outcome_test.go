@@ -1,7 +1,5 @@
 package reader_test
 
-
-
 import (
 	"testing"
 

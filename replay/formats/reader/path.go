@@ -1,7 +1,5 @@
 package reader
 
-
-
 import (
 	"os"
 	"path/filepath"
@@ -42,5 +40,5 @@ func ReadInside(folder, name string, limit int64) (string, bool) {
 		return "", false
 	}
 	data, err := root.ReadFile(name)
-	return strings.ToValidUTF8(string(data), "\uFFFD"), err == nil
+	return ValidText(data), err == nil
 }

@@ -1,10 +1,9 @@
 package reader
 
-
-
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Tagged returns what the first <tag> in text encloses. A missing closing tag
@@ -50,4 +49,12 @@ func LastLine(text string) (before, last string) {
 	text = strings.TrimRight(text, "\r\n")
 	at := strings.LastIndexByte(text, '\n')
 	return text[:max(at, 0)], text[at+1:]
+}
+
+// ValidText replaces what is not UTF-8. Checking first is several times faster than the repair.
+func ValidText(data []byte) string {
+	if utf8.Valid(data) {
+		return string(data)
+	}
+	return strings.ToValidUTF8(string(data), "\uFFFD")
 }

@@ -1,7 +1,5 @@
 package reader
 
-
-
 import (
 	"cmp"
 	"strings"
