@@ -84,8 +84,8 @@ func TestCalls(t *testing.T) {
 	)
 	want := []replay.Content{
 		{ID: "c", Tool: replay.Tool{Name: "execute_bash", Kind: replay.ToolRun, Target: "make"}, Text: "no rule", Outcome: replay.Outcome{Failed: true, ExitCode: 2}},
-		{ID: "c", Tool: replay.Tool{Name: "str_replace_editor", Kind: replay.ToolEdit, Target: "a.go", Diffs: []replay.Diff{{Path: "a.go", Old: "x", New: "y"}}}},
-		{ID: "c", Tool: replay.Tool{Name: "Read", Kind: replay.ToolRead, Target: "a.go"}},
+		{ID: "c", Tool: replay.Tool{Name: "str_replace_editor", Kind: replay.ToolEdit, Target: "a.go", NoResult: true, Diffs: []replay.Diff{{Path: "a.go", Old: "x", New: "y"}}}},
+		{ID: "c", Tool: replay.Tool{Name: "Read", Kind: replay.ToolRead, Target: "a.go", NoResult: true}},
 		{ID: "c", Tool: replay.Tool{Name: "update_plan", Kind: replay.ToolTodo, Todos: []replay.Todo{{Text: "Test"}}}},
 	}
 	if diff := cmp.Diff(want, formattest.Calls(session)); diff != "" || session.Turns[0].ID != "step-1" {

@@ -61,7 +61,7 @@ func TestText(t *testing.T) {
 			"prompt: Why does it print\n\nassistant: | [2 calls, 1 messages] | It is in the log. | answered",
 			"prompt: Thanks | [] | Welcome. | answered")
 		calls := formattest.Calls(s)
-		equal(t, calls[0].Tool, replay.Tool{Name: "Read", Kind: replay.ToolRead, Target: "chat.log", Input: `{"limit":5}`})
+		equal(t, calls[0].Tool, replay.Tool{Name: "Read", Kind: replay.ToolRead, Target: "chat.log", Input: `{"limit":5}`, NoResult: true})
 		equal(t, calls[0].Text, "user:\nhello\n\nassistant:")
 		equal(t, calls[1].Tool.Diffs, []replay.Diff{{Path: "a.yaml", New: "people:\n  name: Ann\nuser:\n\ndone: true", Whole: true}})
 		equal(t, s.Events.Content(&s.Turns[0].Steps[0]).Text, "The log will say.\n\nIt is short.")
