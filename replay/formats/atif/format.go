@@ -1,8 +1,6 @@
 // Package atif reads trajectories in Harbor's Agent Trajectory Interchange Format.
 package atif
 
-
-
 import (
 	"io"
 	"strings"

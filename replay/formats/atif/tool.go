@@ -1,7 +1,5 @@
 package atif
 
-
-
 import (
 	"strings"
 

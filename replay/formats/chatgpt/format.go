@@ -1,8 +1,6 @@
 // Package chatgpt reads the data export of ChatGPT.
 package chatgpt
 
-
-
 import (
 	"cmp"
 	"io"

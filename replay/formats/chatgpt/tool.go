@@ -1,7 +1,5 @@
 package chatgpt
 
-
-
 import (
 	"cmp"
 	"strings"

@@ -1,8 +1,6 @@
 // Package claudeai reads the data export of claude.ai.
 package claudeai
 
-
-
 import (
 	"cmp"
 	"io"

@@ -1,7 +1,5 @@
 package claudeai
 
-
-
 import (
 	"cmp"
 	"regexp"

@@ -1,8 +1,6 @@
 // Package claudecode reads the session files of Claude Code.
 package claudecode
 
-
-
 import (
 	"bufio"
 	"io"

@@ -1,7 +1,5 @@
 package claudecode
 
-
-
 import (
 	"github.com/tidwall/gjson"
 

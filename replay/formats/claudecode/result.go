@@ -1,7 +1,5 @@
 package claudecode
 
-
-
 import (
 	"cmp"
 	"fmt"

@@ -1,7 +1,5 @@
 package codex
 
-
-
 import (
 	"cmp"
 	"path"

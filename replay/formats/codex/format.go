@@ -1,8 +1,6 @@
 // Package codex reads Codex's rollouts, its index of thread names, and the output of `codex exec --json`.
 package codex
 
-
-
 import (
 	"io"
 	"path/filepath"

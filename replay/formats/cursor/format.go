@@ -1,8 +1,6 @@
 // Package cursor reads the agent transcripts that Cursor's editor and CLI write.
 package cursor
 
-
-
 import (
 	"path/filepath"
 	"slices"

@@ -1,7 +1,5 @@
 package cursor
 
-
-
 import (
 	"cmp"
 	"strconv"

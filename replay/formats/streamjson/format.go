@@ -1,7 +1,6 @@
 // Package streamjson reads what Claude Code prints with --output-format stream-json or json.
 package streamjson
 
-
 import (
 	"io"
 

@@ -1,6 +1,5 @@
 package streamjson_test
 
-
 import (
 	"encoding/json"
 	"fmt"

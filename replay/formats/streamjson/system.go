@@ -1,6 +1,5 @@
 package streamjson
 
-
 import (
 	"cmp"
 	"fmt"
