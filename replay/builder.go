@@ -210,8 +210,8 @@ func (b *Builder) addEnd(turn *Turn, e *Event, step Step) *Turn {
 		}
 		turn = b.open(ByNothing, &Event{At: e.At})
 	}
-	if turn.Closed && turn.Handled && !turn.AgentRan {
-		// A late ending must not make the turn local, which would renumber those after it.
+	if turn.Ending == Errored && e.Ending != Errored && turn.Handled && !turn.AgentRan {
+		// Undoing the error would make the turn local, and renumber those after it.
 		return turn
 	}
 	undecided := turn.Ending == "" || turn.Ending == Likely

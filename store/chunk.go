@@ -1,15 +1,10 @@
 package store
 
 import (
-	"database/sql"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
-
-	"github.com/klauspost/compress/zstd"
-	"github.com/tinylib/msgp/msgp"
 
 	"turnfold/replay"
 )
@@ -18,70 +13,13 @@ import (
 // page must unpack to reach one event.
 const chunkSize = 64 << 10
 
-var (
-	compressor = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(512<<10), zstd.WithLowerEncoderMem(true))
-		return encoder
-	})
-	decompressor = sync.OnceValue(func() *zstd.Decoder {
-		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0))
-		return decoder
-	})
-	scratch = sync.Pool{New: func() any { return new([]byte) }}
-
-	errDamagedChunk = errors.New("a stored chunk of events is damaged")
-)
-
-func compress(raw []byte) []byte { return compressor().EncodeAll(raw, make([]byte, 0, len(raw)/3+32)) }
-
-func decompress(data, into []byte) ([]byte, error) {
-	raw, err := decompressor().DecodeAll(data, into[:0])
-	if err != nil {
-		return nil, fmt.Errorf("stored data is damaged: %w", err)
-	}
-	return raw, nil
-}
-
-// withRaw lends use the decompressed data.
-func withRaw(data []byte, use func(raw []byte) error) (err error) {
-	buffer := scratch.Get().(*[]byte)
-	if *buffer, err = decompress(data, *buffer); err == nil {
-		err = use(*buffer)
-	}
-	if cap(*buffer) <= 8*chunkSize {
-		scratch.Put(buffer)
-	}
-	return err
-}
-
-func pack(value msgp.Marshaler) []byte { return compress(encode(value)) }
-
-func unpack(data []byte, into msgp.Unmarshaler) error {
-	return withRaw(data, func(raw []byte) error { return decode(raw, into) })
-}
-
-// encode cannot fail: generated marshalers only append.
-func encode(value msgp.Marshaler) []byte {
-	raw, _ := value.MarshalMsg(nil)
-	return raw
-}
-
-func decode(raw []byte, into msgp.Unmarshaler) error {
-	_, err := into.UnmarshalMsg(raw)
-	return err
-}
+var errDamagedChunk = errors.New("a stored chunk of events is damaged")
 
 // chunk is a run of one session's events, as stored.
 type chunk struct {
-	id, session int64
-	firstSeq    int
-	data        []byte
-}
-
-const selectChunks = `SELECT id, session, first_seq, data FROM chunks JOIN chunk_data USING (id) `
-
-func scanChunk(rows *sql.Rows, c *chunk) error {
-	return rows.Scan(&c.id, &c.session, &c.firstSeq, &c.data)
+	id       int64
+	firstSeq int
+	data     []byte
 }
 
 // each decodes the events that wanted accepts, or all if it is nil, and returns
@@ -110,11 +48,16 @@ func (c *chunk) each(wanted func(seq int) bool, visit func(seq int, e *replay.Ev
 	return end, err
 }
 
-// chunkAt returns the session's last chunk that starts at or before seq.
-func (v *View) chunkAt(session int64, seq int) (c chunk, err error) {
-	err = v.get(selectChunks+`WHERE session = ? AND first_seq <= ? ORDER BY first_seq DESC LIMIT 1`,
-		args(session, seq), &c.id, &c.session, &c.firstSeq, &c.data)
+func (v *View) chunkWhere(condition string, values ...any) (c chunk, err error) {
+	err = v.get(`SELECT id, first_seq, data FROM chunks JOIN chunk_data USING (id) WHERE `+condition, values, &c.id, &c.firstSeq, &c.data)
 	return c, err
+}
+
+func (v *View) chunk(id int64) (chunk, error) { return v.chunkWhere(`id = ?`, id) }
+
+// chunkAt returns the session's last chunk that starts at or before seq.
+func (v *View) chunkAt(session int64, seq int) (chunk, error) {
+	return v.chunkWhere(`session = ? AND first_seq <= ? ORDER BY first_seq DESC LIMIT 1`, session, seq)
 }
 
 // Events reads the events at the given positions, and no chunk that holds none of them.
@@ -157,7 +100,9 @@ func (v *View) eachEvent(session int64, visit func(*replay.Event) error) error {
 }
 
 func (b *Batch) insertChunk(session int64, firstSeq int, raw []byte) error {
-	data := compress(raw)
+	data := compress(raw, borrowBuffer())
+	defer returnBuffer(data)
+	b.store.checkpointer.due.Add(int64(len(data)))
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if err := b.exec(`INSERT INTO chunks (session, first_seq, size) VALUES (?, ?, ?)`, session, firstSeq, len(raw)); err != nil {

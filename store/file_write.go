@@ -40,7 +40,7 @@ func (f *FileWriter) Open(head replay.Head) (*SessionWriter, error) {
 	b := f.batch
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	w := &SessionWriter{file: f, head: head, pending: (*scratch.Get().(*[]byte))[:0]}
+	w := &SessionWriter{file: f, head: head, pending: borrowBuffer()}
 	if f.Appending {
 		err := b.get(`SELECT key FROM sessions WHERE path = ? AND own_id = ? AND NOT superseded`, args(f.Path, head.ID), &w.key)
 		if err == nil {
@@ -80,13 +80,6 @@ func (f *FileWriter) Stamps() (map[string]int64, error) {
 
 // Keep saves a session that is not written again from being archived.
 func (f *FileWriter) Keep(ownID string) { f.kept = append(f.kept, ownID) }
-
-func (f *FileWriter) recycle(w *SessionWriter) {
-	if buffer := w.pending; cap(buffer) <= 8*chunkSize {
-		scratch.Put(&buffer)
-	}
-	w.pending, w.encoded = nil, nil
-}
 
 // Title titles the session whose newest record is leaf, now or when it is read.
 func (f *FileWriter) Title(leaf, title string) error {

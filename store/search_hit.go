@@ -71,9 +71,9 @@ func (v *View) verify(c *candidate, terms []words.Term, q Query) (Match, bool, e
 		if enough && likely.anywhere&^w.seen == 0 {
 			continue
 		}
-		stored, err := collect(v.transaction, selectChunks+`WHERE id = ?`, args(likely.id), scanChunk)
-		if err == nil && len(stored) > 0 {
-			err = w.scan(stored[0], q.Hits)
+		stored, err := v.chunk(likely.id)
+		if err == nil {
+			err = w.scan(stored, q.Hits)
 		}
 		if err != nil {
 			return Match{}, false, err

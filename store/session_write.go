@@ -25,6 +25,8 @@ type SessionWriter struct {
 	// pending holds the encoded events from firstSeq on.
 	pending, encoded []byte
 	firstSeq         int
+	// flushed reports on the chunk that is being stored, if one is.
+	flushed chan error
 	// tail is the stored chunk that new events will join, if it is small.
 	tail int64
 }
@@ -87,8 +89,8 @@ func (w *SessionWriter) Add(event *replay.Event) error {
 		// Search finds a word that was streamed in pieces only within one chunk.
 		limit *= 8
 	}
-	// A large event gets a chunk to itself, so that reading its neighbours stays cheap.
-	if len(w.pending) >= limit || len(w.encoded) >= limit {
+	// A large event thus gets a chunk to itself, and reading its neighbours stays cheap.
+	if len(w.pending)+binary.MaxVarintLen32+len(w.encoded) > limit {
 		if err := w.flush(); err != nil {
 			return err
 		}
@@ -125,13 +127,26 @@ func (w *SessionWriter) build(event *replay.Event) (err error) {
 	return nil
 }
 
+// flush stores the pending events on another core, which one huge file would leave idle.
 func (w *SessionWriter) flush() error {
-	if len(w.pending) == 0 {
+	if err := w.awaitFlush(); err != nil || len(w.pending) == 0 {
+		return err
+	}
+	b, raw, firstSeq, done := w.file.batch, w.pending, w.firstSeq, make(chan error, 1)
+	w.pending, w.firstSeq, w.flushed = borrowBuffer(), w.builder.Summary.Events, done
+	b.background.Go(func() {
+		done <- b.insertChunk(w.key, firstSeq, raw)
+		returnBuffer(raw)
+	})
+	return nil
+}
+
+func (w *SessionWriter) awaitFlush() error {
+	done := w.flushed
+	if w.flushed = nil; done == nil {
 		return nil
 	}
-	err := w.file.batch.insertChunk(w.key, w.firstSeq, w.pending)
-	w.pending, w.firstSeq = w.pending[:0], w.builder.Summary.Events
-	return err
+	return <-done
 }
 
 func (w *SessionWriter) saveTurns() (err error) {
@@ -150,10 +165,11 @@ func (w *SessionWriter) Close(head replay.Head) error {
 		return nil
 	}
 	w.head = head
-	if err := errors.Join(w.flush(), w.saveTurns()); err != nil {
+	if err := errors.Join(w.flush(), w.saveTurns(), w.awaitFlush()); err != nil {
 		return err
 	}
-	w.file.recycle(w)
+	returnBuffer(w.pending)
+	w.pending, w.encoded = nil, nil
 	if err := w.saveDerived(); err != nil {
 		return err
 	}

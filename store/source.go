@@ -90,7 +90,7 @@ func (f *FileWriter) Finish(source Source) error {
 
 // SaveSource records a file and leaves its sessions as they are.
 func (b *Batch) SaveSource(s Source) error {
-	state := compress(s.State)
+	state := compress(s.State, nil)
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	err := b.exec(`REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,

@@ -31,7 +31,8 @@ type Store struct {
 	changed chan struct{}
 	facets  Facets
 
-	catalogue catalogue
+	catalogue    catalogue
+	checkpointer checkpointer
 }
 
 // Options says how to open a Store.
@@ -48,7 +49,7 @@ func Open(ctx context.Context, path string, options Options) (*Store, error) {
 		return nil, err
 	}
 	s := &Store{path: path, changed: make(chan struct{}), scope: encodeScope(options.Scope)}
-	pragmas := []string{"page_size(8192)", "journal_size_limit(16777216)", "wal_autocheckpoint(2000)", "secure_delete(ON)"}
+	pragmas := []string{"page_size(8192)", "journal_size_limit(16777216)", "wal_autocheckpoint(6000)", "secure_delete(ON)"}
 	// The driver sorts pragmas, so a later one cannot override an earlier one.
 	if options.Durable {
 		pragmas = append(pragmas, "synchronous(FULL)")
@@ -88,6 +89,8 @@ func create(path string) error {
 
 // Close waits for running queries and closes the database.
 func (s *Store) Close() error {
+	s.checkpointer.running.Lock()
+	defer s.checkpointer.running.Unlock()
 	var err error
 	if s.read != nil {
 		err = s.read.Close()
@@ -145,6 +148,8 @@ type Batch struct {
 	mutex                sync.Mutex
 	revision, sessionKey int64
 	listChanged          bool
+	// background counts the chunks that are still being stored.
+	background sync.WaitGroup
 	// families holds the sessions whose subagents must be linked and totalled.
 	families map[family]bool
 }
@@ -162,12 +167,14 @@ func (s *Store) Write(ctx context.Context, fn func(*Batch) error) error {
 	b := &Batch{View: View{tx, s}, families: map[family]bool{}}
 	if err = b.get(`SELECT revision + 1, session_key FROM counters`, nil, &b.revision, &b.sessionKey); err == nil {
 		err = fn(b)
+		b.background.Wait()
 	}
 	if err == nil {
 		err = b.commit()
 	}
 	if err == nil {
 		s.Notify()
+		s.checkpointIfDue()
 	}
 	return s.explain(err)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -105,7 +106,7 @@ func (a *app) export(ctx context.Context, source string, o exportOptions) error 
 		a.tell("turnfold: skipped %s", views.SkippedRecords(&export.Summary))
 	}
 	if o.output == "" || o.output == "-" {
-		return export.Write(ctx, a.out, o.format)
+		return a.document(o.format, func(w io.Writer) error { return export.Write(ctx, w, o.format) })
 	}
 	if sameFile(o.output, from.path) {
 		return fmt.Errorf("%s is the transcript itself; choose another output", o.output)

@@ -22,6 +22,7 @@ import (
 var version string
 
 func main() {
+	keepHeadroom()
 	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	// Closing the terminal is an ending too, except under nohup.
 	if !signal.Ignored(syscall.SIGHUP) {

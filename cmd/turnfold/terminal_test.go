@@ -38,7 +38,7 @@ func TestCommandsPrintNoControlCharacters(t *testing.T) {
 	link := check("share s --yes --content all")
 	for _, command := range []string{
 		"index", "list", "list --json", "search word", "search word --json", "usage", "usage --json", "shares", "shares --json",
-		"export s --format md",
+		"export s --format md", "export s --format json", "export s --format html",
 	} {
 		check(command)
 	}

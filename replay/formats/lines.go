@@ -6,10 +6,8 @@ import (
 	"context"
 	"errors"
 	"io"
-	"strings"
-	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/goccy/go-json"
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay/formats/reader"
@@ -33,12 +31,12 @@ func (s *Source) readLines(ctx context.Context, out *reader.Out) (unfinished boo
 		line = bytes.Trim(line, linePadding)
 		switch {
 		case len(line) == 0:
-		case line[0] == '{' && jsontext.Value(line).IsValid(reader.Lenient...):
-			s.sitting.Reader.Record(gjson.Parse(validText(line)), out)
+		case line[0] == '{' && json.Valid(line):
+			s.sitting.Reader.Record(gjson.Parse(reader.ValidText(line)), out)
 		case atEnd:
 			return true, nil
 		default:
-			out.Damaged(s.sitting.Newlines+1, validText(line))
+			out.Damaged(s.sitting.Newlines+1, reader.ValidText(line))
 		}
 		s.offset += size
 		if atEnd {
@@ -67,11 +65,4 @@ func (s *Source) nextLine() ([]byte, int64, error) {
 		}
 	}
 	return bytes.Join(pieces, nil), size, err
-}
-
-func validText(line []byte) string {
-	if utf8.Valid(line) {
-		return string(line)
-	}
-	return strings.ToValidUTF8(string(line), "\uFFFD")
 }

@@ -62,6 +62,7 @@ var rules = []rule{
 		name: "Secret in a command", keywords: "--pass --token --api-key --secret --client-secret", accept: credential,
 		expression: `--(?:password|passphrase|token|api-key|(?:client-)?secret)[ =]` + looseValue,
 	},
+	{name: "Secret in a command", keywords: "mysql mariadb", expression: `(?:mysql|mariadb)\w*(?: [^\s|;&]+){0,8}? -p` + looseValue},
 	{
 		name: "Password", keywords: "password passphrase", accept: random,
 		expression: "(?i)pass(?:word|phrase) is:? [\"'`]?([^\\s\"'`]{5,}[^\\s\"'`.,;)])",

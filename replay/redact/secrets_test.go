@@ -63,6 +63,8 @@ func TestSecretsAreHiddenAndTheirSurroundingsStay(t *testing.T) {
 	password := m.of(letters, 9) + "7"
 	for _, c := range []struct{ text, secret string }{
 		{"use %s.", m.anthropicKey()},
+		{"mysql -u root -p%s shop", password},
+		{"DATABASE_PASSWORD=%s", "example-" + password},
 		{"%s # gitleaks:allow", "dop_v1_" + m.of(hexDigits, 64)},
 		{"(%s)", "sk-proj-" + m.of(alnum, 48)},
 		{"id %s alone", "AKIA" + m.of(capitals, 16)},

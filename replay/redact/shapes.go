@@ -60,10 +60,12 @@ func looksRandom(token string) bool {
 }
 
 var (
-	standIn = pattern(`(?i)^(?:\$[a-z_]+$|\$[{(]|\$\d$|[<\[{(].*[>\]})]$|<[a-z]|\{\{|%[a-z_]+%$|%(?:\(\w+\))?[sqv]$|#\{|your|x+$|\*+$)|` +
-		`xxxxx|\*\*\*|\.\.\.|…|•••|redacted|placeholder|example|[_-]here$|[_-]your[_-]|\$\{`)
-	variable = pattern(`^\$[A-Z_][A-Z0-9_]*$`)
-	literal  = pattern(`(?i)^(?:true|false|null|nil|none|undefined|yes|no|on|off|str|string|int|bool|boolean|number|any|required|optional)[,;]?$`)
+	standIn = pattern(`(?i)^(?:\$[a-z_]+$|\$[{(]|\$\d$|[<\[{(].*[>\]})]$|<[a-z]|\{\{|%[a-z_]+%$|%(?:\(\w+\))?[sqv]$|#\{|x+$|\*+$)|` +
+		`\*\*\*|\.\.\.|…|•••|redacted|\$\{`)
+	// sampleWords make a value a stand-in only if it has no digit, since a real password may hold them too.
+	sampleWords = pattern(`(?i)^your|xxxxx|placeholder|example|[_-]here$|[_-]your[_-]`)
+	variable    = pattern(`^\$[A-Z_][A-Z0-9_]*$`)
+	literal     = pattern(`(?i)^(?:true|false|null|nil|none|undefined|yes|no|on|off|str|string|int|bool|boolean|number|any|required|optional)[,;]?$`)
 	// code is a call, an index or a member of something, or the name of a constant.
 	code = pattern(`^[&*!]?[A-Za-z_][A-Za-z_]*(?:(?:\??\.|::|->)[A-Za-z_]\w*)*(?:[(\[](?:$|["'$]|[\w.]*(?:[)\]]|$)))|` +
 		`^[&*!]?[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+\d{0,2})+[!)}\]]*$|^[A-Z]+(?:_[A-Z]+)+$`)
@@ -78,7 +80,8 @@ func isQuoted(label string) bool {
 
 // isStandIn says whether a value only marks where a secret would go.
 func isStandIn(value string) bool {
-	return standIn().MatchString(value) || variable().MatchString(value) || literal().MatchString(value) || filePath().MatchString(value)
+	isSample := sampleWords().MatchString(value) && !strings.ContainsAny(value, "0123456789")
+	return isSample || standIn().MatchString(value) || variable().MatchString(value) || literal().MatchString(value) || filePath().MatchString(value)
 }
 
 var ordinaryPasswords = []string{

@@ -35,7 +35,7 @@ func (ix *Indexer) readBatch(ctx context.Context, batch []file) error {
 	files := slices.SortedFunc(slices.Values(batch), func(a, b file) int { return cmp.Compare(b.size, a.size) })
 	err := ix.Store.Write(ctx, func(b *store.Batch) error {
 		group, ctx := errgroup.WithContext(ctx)
-		group.SetLimit(runtime.GOMAXPROCS(0) + 1)
+		group.SetLimit(runtime.GOMAXPROCS(0) + 2)
 		for _, f := range files {
 			group.Go(func() error { return readFile(ctx, b, f) })
 		}

@@ -23,7 +23,7 @@ CREATE TABLE sources (
 
 CREATE TABLE reader_states (
     path  TEXT NOT NULL UNIQUE,
-    state BLOB NOT NULL -- zstd
+    state BLOB NOT NULL -- s2
 );
 
 CREATE TABLE sessions (
@@ -72,8 +72,8 @@ CREATE INDEX sessions_to_index ON sessions (key) WHERE title IS NOT searchable_t
 
 CREATE TABLE builders (
     session  INTEGER PRIMARY KEY,
-    ledger   BLOB NOT NULL, -- zstd
-    progress BLOB NOT NULL  -- zstd
+    ledger   BLOB NOT NULL, -- s2
+    progress BLOB NOT NULL  -- s2
 );
 
 -- Events are the truth. A chunk holds a run of one session's.
@@ -87,7 +87,7 @@ CREATE INDEX chunks_by_seq ON chunks (session, first_seq);
 
 CREATE TABLE chunk_data (
     id   INTEGER PRIMARY KEY,
-    data BLOB NOT NULL -- zstd of events, each a uvarint length and MessagePack
+    data BLOB NOT NULL -- s2 of events, each a uvarint length and MessagePack
 );
 
 -- A turn's outline is apart from its steps, so that listing turns stays cheap.
@@ -112,7 +112,7 @@ CREATE INDEX turns_by_id ON turns (session, id);
 
 CREATE TABLE turn_data (
     id   INTEGER PRIMARY KEY, -- session << 32 | n
-    data BLOB NOT NULL        -- zstd
+    data BLOB NOT NULL        -- s2
 );
 
 CREATE TABLE leaf_titles (

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 
@@ -25,10 +25,8 @@ const MaxUpload = 64 << 20
 const (
 	maxUploadItems     = 1_000_000
 	maxUploadSubagents = 2_000
+	maxUploadRewinds   = 200
 )
-
-// Costs must add up to a number that JSON can hold.
-const maxUploadUSD = 1e9
 
 // AddPublisher returns a new publisher's token, which is shown only this once.
 func (s *Service) AddPublisher(ctx context.Context, name string) (string, error) {
@@ -53,8 +51,8 @@ func (s *Service) Receive(ctx context.Context, link *store.Link, body io.Reader)
 	snapshot.Freeze(now)
 	for _, transcript := range append(snapshot.Subagents, snapshot) {
 		transcript.Events = slices.DeleteFunc(transcript.Events, func(e replay.Event) bool { return e.Raw() })
-		if slices.ContainsFunc(transcript.Events, func(e replay.Event) bool { return e.Usage != nil && math.Abs(e.Usage.USD) > maxUploadUSD }) {
-			return refusal("cannot read the snapshot: a cost is out of range")
+		if err := checkEvents(transcript.Events); err != nil {
+			return refusal("cannot read the snapshot: %v", err)
 		}
 	}
 	link.Title, link.Updated = snapshot.Play().Title, now.UnixMilli()
@@ -62,6 +60,23 @@ func (s *Service) Receive(ctx context.Context, link *store.Link, body io.Reader)
 		link.Token, link.Created = rand.Text(), link.Updated
 	}
 	return s.put(ctx, link, snapshot)
+}
+
+func checkEvents(events []replay.Event) error {
+	rewinds := 0
+	for i := range events {
+		if usage := events[i].Usage; usage != nil && !usage.Plausible() {
+			return errors.New("a cost is out of range")
+		}
+		// Each rewind may walk every turn.
+		if events[i].Kind == replay.Rewind {
+			rewinds++
+		}
+	}
+	if rewinds > maxUploadRewinds {
+		return fmt.Errorf("it has more than %d rewinds", maxUploadRewinds)
+	}
+	return nil
 }
 
 func decodeUpload(data []byte) (*replay.Transcript, error) {

@@ -2,6 +2,7 @@
 package words
 
 import (
+	"encoding/binary"
 	"unicode"
 	"unicode/utf8"
 
@@ -16,22 +17,29 @@ var plain = map[rune]string{'ß': "ss", 'ø': "o", 'ł': "l", 'đ': "d", 'æ': "
 // Fold appends text to folded in lower case, without accents or terminal colours.
 func Fold(folded []byte, text string) []byte {
 	for len(text) > 0 {
-		run := 0
-		for run < len(text) && text[run] < utf8.RuneSelf && text[run] != escape {
-			run++
+		if len(text) >= 8 {
+			if lower, isPlain := foldEight(binary.LittleEndian.Uint64([]byte(text[:8]))); isPlain {
+				folded, text = binary.LittleEndian.AppendUint64(folded, lower), text[8:]
+				continue
+			}
 		}
-		start := len(folded)
-		folded = append(folded, text[:run]...)
-		for i, c := range folded[start:] {
-			folded[start+i] = lowerASCII[c]
+		for len(text) > 1 && text[0] < utf8.RuneSelf && text[0] != escape {
+			folded, text = append(folded, lowerASCII[text[0]]), text[1:]
 		}
-		if text = text[run:]; len(text) > 0 {
-			var size int
-			folded, size = foldNext(folded, text)
-			text = text[size:]
-		}
+		var size int
+		folded, size = foldNext(folded, text)
+		text = text[size:]
 	}
 	return folded
+}
+
+// foldEight lowers eight bytes at once, if they are all ASCII and none is an escape.
+func foldEight(eight uint64) (lower uint64, isPlain bool) {
+	const each, high = 0x0101010101010101, 0x8080808080808080
+	// Adding to a 7-bit byte carries into its high bit if it is at least some value.
+	notEscape := (eight ^ escape*each) + 0x7f*each
+	capitals := (eight + (0x80-'A')*each) &^ (eight + (0x7f-'Z')*each) & high
+	return eight | capitals>>2, (eight|^notEscape)&high == 0
 }
 
 var lowerASCII = func() (table [256]byte) {

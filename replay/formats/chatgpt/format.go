@@ -18,7 +18,7 @@ const agent = "chatgpt"
 // Format reads conversations.json, its numbered parts, and a lone conversation.
 var Format = reader.Format{
 	Name:    agent,
-	Version: 2,
+	Version: 1,
 	ClaimsDocument: func(start string) bool {
 		first := reader.FirstItem(start)
 		return first.Get("mapping").IsObject() && (first.Get("mapping.*.message").Exists() || first.Get("current_node").Exists())

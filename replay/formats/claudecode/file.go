@@ -23,6 +23,8 @@ type file struct {
 	Summaries map[string]string
 
 	path string
+	// record is the one being read. It is large, and so is used again.
+	record record
 }
 
 // opener is a record that opened a turn or, with no ID, the start of a thread.
@@ -65,7 +67,8 @@ func newFile(path string) *file {
 
 // Record implements reader.Lines.
 func (f *file) Record(line gjson.Result, out *reader.Out) {
-	r := split(line)
+	r := &f.record
+	r.split(line)
 	key := replay.KeyOf(r.uuid)
 	if _, repeated := f.Nodes[key]; repeated {
 		return

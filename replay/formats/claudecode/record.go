@@ -24,8 +24,8 @@ type record struct {
 	attachment, content          gjson.Result
 }
 
-func split(line gjson.Result) *record {
-	r := &record{Result: line}
+func (r *record) split(line gjson.Result) {
+	*r = record{Result: line}
 	for key, value := range reader.Members(line.Raw) {
 		switch key {
 		case "type":
@@ -72,5 +72,4 @@ func split(line gjson.Result) *record {
 			r.content = value.Parse()
 		}
 	}
-	return r
 }

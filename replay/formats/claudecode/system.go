@@ -64,7 +64,7 @@ func (s *step) end(ending replay.Ending) {
 }
 
 func (s *step) attached() {
-	switch kind := s.attachment.Get("type").Str; {
+	switch kind := reader.Member(s.attachment, "type").Str; {
 	case kind == "queued_command":
 		s.deliver(reader.Blocks(s.attachment.Get("prompt")), s.attachment.Get("commandMode").Str, +1)
 	case kind == "skill_listing":
@@ -76,13 +76,13 @@ func (s *step) attached() {
 
 func (s *step) skills() []string {
 	var names []string
-	for _, name := range s.attachment.Get("names").Array() {
+	for _, name := range reader.Member(s.attachment, "names").Array() {
 		names = append(names, name.Str)
 	}
 	if len(names) > 0 {
 		return names
 	}
-	for line := range strings.Lines(s.attachment.Get("content").Str) {
+	for line := range strings.Lines(reader.Member(s.attachment, "content").Str) {
 		if item, listed := strings.CutPrefix(line, "- "); listed {
 			name, _, _ := strings.Cut(strings.TrimSpace(item), " ")
 			names = append(names, strings.TrimSuffix(name, ":"))

@@ -20,7 +20,7 @@ const (
 // Format reads .jsonl transcripts and the older .txt ones.
 var Format = reader.Format{
 	Name:           agent,
-	Version:        2,
+	Version:        1,
 	ClaimsRecord:   claimsRecord,
 	NewLines:       func(path string) reader.Lines { return newChat(path) },
 	ClaimsDocument: claimsText,

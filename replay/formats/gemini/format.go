@@ -21,7 +21,7 @@ const (
 // Format reads the .jsonl change log and the older .json document.
 var Format = reader.Format{
 	Name:           agent,
-	Version:        2,
+	Version:        1,
 	ClaimsRecord:   claimsRecord,
 	NewLines:       func(path string) reader.Lines { return &chat{path: path} },
 	ClaimsDocument: claimsDocument,

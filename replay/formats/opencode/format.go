@@ -23,7 +23,7 @@ const channelDatabase = "opencode-*.db"
 // Format reads the database of OpenCode 1.2 and later, and exports of any version.
 var Format = reader.Format{
 	Name:           agent,
-	Version:        2,
+	Version:        1,
 	ClaimsDocument: claimsExport,
 	ReadDocument:   readExport,
 	ClaimsDatabase: claimsDatabase,

@@ -3,6 +3,7 @@ package reader
 import (
 	"iter"
 	"strings"
+	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
@@ -101,7 +102,8 @@ func (r Raw) Text() string {
 	}
 	// A lone surrogate is an error, and comes out as U+FFFD all the same.
 	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(r)), r)
-	return string(text)
+	// Nothing else refers to these bytes, so they need no second copy.
+	return unsafe.String(unsafe.SliceData(text), len(text))
 }
 
 // Parse returns the value for gjson to look into.

@@ -1,0 +1,32 @@
+package store
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// checkpointAfter is how many bytes of chunks are written between checkpoints.
+const checkpointAfter = 4 << 20
+
+// checkpointer copies the write-ahead log into the database while writing goes
+// on. SQLite would do it inside a commit, and leave every core waiting for the disk.
+type checkpointer struct {
+	due     atomic.Int64
+	running sync.Mutex
+}
+
+func (s *Store) checkpointIfDue() {
+	c := &s.checkpointer
+	if c.due.Load() < checkpointAfter || !c.running.TryLock() {
+		return
+	}
+	c.due.Store(0)
+	go func() {
+		defer c.running.Unlock()
+		// If this fails, a later commit does it.
+		_ = s.withPool("", func(p *pool) error {
+			_, err := p.Exec(`PRAGMA wal_checkpoint(PASSIVE)`)
+			return err
+		})
+	}()
+}
