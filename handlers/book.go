@@ -14,7 +14,7 @@ type book interface {
 	editingTurns() ([]*replay.Turn, error)
 	outlines(from, until int) ([]store.Outline, error)
 	events(seqs []int) (replay.Events, error)
-	ledger() (replay.Ledger, error)
+	ledgers() ([]replay.Ledger, error)
 	// firstChanged is the first turn at or after from that changed since the revision.
 	firstChanged(from int, revision int64) (int, error)
 	transcript() (*replay.Transcript, error)
@@ -40,7 +40,7 @@ func (b storedBook) firstChanged(from int, revision int64) (int, error) {
 func (b storedBook) turn(id string) (*replay.Turn, error)     { return b.view.Turn(b.session, id) }
 func (b storedBook) editingTurns() ([]*replay.Turn, error)    { return b.view.EditingTurns(b.session) }
 func (b storedBook) events(seqs []int) (replay.Events, error) { return b.view.Events(b.session, seqs) }
-func (b storedBook) ledger() (replay.Ledger, error)           { return b.view.Ledger(b.session) }
+func (b storedBook) ledgers() ([]replay.Ledger, error)        { return b.view.Ledgers(b.session) }
 func (b storedBook) transcript() (*replay.Transcript, error)  { return b.view.Transcript(b.session) }
 
 type playedBook struct {
@@ -71,6 +71,6 @@ func (b playedBook) outlines(from, until int) ([]store.Outline, error) {
 
 func (b playedBook) editingTurns() ([]*replay.Turn, error)   { return b.Turns, nil }
 func (b playedBook) events([]int) (replay.Events, error)     { return b.Events, nil }
-func (b playedBook) ledger() (replay.Ledger, error)          { return b.Ledger(), nil }
+func (b playedBook) ledgers() ([]replay.Ledger, error)       { return []replay.Ledger{b.Ledger()}, nil }
 func (b playedBook) firstChanged(int, int64) (int, error)    { return len(b.Turns), nil }
 func (b playedBook) transcript() (*replay.Transcript, error) { return b.source, nil }

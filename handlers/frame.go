@@ -69,14 +69,7 @@ func (s *Server) describe(v *visit, view *store.View, session *store.Session) (e
 }
 
 func shownProgress(p ingest.Progress) views.Progress {
-	switch {
-	case p.Scanned && p.Files < ingest.ManyFiles:
-		// A live session's every line would otherwise flash a progress bar.
-		return views.Progress{Indexing: p.Unsearchable > 0, Failure: p.Failure}
-	case p.Reading():
-		return views.Progress{Reading: true, Read: p.Read, Files: p.Files, Failure: p.Failure}
-	}
-	return views.Progress{Indexing: true, Failure: p.Failure}
+	return views.Progress{Reading: p.Reading(), Lengthy: p.Lengthy || !p.Scanned, Read: p.Read, Files: p.Files, Failure: p.Failure}
 }
 
 // surround fills in the sidebar. The current session may be nil.

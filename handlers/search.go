@@ -20,7 +20,7 @@ const (
 func (s *Server) showSearch(c echo.Context) error {
 	query := store.Query{Text: strings.TrimSpace(c.QueryParam("q")), Skip: number(c.QueryParam("skip")), Limit: matchesPerPage, Hits: hitsPerMatch}
 	return s.showPage(c, "Search", "/search", func(view *store.View, frame views.Frame) (_ templ.Component, err error) {
-		results := views.Results{Query: query.Text, Continued: query.Skip > 0, Partial: frame.Progress.Reading || frame.Progress.Indexing}
+		results := views.Results{Query: query.Text, Continued: query.Skip > 0, Partial: frame.Progress.Lengthy}
 		if id := c.QueryParam("session"); id != "" {
 			if query.Within, err = view.Session(id); err != nil {
 				return nil, err

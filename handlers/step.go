@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 
@@ -101,19 +102,22 @@ func (v *visit) goTo(address string) reply {
 
 // goToCall opens the session at the call that started a task.
 func goToCall(v *visit) (reply, error) {
-	ledger, err := v.book.ledger()
+	ledgers, err := v.book.ledgers()
 	if err != nil {
 		return reply{}, err
 	}
-	for _, call := range slices.Backward(ledger.Calls) {
-		if call.Key != replay.KeyOf(v.QueryParam("id")) {
-			continue
+	key := replay.KeyOf(v.QueryParam("id"))
+	for _, ledger := range ledgers {
+		for _, call := range slices.Backward(ledger.Calls) {
+			if call.Key != key {
+				continue
+			}
+			turns, err := v.book.turns(call.Turn, call.Turn+1)
+			if err != nil || len(turns) == 0 {
+				return reply{}, cmp.Or(err, store.ErrNotFound)
+			}
+			return v.goTo(v.scene.Permalink(views.StepPlace(turns[0], call.Step))), nil
 		}
-		turns, err := v.book.turns(call.Turn, call.Turn+1)
-		if err != nil || len(turns) == 0 {
-			return reply{}, err
-		}
-		return v.goTo(v.scene.Permalink(views.StepPlace(turns[0], call.Step))), nil
 	}
 	return reply{}, &store.Refusal{Reason: "the call that started this task is not in this transcript"}
 }

@@ -2,7 +2,6 @@ package replay
 
 import (
 	"maps"
-	"math"
 	"slices"
 	"strings"
 )
@@ -40,24 +39,14 @@ func NewBuilder(shelf Shelf) *Builder {
 
 // ResumeBuilder goes on from where an earlier Builder stopped.
 func ResumeBuilder(progress Progress, ledger Ledger, shelf Shelf) *Builder {
-	b := &Builder{
-		Progress: progress, Ledger: ledger, shelf: shelf,
-		inHand: map[int]*Turn{},
-		calls:  make(map[uint64]int, len(ledger.Calls)),
-		spends: make(map[uint64]int, len(ledger.Spends)),
-	}
+	b := &Builder{Progress: progress, Ledger: ledger, shelf: shelf, inHand: map[int]*Turn{}}
 	if b.Openers == nil {
 		b.Openers = map[string]int{}
 	}
 	if b.Edits == nil {
 		b.Edits = map[string][]Diff{}
 	}
-	for i, call := range ledger.Calls {
-		b.calls[call.Key] = i
-	}
-	for i, spend := range ledger.Spends {
-		b.spends[spend.Key] = i
-	}
+	b.indexLedger()
 	return b
 }
 
@@ -90,9 +79,7 @@ func (b *Builder) Add(e *Event) int {
 	case Commands:
 		b.advertise(e)
 	case Spent:
-		if e.Usage.Plausible() {
-			b.spend(e)
-		}
+		b.spend(e)
 	case About:
 		b.learn(e.Facts)
 	case Unknown:
@@ -244,17 +231,6 @@ func (b *Builder) learn(facts *Facts) {
 		s.Branch = strings.Clone(facts.Branch)
 	}
 	b.usedModel(facts.Model)
-}
-
-// Plausible says whether the figures could be real. One that overflows would spoil every total that it joins.
-func (u *Usage) Plausible() bool {
-	const limit = 1 << 40
-	if u == nil {
-		return false
-	}
-	t := u.Tokens
-	counts := []int64{t.Input, t.Output, t.CacheRead, t.CacheWrite, t.CacheWriteHour}
-	return math.Abs(u.USD) < limit && slices.Min(counts) > -limit && slices.Max(counts) < limit
 }
 
 func (b *Builder) usedModel(model string) {

@@ -32,7 +32,7 @@ func (b *Builder) addToCall(turn *Turn, e *Event, step Step) *Turn {
 	case e.Kind == Result, e.Kind == Call && e.Tool != nil && e.Tool.NoResult:
 		b.finishCall(call, e)
 	}
-	record.Failed = call.Failed()
+	record.Open, record.Failed = call.Open(), call.Failed()
 	b.Summary.Edited = b.Summary.Edited || len(call.Changes) > 0
 	return turn
 }

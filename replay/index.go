@@ -151,7 +151,7 @@ type CallRecord struct {
 	Key              uint64
 	At               int64
 	Tool, Turn, Step int
-	Failed           bool
+	Open, Failed     bool
 }
 
 // ModelUsage is a total for one model.
@@ -172,6 +172,9 @@ type Progress struct {
 	Lead     []Step
 	// Edits holds the diffs of calls that have not come back, by call ID.
 	Edits map[string][]Diff
+	// Sealed totals the parts of the ledger that have been handed over, and Parts counts them.
+	Sealed Usages
+	Parts  int
 	// Titled says that a prompt, and no mere command, gave the fallback title.
 	Titled bool
 }

@@ -9,13 +9,14 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *CallRecord) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 6
-	o = append(o, 0x96)
+	// array header, size 7
+	o = append(o, 0x97)
 	o = msgp.AppendUint64(o, z.Key)
 	o = msgp.AppendInt64(o, z.At)
 	o = msgp.AppendInt(o, z.Tool)
 	o = msgp.AppendInt(o, z.Turn)
 	o = msgp.AppendInt(o, z.Step)
+	o = msgp.AppendBool(o, z.Open)
 	o = msgp.AppendBool(o, z.Failed)
 	return
 }
@@ -28,8 +29,8 @@ func (z *CallRecord) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		err = msgp.WrapError(err)
 		return
 	}
-	if zb0001 != 6 {
-		err = msgp.ArrayError{Wanted: 6, Got: zb0001}
+	if zb0001 != 7 {
+		err = msgp.ArrayError{Wanted: 7, Got: zb0001}
 		return
 	}
 	z.Key, bts, err = msgp.ReadUint64Bytes(bts)
@@ -57,6 +58,11 @@ func (z *CallRecord) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		err = msgp.WrapError(err, "Step")
 		return
 	}
+	z.Open, bts, err = msgp.ReadBoolBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Open")
+		return
+	}
 	z.Failed, bts, err = msgp.ReadBoolBytes(bts)
 	if err != nil {
 		err = msgp.WrapError(err, "Failed")
@@ -68,7 +74,7 @@ func (z *CallRecord) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *CallRecord) Msgsize() (s int) {
-	s = 1 + msgp.Uint64Size + msgp.Int64Size + msgp.IntSize + msgp.IntSize + msgp.IntSize + msgp.BoolSize
+	s = 1 + msgp.Uint64Size + msgp.Int64Size + msgp.IntSize + msgp.IntSize + msgp.IntSize + msgp.BoolSize + msgp.BoolSize
 	return
 }
 
@@ -381,9 +387,9 @@ func (z OpenerKind) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Progress) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// map header, size 7
+	// map header, size 9
 	// string "Summary"
-	o = append(o, 0x87, 0xa7, 0x53, 0x75, 0x6d, 0x6d, 0x61, 0x72, 0x79)
+	o = append(o, 0x89, 0xa7, 0x53, 0x75, 0x6d, 0x6d, 0x61, 0x72, 0x79)
 	o, err = z.Summary.MarshalMsg(o)
 	if err != nil {
 		err = msgp.WrapError(err, "Summary")
@@ -429,6 +435,25 @@ func (z *Progress) MarshalMsg(b []byte) (o []byte, err error) {
 			}
 		}
 	}
+	// string "Sealed"
+	o = append(o, 0xa6, 0x53, 0x65, 0x61, 0x6c, 0x65, 0x64)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Sealed)))
+	for za0008 := range z.Sealed {
+		// map header, size 2
+		// string "Usage"
+		o = append(o, 0x82, 0xa5, 0x55, 0x73, 0x61, 0x67, 0x65)
+		o, err = z.Sealed[za0008].Usage.MarshalMsg(o)
+		if err != nil {
+			err = msgp.WrapError(err, "Sealed", za0008, "Usage")
+			return
+		}
+		// string "Reported"
+		o = append(o, 0xa8, 0x52, 0x65, 0x70, 0x6f, 0x72, 0x74, 0x65, 0x64)
+		o = msgp.AppendBool(o, z.Sealed[za0008].Reported)
+	}
+	// string "Parts"
+	o = append(o, 0xa5, 0x50, 0x61, 0x72, 0x74, 0x73)
+	o = msgp.AppendInt(o, z.Parts)
 	// string "Titled"
 	o = append(o, 0xa6, 0x54, 0x69, 0x74, 0x6c, 0x65, 0x64)
 	o = msgp.AppendBool(o, z.Titled)
@@ -572,6 +597,60 @@ func (z *Progress) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				}
 				z.Edits[za0005] = za0006
 			}
+		case "Sealed":
+			var zb0007 uint32
+			zb0007, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Sealed")
+				return
+			}
+			if cap(z.Sealed) >= int(zb0007) {
+				z.Sealed = (z.Sealed)[:zb0007]
+			} else {
+				z.Sealed = make(Usages, zb0007)
+			}
+			for za0008 := range z.Sealed {
+				var zb0008 uint32
+				zb0008, bts, err = msgp.ReadMapHeaderBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Sealed", za0008)
+					return
+				}
+				for zb0008 > 0 {
+					zb0008--
+					field, bts, err = msgp.ReadMapKeyZC(bts)
+					if err != nil {
+						err = msgp.WrapError(err, "Sealed", za0008)
+						return
+					}
+					switch msgp.UnsafeString(field) {
+					case "Usage":
+						bts, err = z.Sealed[za0008].Usage.UnmarshalMsg(bts)
+						if err != nil {
+							err = msgp.WrapError(err, "Sealed", za0008, "Usage")
+							return
+						}
+					case "Reported":
+						z.Sealed[za0008].Reported, bts, err = msgp.ReadBoolBytes(bts)
+						if err != nil {
+							err = msgp.WrapError(err, "Sealed", za0008, "Reported")
+							return
+						}
+					default:
+						bts, err = msgp.Skip(bts)
+						if err != nil {
+							err = msgp.WrapError(err, "Sealed", za0008)
+							return
+						}
+					}
+				}
+			}
+		case "Parts":
+			z.Parts, bts, err = msgp.ReadIntBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Parts")
+				return
+			}
 		case "Titled":
 			z.Titled, bts, err = msgp.ReadBoolBytes(bts)
 			if err != nil {
@@ -617,7 +696,11 @@ func (z *Progress) Msgsize() (s int) {
 			}
 		}
 	}
-	s += 7 + msgp.BoolSize
+	s += 7 + msgp.ArrayHeaderSize
+	for za0008 := range z.Sealed {
+		s += 1 + 6 + z.Sealed[za0008].Usage.Msgsize() + 9 + msgp.BoolSize
+	}
+	s += 6 + msgp.IntSize + 7 + msgp.BoolSize
 	return
 }
 

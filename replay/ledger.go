@@ -34,27 +34,6 @@ func (l *Ledger) name(name string) int {
 	return len(l.Names) - 1
 }
 
-// spend keeps the largest report of each API message, since counts grow as it streams.
-func (b *Builder) spend(e *Event) {
-	if e.Usage == nil {
-		return
-	}
-	t := e.Usage.Tokens
-	b.usedModel(e.Usage.Model)
-	spend := Spend{
-		Key: KeyOf(e.ID), At: e.At, Model: b.Ledger.name(e.Usage.Model), USD: e.Usage.USD,
-		Input: t.Input, Output: t.Output, CacheRead: t.CacheRead, CacheWrite: t.CacheWrite, CacheWriteHour: t.CacheWriteHour,
-	}
-	i, repeated := b.spends[spend.Key]
-	switch {
-	case !repeated || spend.Key == 0:
-		b.spends[spend.Key] = len(b.Ledger.Spends)
-		b.Ledger.Spends = append(b.Ledger.Spends, spend)
-	case t.Total() >= b.Ledger.Spends[i].tokens().Total():
-		b.Ledger.Spends[i] = spend
-	}
-}
-
 // EachSpend visits every API message of the ledgers once: in the ledger that
 // reports the most for it or, between equals, the first.
 func EachSpend(ledgers []Ledger, visit func(ledger int, at int64, usage ModelUsage)) {
@@ -97,6 +76,15 @@ func AddUsage(totals []ModelUsage, usage ModelUsage) []ModelUsage {
 		}
 	}
 	return append(totals, usage)
+}
+
+// With returns the sum of u and more.
+func (u Usages) With(more Usages) Usages {
+	sum := slices.Clone(u)
+	for _, usage := range more {
+		sum = AddUsage(sum, usage)
+	}
+	return sum
 }
 
 // Cost is what some usage comes to.

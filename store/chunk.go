@@ -105,10 +105,11 @@ func (b *Batch) insertChunk(session int64, firstSeq int, raw []byte) error {
 	b.store.checkpointer.due.Add(int64(len(data)))
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	if err := b.exec(`INSERT INTO chunks (session, first_seq, size) VALUES (?, ?, ?)`, session, firstSeq, len(raw)); err != nil {
+	b.chunkID++
+	if err := b.exec(`INSERT INTO chunks VALUES (?, ?, ?, ?)`, b.chunkID, session, firstSeq, len(raw)); err != nil {
 		return err
 	}
-	return b.exec(`INSERT INTO chunk_data (id, data) VALUES (last_insert_rowid(), ?)`, data)
+	return b.exec(`INSERT INTO chunk_data VALUES (?, ?)`, b.chunkID, data)
 }
 
 func (b *Batch) deleteChunk(id int64) error {

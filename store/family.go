@@ -23,13 +23,20 @@ func (b *Batch) members(column string, f family) ([]member, error) {
 // settleFamilies links subagents to their parents, whichever was read first,
 // and gives each parent the tokens and the clock of them all.
 func (b *Batch) settleFamilies() error {
+	var ids []string
 	for f := range b.families {
+		ids = append(ids, f.id)
+	}
+	// Most sessions have no subagent.
+	families, err := collect(b.transaction, `SELECT DISTINCT agent, parent_id FROM sessions WHERE parent_id IN (SELECT CAST(unhex(value) AS TEXT) FROM json_each(?))`,
+		args(hexList(ids)), func(rows *sql.Rows, f *family) error { return rows.Scan(&f.agent, &f.id) })
+	if err != nil {
+		return err
+	}
+	for _, f := range families {
 		children, err := b.members("parent_id", f)
 		if err != nil {
 			return err
-		}
-		if len(children) == 0 {
-			continue
 		}
 		parents, err := b.members("own_id", f)
 		for i := 0; err == nil && len(parents) > 0 && i < len(children); i++ {
@@ -68,18 +75,10 @@ func nearest(parents []member, child member) int64 {
 
 func (b *Batch) totalFamily(key int64) error {
 	const inFamily = ` (key = ?1 OR parent_key = ?1)`
-	ledgers, err := collect(b.transaction, `SELECT ledger FROM sessions JOIN builders ON session = key WHERE`+inFamily+` ORDER BY key <> ?1, own_id`, args(key), scanLedger)
+	ledgers, err := collect(b.transaction, `SELECT data FROM `+sessionLedgers+` WHERE`+inFamily+` ORDER BY key <> ?1, own_id`, args(key), scanLedger)
 	if err != nil {
 		return err
 	}
 	return b.exec(`UPDATE sessions SET usage = ?2, revision = ?3, updated = (SELECT max(own_updated) FROM sessions WHERE`+inFamily+`) WHERE key = ?1`,
 		key, encode(replay.Usages(replay.Totals(ledgers...))), b.revision)
-}
-
-func scanLedger(rows *sql.Rows, ledger *replay.Ledger) error {
-	var data sql.RawBytes
-	if err := rows.Scan(&data); err != nil {
-		return err
-	}
-	return unpack(data, ledger)
 }

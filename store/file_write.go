@@ -15,6 +15,8 @@ type FileWriter struct {
 	Modified int64
 	// Appending says that events continue the stored sessions and do not replace them.
 	Appending bool
+	// ReadBefore says that the file may have stored sessions that it no longer holds.
+	ReadBefore bool
 	// Gone says whether another file has vanished, and so may have moved here. Nil says never.
 	Gone func(path string) bool
 
@@ -50,10 +52,12 @@ func (f *FileWriter) Open(head replay.Head) (*SessionWriter, error) {
 			return nil, err
 		}
 	}
-	err := b.get(`SELECT 1 FROM forgotten WHERE own_id = ? AND agent = ? AND path = ?`, args(head.ID, head.Agent, f.Path), new(int))
-	if !errors.Is(err, ErrNotFound) {
-		f.forgot = true
-		return w, err
+	if b.anyForgotten {
+		err := b.get(`SELECT 1 FROM forgotten WHERE own_id = ? AND agent = ? AND path = ?`, args(head.ID, head.Agent, f.Path), new(int))
+		if !errors.Is(err, ErrNotFound) {
+			f.forgot = true
+			return w, err
+		}
 	}
 	b.sessionKey++
 	w.key, w.builder = b.sessionKey, replay.NewBuilder(w.shelf)

@@ -104,7 +104,7 @@ func (b *Batch) rebuild(key int64) error {
 	if _, err := w.head.UnmarshalMsg(head); err != nil {
 		return err
 	}
-	if err := b.execAll(deleteTurns, key); err != nil {
+	if err := b.execAll(deleteDerived, key); err != nil {
 		return err
 	}
 	w.builder = replay.NewBuilder(w.shelf)

@@ -25,7 +25,7 @@ func TestPragmasTakeEffect(t *testing.T) {
 			}
 		}
 		check(s.written, own)
-		check(s.written, map[string]string{"journal_mode": "wal", "page_size": "8192", "busy_timeout": "120000", "journal_size_limit": "16777216", "wal_autocheckpoint": "2000"})
+		check(s.written, map[string]string{"journal_mode": "wal", "page_size": "8192", "busy_timeout": "120000", "journal_size_limit": "16777216", "wal_autocheckpoint": "6000"})
 		check(s.read, map[string]string{"query_only": "1", "busy_timeout": "120000"})
 	}
 }

@@ -142,15 +142,6 @@ func (v *View) ownTranscript(session *Session) (*replay.Transcript, error) {
 	return transcript, nil
 }
 
-// Ledger returns the session's own API messages and tool calls.
-func (v *View) Ledger(session *Session) (replay.Ledger, error) {
-	ledgers, err := collect(v.transaction, `SELECT ledger FROM builders WHERE session = ?`, args(session.key), scanLedger)
-	if err != nil || len(ledgers) == 0 {
-		return replay.Ledger{}, err
-	}
-	return ledgers[0], nil
-}
-
 // Star marks or unmarks a session.
 func (b *Batch) Star(session *Session, starred bool) error {
 	return b.exec(`UPDATE sessions SET starred = ?, revision = ? WHERE key = ?`, starred, b.revision, session.key)

@@ -5,7 +5,8 @@ import (
 	"errors"
 )
 
-var deleteTurns = []string{
+var deleteDerived = []string{
+	`DELETE FROM ledgers WHERE id >= ?1 << 32 AND id < (?1 + 1) << 32`,
 	`DELETE FROM turns WHERE session = ?`,
 	`DELETE FROM turn_data WHERE id >= ?1 << 32 AND id < (?1 + 1) << 32`,
 }
@@ -54,6 +55,9 @@ func (b *Batch) forget(session *Session) error {
 // another path, or has forgotten its parent.
 func (w *SessionWriter) forgotten(origin int64) (bool, error) {
 	b, head, path := w.file.batch, &w.head, w.file.Path
+	if !b.anyForgotten {
+		return false, nil
+	}
 	err := b.get(`SELECT 1 FROM forgotten WHERE own_id = ? AND agent = ? AND origin = ? AND origin <> 0`, args(head.ID, head.Agent, origin), new(int))
 	if errors.Is(err, ErrNotFound) && head.Parent != "" {
 		err = b.get(`SELECT 1 FROM forgotten WHERE own_id = ?1 AND agent = ?2
@@ -95,5 +99,5 @@ func (b *Batch) deleteSession(key int64) error {
 		`DELETE FROM title_words WHERE rowid = ?`,
 		`UPDATE sessions SET parent_key = NULL WHERE parent_key = ?`,
 		`DELETE FROM sessions WHERE key = ?`,
-	}, deleteTurns...), key)
+	}, deleteDerived...), key)
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"regexp"
@@ -57,7 +58,7 @@ func (w *SessionWriter) placeAmongVersions() error {
 			return err
 		}
 	}
-	if w.stored {
+	if w.stored || id == "" && w.id == safeID(w.head.ID) {
 		return nil
 	}
 	if id == "" {
@@ -105,15 +106,19 @@ func (b *Batch) holdsAllTurns(session, of int64) (holds bool, err error) {
 	return holds, err
 }
 
+func safeID(ownID string) string {
+	return cmp.Or(unsafeInID.ReplaceAllString(ownID[:min(len(ownID), maxIDLength)], "_"), "_")
+}
+
 func (b *Batch) freeID(ownID string) (string, error) {
-	base := unsafeInID.ReplaceAllString(ownID[:min(len(ownID), maxIDLength)], "_")
+	base := safeID(ownID)
 	var taken int
 	if err := b.get(`SELECT count(*) FROM sessions WHERE id = ?1 OR id > ?1 || '~' AND id < ?1 || char(127)`, args(base), &taken); err != nil {
 		return "", err
 	}
 	for n := taken + 1; ; n++ {
 		id := base + "~" + strconv.Itoa(n)
-		if n == 1 && base != "" {
+		if n == 1 {
 			id = base
 		}
 		if err := b.get(`SELECT 1 FROM sessions WHERE id = ?`, args(id), new(int)); errors.Is(err, ErrNotFound) {

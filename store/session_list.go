@@ -3,10 +3,8 @@ package store
 import (
 	"database/sql"
 	"encoding/json"
-	"maps"
 	"math"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -80,51 +78,22 @@ func (v *View) List(f Filter) ([]*Session, error) {
 		states, f.Now.Add(-replay.LiveFor).UnixMilli(), limit)
 }
 
-// Facets is what the list can be filtered by.
-type Facets struct {
-	Sessions                           int
-	Projects, Agents, Models, Branches []string
-
-	revision int64
+// Neighbours returns the ids of the sessions on each side of this one in the list, or "".
+func (v *View) Neighbours(session *Session) (newer, older string, err error) {
+	var before, after sql.NullString
+	const others = `(SELECT id FROM sessions WHERE ` + listed + ` AND ` + inScope + ` AND (updated, key) `
+	err = v.get(`SELECT `+others+`> (?2, ?3) ORDER BY updated, key LIMIT 1), `+others+`< (?2, ?3) ORDER BY updated DESC, key DESC LIMIT 1)`,
+		args(v.store.scope, session.UpdatedAt, session.key), &before, &after)
+	return before.String, after.String, err
 }
 
-// Facets returns the values that listed sessions have. The result is shared.
-func (v *View) Facets() (Facets, error) {
-	s := v.store
-	var facets Facets
-	if err := v.get(`SELECT list_revision FROM counters`, nil, &facets.revision); err != nil {
-		return facets, err
-	}
-	s.mutex.Lock()
-	cached := s.facets
-	s.mutex.Unlock()
-	if cached.revision == facets.revision {
-		return cached, nil
-	}
-	projects, agents, models, branches := map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
-	err := v.each(`SELECT count(*), project, agent_name, models, branch FROM sessions NOT INDEXED WHERE `+listed+` AND `+inScope+` GROUP BY 2, 3, 4, 5`,
-		args(s.scope), func(rows *sql.Rows) error {
-			var count int
-			var project, agent, used, branch string
-			err := rows.Scan(&count, &project, &agent, &used, &branch)
-			facets.Sessions += count
-			projects[project], agents[agent], branches[branch] = true, true, true
-			for model := range strings.SplitSeq(used, "\n") {
-				models[model] = true
-			}
-			return err
-		})
-	if err != nil {
-		return facets, err
-	}
-	facets.Projects, facets.Agents, facets.Models, facets.Branches = sortedNames(projects), sortedNames(agents), sortedNames(models), sortedNames(branches)
-	s.mutex.Lock()
-	s.facets = facets
-	s.mutex.Unlock()
-	return facets, nil
+// WithSkips lists the sessions that hold damaged or unknown records, newest first.
+func (v *View) WithSkips() ([]*Session, error) {
+	return v.sessions(`WHERE skipped > 0 AND `+inScope+` ORDER BY updated DESC`, v.store.scope)
 }
 
-func sortedNames(set map[string]bool) []string {
-	delete(set, "")
-	return slices.SortedFunc(maps.Keys(set), func(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) })
+// Holds says whether any session is stored from a file, or from under a folder.
+func (v *View) Holds(path string) (found bool, err error) {
+	err = v.get(`SELECT EXISTS (SELECT 1 FROM sessions WHERE `+inScope+`)`, args(encodeScope([]string{path})), &found)
+	return found, err
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"encoding/binary"
 	"errors"
-	"strings"
-	"time"
 
 	"turnfold/replay"
 )
@@ -17,6 +15,7 @@ const turnsInHand = 64
 type SessionWriter struct {
 	file    *FileWriter
 	key     int64
+	id      string
 	head    replay.Head
 	builder *replay.Builder
 	// stored says that the session has a row already. A nil builder says that it is forgotten.
@@ -39,7 +38,7 @@ func (w *SessionWriter) resume() error {
 	var ledgerData, progressData []byte
 	var ledger replay.Ledger
 	var progress replay.Progress
-	if err := b.get(`SELECT ledger, progress FROM builders WHERE session = ?`, args(w.key), &ledgerData, &progressData); err != nil {
+	if err := b.get(`SELECT data, progress FROM builders JOIN ledgers ON id = session << 32 WHERE session = ?`, args(w.key), &ledgerData, &progressData); err != nil {
 		return err
 	}
 	if err := errors.Join(unpack(ledgerData, &ledger), unpack(progressData, &progress)); err != nil {
@@ -121,6 +120,11 @@ func (w *SessionWriter) reopenTail() error {
 func (w *SessionWriter) build(event *replay.Event) (err error) {
 	defer catchShelf(&err)
 	w.builder.Add(event)
+	if part, due := w.builder.Seal(); due {
+		if err := w.file.batch.saveLedger(w.key, w.builder.Parts, &part); err != nil {
+			return err
+		}
+	}
 	if w.builder.InHand() > turnsInHand {
 		return w.saveTurns()
 	}
@@ -139,6 +143,13 @@ func (w *SessionWriter) flush() error {
 		returnBuffer(raw)
 	})
 	return nil
+}
+
+func (w *SessionWriter) flushLast() error {
+	if err := w.awaitFlush(); err != nil || len(w.pending) == 0 {
+		return err
+	}
+	return w.file.batch.insertChunk(w.key, w.firstSeq, w.pending)
 }
 
 func (w *SessionWriter) awaitFlush() error {
@@ -165,7 +176,7 @@ func (w *SessionWriter) Close(head replay.Head) error {
 		return nil
 	}
 	w.head = head
-	if err := errors.Join(w.flush(), w.saveTurns(), w.awaitFlush()); err != nil {
+	if err := errors.Join(w.flushLast(), w.saveTurns()); err != nil {
 		return err
 	}
 	returnBuffer(w.pending)
@@ -177,42 +188,4 @@ func (w *SessionWriter) Close(head replay.Head) error {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	return w.placeAmongVersions()
-}
-
-func (w *SessionWriter) saveDerived() error {
-	b, head, summary := w.file.batch, &w.head, &w.builder.Summary
-	ledger, progress := pack(&w.builder.Ledger), pack(&w.builder.Progress)
-	session := replay.Session{Head: *head, Summary: *summary, Usage: replay.Totals(w.builder.Ledger)}
-	session.UpdatedAt = cmp.Or(head.UpdatedAt, w.file.Modified)
-	live, quiet := summary.LiveState, summary.QuietState
-	if head.FrozenAt != 0 {
-		live = session.State(time.Time{})
-		quiet = live
-	}
-	models := "\n" + strings.Join(summary.Models, "\n") + "\n"
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	if err := b.exec(`REPLACE INTO builders VALUES (?, ?, ?)`, w.key, ledger, progress); err != nil {
-		return err
-	}
-	b.families[family{head.Agent, cmp.Or(head.Parent, head.ID)}] = true
-	if !b.listChanged {
-		var same bool
-		err := b.get(`SELECT project = ? AND branch = ? AND models = ? AND all_turns > 0 FROM sessions WHERE key = ?`,
-			args(summary.Project(), summary.Branch, models, w.key), &same)
-		b.listChanged = err != nil || !same
-	}
-	// A new row's id stands in until placeAmongVersions gives it one.
-	return b.exec(`
-		INSERT INTO sessions (key, id, agent, own_id, path, parent_id, leaf, leaf_title, head, revision, rules, all_turns, origin,
-			own_title, title_rank, agent_name, project, branch, models, own_updated, updated, live_state, quiet_state, summary, usage)
-		VALUES (?1, char(10) || ?1, ?2, ?3, ?4, ?5, ?6, (SELECT title FROM leaf_titles WHERE leaf = ?6), ?7, ?8, ?9, ?10, ?11,
-			?12, ?13, ?14, ?15, ?16, ?17, ?18, ?18, ?19, ?20, ?21, ?22)
-		ON CONFLICT (key) DO UPDATE SET
-			(parent_id, leaf, leaf_title, head, revision, rules, all_turns, origin, own_title, title_rank, agent_name, project,
-				branch, models, own_updated, updated, live_state, quiet_state, summary, usage) =
-			(?5, ?6, coalesce(excluded.leaf_title, leaf_title), ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?18, ?19, ?20, ?21, ?22)`,
-		w.key, head.Agent, head.ID, w.file.Path, orNull(head.Parent), orNull(head.Leaf), encode(head), b.revision,
-		replay.RulesVersion, summary.AllTurns, int64(summary.Origin), summary.Title, int(summary.TitleRank), cmp.Or(head.AgentName, head.Agent),
-		summary.Project(), summary.Branch, models, session.UpdatedAt, string(live), string(quiet), encode(summary), encode(session.Usage))
 }

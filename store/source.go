@@ -52,22 +52,28 @@ func (v *View) Source(path string) (Source, error) {
 	return found[0], nil
 }
 
-// Resume returns a file with its State.
-func (b *Batch) Resume(path string) (Source, error) {
+// SourcesAt returns, by path and without their State, those of the files that have been read.
+func (v *View) SourcesAt(paths []string) (map[string]Source, error) {
+	found, err := collect(v.transaction, selectSources+`WHERE path IN (SELECT CAST(unhex(value) AS TEXT) FROM json_each(?))`, args(hexList(paths)), scanSource)
+	sources := make(map[string]Source, len(found))
+	for _, source := range found {
+		sources[source.Path] = source
+	}
+	return sources, err
+}
+
+// ReaderState returns a file's State, or nil if it has none.
+func (b *Batch) ReaderState(path string) ([]byte, error) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	source, err := b.Source(path)
-	if err != nil || source.Offset == 0 {
-		return source, err
-	}
 	var state []byte
-	if err = b.get(`SELECT state FROM reader_states WHERE path = ?`, args(path), &state); err == nil {
-		source.State, err = decompress(state, nil)
+	switch err := b.get(`SELECT state FROM reader_states WHERE path = ?`, args(path), &state); {
+	case errors.Is(err, ErrNotFound):
+		return nil, nil
+	case err != nil:
+		return nil, err
 	}
-	if errors.Is(err, ErrNotFound) {
-		source.Offset, err = 0, nil
-	}
-	return source, err
+	return decompress(state, nil)
 }
 
 // Finish records that the file has been read. After a fresh read, the sessions
@@ -78,7 +84,7 @@ func (f *FileWriter) Finish(source Source) error {
 	if f.forgot {
 		source.Offset, source.State = 0, nil
 	}
-	if err := b.SaveSource(source); err != nil || f.Appending {
+	if err := b.SaveSource(source); err != nil || f.Appending || !f.ReadBefore {
 		return err
 	}
 	kept, _ := json.Marshal(append([]string{}, f.kept...)) // never null, which NOT IN would match nothing against

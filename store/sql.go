@@ -3,8 +3,10 @@ package store
 import (
 	"context"
 	"database/sql"
+	"encoding/hex"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"modernc.org/sqlite"
@@ -131,6 +133,15 @@ func collect[T any](t *transaction, query string, args []any, scan func(*sql.Row
 func scanOne[T any](rows *sql.Rows, into *T) error { return rows.Scan(into) }
 
 func args(values ...any) []any { return values }
+
+// hexList passes strings as one JSON argument. They are in hex, since a path need not be UTF-8.
+func hexList(texts []string) string {
+	items := make([]string, len(texts))
+	for i, text := range texts {
+		items[i] = `"` + hex.EncodeToString([]byte(text)) + `"`
+	}
+	return "[" + strings.Join(items, ",") + "]"
+}
 
 // orNull stores an empty string as NULL, which partial indexes skip.
 func orNull(text string) any {

@@ -49,7 +49,7 @@ func Open(ctx context.Context, path string, options Options) (*Store, error) {
 		return nil, err
 	}
 	s := &Store{path: path, changed: make(chan struct{}), scope: encodeScope(options.Scope)}
-	pragmas := []string{"page_size(8192)", "journal_size_limit(16777216)", "wal_autocheckpoint(6000)", "secure_delete(ON)"}
+	pragmas := []string{"page_size(8192)", "journal_size_limit(16777216)", "wal_autocheckpoint(6000)", "secure_delete(ON)", "temp_store(MEMORY)"}
 	// The driver sorts pragmas, so a later one cannot override an earlier one.
 	if options.Durable {
 		pragmas = append(pragmas, "synchronous(FULL)")
@@ -135,6 +135,15 @@ func (s *Store) Read(ctx context.Context, fn func(*View) error) error {
 	return s.explain(read(s.read))
 }
 
+// Get runs one read that returns a value.
+func Get[T any](ctx context.Context, s *Store, read func(*View) (T, error)) (value T, err error) {
+	err = s.Read(ctx, func(v *View) (err error) {
+		value, err = read(v)
+		return err
+	})
+	return value, err
+}
+
 // Revision goes up with every write.
 func (v *View) Revision() (revision int64, err error) {
 	err = v.get(`SELECT revision FROM counters`, nil, &revision)
@@ -145,9 +154,10 @@ func (v *View) Revision() (revision int64, err error) {
 type Batch struct {
 	View
 	// mutex lets several files be written at once.
-	mutex                sync.Mutex
-	revision, sessionKey int64
-	listChanged          bool
+	mutex                         sync.Mutex
+	revision, sessionKey, chunkID int64
+	anyForgotten                  bool
+	listChanged                   bool
 	// background counts the chunks that are still being stored.
 	background sync.WaitGroup
 	// families holds the sessions whose subagents must be linked and totalled.
@@ -165,7 +175,8 @@ func (s *Store) Write(ctx context.Context, fn func(*Batch) error) error {
 	}
 	defer tx.rollback()
 	b := &Batch{View: View{tx, s}, families: map[family]bool{}}
-	if err = b.get(`SELECT revision + 1, session_key FROM counters`, nil, &b.revision, &b.sessionKey); err == nil {
+	const counters = `SELECT revision + 1, session_key, chunk_id, EXISTS (SELECT 1 FROM forgotten) FROM counters`
+	if err = b.get(counters, nil, &b.revision, &b.sessionKey, &b.chunkID, &b.anyForgotten); err == nil {
 		err = fn(b)
 		b.background.Wait()
 	}
@@ -183,8 +194,8 @@ func (b *Batch) commit() error {
 	if err := b.settleFamilies(); err != nil {
 		return err
 	}
-	err := b.exec(`UPDATE counters SET revision = ?1, session_key = ?2, list_revision = iif(?3, ?1, list_revision)`,
-		b.revision, b.sessionKey, b.listChanged)
+	err := b.exec(`UPDATE counters SET revision = ?1, session_key = ?2, list_revision = iif(?3, ?1, list_revision), chunk_id = ?4`,
+		b.revision, b.sessionKey, b.listChanged, b.chunkID)
 	if err != nil {
 		return err
 	}

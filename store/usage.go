@@ -18,7 +18,7 @@ func LastDays(now time.Time, days int) time.Time {
 // Report sums the usage from since on, by the days of zone.
 func (v *View) Report(since time.Time, zone *time.Location) (replay.Report, error) {
 	// Oldest first, so that an original comes before its copies.
-	accounts, err := collect(v.transaction, `SELECT project, own_updated, ledger FROM sessions JOIN builders ON session = key
+	accounts, err := collect(v.transaction, `SELECT project, own_updated, data FROM `+sessionLedgers+`
 		WHERE own_updated >= ?2 AND `+inScope+` ORDER BY own_updated, key`,
 		args(v.store.scope, since.UnixMilli()), func(rows *sql.Rows, account *replay.Account) error {
 			var ledger sql.RawBytes

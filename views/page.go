@@ -32,9 +32,10 @@ type Frame struct {
 
 // Progress is how far indexing has got.
 type Progress struct {
-	Reading, Indexing bool
-	Read, Files       int
-	Failure           string
+	// Reading says that sessions are still to come, and Lengthy that there is work enough to show.
+	Reading, Lengthy bool
+	Read, Files      int
+	Failure          string
 }
 
 // Entry is a stored session.

@@ -585,12 +585,12 @@ func (f Frame) Recents() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if p.Reading || p.Indexing {
+		} else if p.Lengthy {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 47, "<div class=\"progress\" id=\"progress\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if p.Files > 0 {
+			if p.Reading && p.Files > 0 {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 48, "<label>Reading transcripts: ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -105,7 +105,7 @@ func (s server) busyWith(texts ...string) bool {
 }
 
 func (s server) awaitIdle() {
-	for s.busyWith(`id="progress"`) {
+	for s.busyWith(`id="progress"`) || len(s.sessions()) == 0 {
 		time.Sleep(25 * time.Millisecond)
 	}
 }

@@ -70,7 +70,7 @@ func TestOtherRulesAreRebuiltFromEvents(t *testing.T) {
 	before := w.contents(w.data)
 	for _, file := range []string{"sessions.db", "shares.db"} {
 		query(t, filepath.Join(w.data, file), `UPDATE sessions SET rules = rules - 1, all_turns = 0, summary = x'c1', usage = x'c1', own_title = '';
-			UPDATE builders SET ledger = x'00', progress = x'00'; UPDATE turn_data SET data = x'00'; UPDATE turns SET label = ''; SELECT 1`)
+			UPDATE builders SET progress = x'00'; UPDATE ledgers SET data = x'00'; UPDATE turn_data SET data = x'00'; UPDATE turns SET label = ''; SELECT 1`)
 	}
 	equal(t, "the rebuilt store", w.contents(w.data), before)
 	s := w.serve()

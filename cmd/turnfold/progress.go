@@ -42,7 +42,7 @@ func (a *app) progressReporter() func(ingest.Progress) {
 		if p.Failure != failure && p.Failure != "" {
 			a.tell("turnfold: indexing has stopped: %s", p.Failure)
 		}
-		if failure = p.Failure; started.IsZero() && p.Files >= ingest.ManyFiles {
+		if failure = p.Failure; started.IsZero() && p.Lengthy {
 			started = time.Now()
 		}
 		switch {

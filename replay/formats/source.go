@@ -140,7 +140,7 @@ func (s *Source) recognise(content io.Reader) error {
 	s.text.Reset(transform.NewReader(content, unicode.BOMOverride(transform.Nop)))
 	var peeked []byte
 	// Nearly every file shows its format early, and a short sample is cheaper to search.
-	for _, size := range []int{4 * sampleSize, bufferSize} {
+	for _, size := range []int{1 << 10, 16 << 10, bufferSize} {
 		var err error
 		if peeked, err = s.text.Peek(size); err != nil && !errors.Is(err, io.EOF) {
 			return err

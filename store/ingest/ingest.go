@@ -20,15 +20,14 @@ const (
 	fileOverhead = 48 << 10
 )
 
-// ManyFiles is how many files must have changed for reading them to be worth a word.
-const ManyFiles = 10
-
 // Progress says how far indexing has got.
 type Progress struct {
 	// Scanned says that the folders have been looked at.
 	Scanned bool
 	// Read of Files changed files have been read.
 	Read, Files int
+	// Lengthy says that the work is worth a word. A live session's every line is not.
+	Lengthy bool
 	// Unsearchable counts the chunks that search cannot find yet.
 	Unsearchable int
 	// Folders lists the folders that could not be read.
@@ -77,6 +76,14 @@ func (ix *Indexer) report(change func(*Progress)) {
 	}
 }
 
+// count brings the files to be read up to date.
+func (ix *Indexer) count(p *Progress) {
+	const manyFiles, manyBytes = 10, 16 << 20
+	p.Files = p.Read + len(ix.queue)
+	p.Lengthy = p.Lengthy || len(ix.queue) >= manyFiles ||
+		slices.ContainsFunc(ix.queue, func(f file) bool { return f.size-ix.known[f.path].size > manyBytes })
+}
+
 // Once reads what has changed and makes it searchable.
 func (ix *Indexer) Once(ctx context.Context) error {
 	_, err := ix.scan(ctx)
@@ -105,11 +112,12 @@ func (ix *Indexer) scan(ctx context.Context) (*walk, error) {
 			missing = append(missing, path)
 		}
 	}
+	err = ix.archive(ctx, missing)
 	ix.enqueue(w.files)
 	if progress := ix.Progress(); !progress.Scanned || len(ix.queue) > 0 || !slices.Equal(progress.Folders, w.problems) {
-		ix.report(func(p *Progress) { p.Scanned, p.Folders, p.Files = true, w.problems, p.Read+len(ix.queue) })
+		ix.report(func(p *Progress) { p.Scanned, p.Folders = true, w.problems; ix.count(p) })
 	}
-	return w, ix.archive(ctx, missing)
+	return w, err
 }
 
 func (ix *Indexer) loadKnown(ctx context.Context) error {
@@ -183,7 +191,7 @@ func (ix *Indexer) step(ctx context.Context) (more bool, err error) {
 	if len(ix.queue) == 0 {
 		left, err := ix.Store.IndexSome(ctx)
 		if progress := ix.Progress(); err == nil && (progress.Files > 0 || progress.Unsearchable != left) {
-			ix.report(func(p *Progress) { p.Read, p.Files, p.Unsearchable = 0, 0, left })
+			ix.report(func(p *Progress) { p.Read, p.Files, p.Unsearchable, p.Lengthy = 0, 0, left, left > 0 })
 		}
 		return left > 0, err
 	}
@@ -195,7 +203,7 @@ func (ix *Indexer) step(ctx context.Context) (more bool, err error) {
 		ix.known[f.path] = f
 	}
 	ix.queue = ix.queue[len(batch):]
-	ix.report(func(p *Progress) { p.Read += len(batch); p.Files = p.Read + len(ix.queue) })
+	ix.report(func(p *Progress) { p.Read += len(batch); ix.count(p) })
 	return true, nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -34,10 +35,21 @@ func (ix *Indexer) readBatch(ctx context.Context, batch []file) error {
 	// The largest go first, so that no core is left alone with one at the end.
 	files := slices.SortedFunc(slices.Values(batch), func(a, b file) int { return cmp.Compare(b.size, a.size) })
 	err := ix.Store.Write(ctx, func(b *store.Batch) error {
+		// Another process may have read some of the files since they were queued.
+		sources, err := b.SourcesAt(pathsOf(files))
+		if err != nil {
+			return err
+		}
+		// Workers outlast their files, since a new goroutine must grow its stack for SQLite.
 		group, ctx := errgroup.WithContext(ctx)
-		group.SetLimit(runtime.GOMAXPROCS(0) + 2)
-		for _, f := range files {
-			group.Go(func() error { return readFile(ctx, b, f) })
+		var next atomic.Int64
+		for range min(runtime.GOMAXPROCS(0)+1, len(files)) {
+			group.Go(func() (err error) {
+				for i := next.Add(1) - 1; err == nil && i < int64(len(files)); i = next.Add(1) - 1 {
+					err = readFile(ctx, b, files[i], sources[files[i].path])
+				}
+				return err
+			})
 		}
 		return group.Wait()
 	})
@@ -56,6 +68,14 @@ func (ix *Indexer) readBatch(ctx context.Context, batch []file) error {
 		}
 	}
 	return nil
+}
+
+func pathsOf(files []file) []string {
+	paths := make([]string, len(files))
+	for i, f := range files {
+		paths[i] = f.path
+	}
+	return paths
 }
 
 func (b *badFile) Unwrap() error { return b.error }
@@ -77,7 +97,7 @@ func (ix *Indexer) Import(ctx context.Context, path string) error {
 	})
 }
 
-func readFile(ctx context.Context, b *store.Batch, f file) (err error) {
+func readFile(ctx context.Context, b *store.Batch, f file, last store.Source) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("turnfold failed on it: %v", cause)
@@ -86,17 +106,19 @@ func readFile(ctx context.Context, b *store.Batch, f file) (err error) {
 			err = &badFile{f, err}
 		}
 	}()
-	last, err := b.Resume(f.path)
 	unchanged := last.Size == f.size && last.Modified == f.modified && formats.Current(last.Format, last.Version)
-	if err != nil || unchanged || ctx.Err() != nil {
-		return cmp.Or(err, ctx.Err())
+	if unchanged || ctx.Err() != nil {
+		return ctx.Err()
 	}
 	var from formats.Position
 	// A file that changed without growing was edited, wherever the edit is.
-	if f.size > last.Size {
-		from = formats.Position{Format: last.Format, Version: last.Version, Offset: last.Offset, Sample: last.Sample, State: last.State}
+	if f.size > last.Size && last.Offset > 0 {
+		from = formats.Position{Format: last.Format, Version: last.Version, Offset: last.Offset, Sample: last.Sample}
+		if from.State, err = b.ReaderState(f.path); err != nil {
+			return err
+		}
 	}
-	writer := store.FileWriter{Path: f.path, Modified: time.Unix(0, f.modified).UnixMilli(), Gone: gone}
+	writer := store.FileWriter{Path: f.path, Modified: time.Unix(0, f.modified).UnixMilli(), Gone: gone, ReadBefore: last.Path != ""}
 	source, err := formats.Open(f.path, from)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

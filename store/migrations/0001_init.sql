@@ -4,9 +4,10 @@ CREATE TABLE counters (
     revision      INTEGER NOT NULL, -- goes up with every write
     list_revision INTEGER NOT NULL, -- the last write that changed what the list can be filtered by
     session_key   INTEGER NOT NULL, -- the highest given out
+    chunk_id      INTEGER NOT NULL, -- likewise
     searchable    INTEGER NOT NULL  -- the highest chunk id in the search index
 );
-INSERT INTO counters VALUES (0, 0, 0, 0);
+INSERT INTO counters VALUES (0, 0, 0, 0, 0);
 
 -- A file that was read, and where reading stopped.
 CREATE TABLE sources (
@@ -45,6 +46,7 @@ CREATE TABLE sessions (
     -- The rest is derived from events.
     rules       INTEGER NOT NULL,
     all_turns   INTEGER NOT NULL,
+    skipped     INTEGER NOT NULL,           -- damaged and unknown records
     origin      INTEGER NOT NULL,
     own_title   TEXT NOT NULL,
     title_rank  INTEGER NOT NULL,
@@ -68,17 +70,23 @@ CREATE INDEX sessions_by_parent_key ON sessions (parent_key) WHERE parent_key IS
 CREATE INDEX sessions_by_leaf ON sessions (leaf) WHERE leaf IS NOT NULL;
 CREATE INDEX sessions_listed ON sessions (updated, key) WHERE parent_key IS NULL AND all_turns > 0;
 CREATE INDEX sessions_by_revision ON sessions (revision);
+CREATE INDEX sessions_with_skips ON sessions (key) WHERE skipped > 0;
 CREATE INDEX sessions_to_index ON sessions (key) WHERE title IS NOT searchable_title;
 
 CREATE TABLE builders (
     session  INTEGER PRIMARY KEY,
-    ledger   BLOB NOT NULL, -- s2
-    progress BLOB NOT NULL  -- s2
+    progress BLOB NOT NULL -- s2
+);
+
+-- Part 0 of a session's ledger is the one that can still change.
+CREATE TABLE ledgers (
+    id   INTEGER PRIMARY KEY, -- session << 32 | part
+    data BLOB NOT NULL        -- s2
 );
 
 -- Events are the truth. A chunk holds a run of one session's.
 CREATE TABLE chunks (
-    id        INTEGER PRIMARY KEY AUTOINCREMENT,
+    id        INTEGER PRIMARY KEY,
     session   INTEGER NOT NULL,
     first_seq INTEGER NOT NULL,
     size      INTEGER NOT NULL -- before compression

@@ -17,7 +17,7 @@ import (
 type file struct {
 	// Threads is keyed by agent id. The main thread's is empty.
 	Threads map[string]*thread
-	Nodes   nodes
+	Tree    tree
 	Openers []opener
 	// Summaries holds titles until their leaf turns up.
 	Summaries map[string]string
@@ -62,15 +62,14 @@ type step struct {
 }
 
 func newFile(path string) *file {
-	return &file{Threads: map[string]*thread{}, Nodes: nodes{}, Summaries: map[string]string{}, path: path}
+	return &file{Threads: map[string]*thread{}, Tree: tree{Recent: nodes{}}, Summaries: map[string]string{}, path: path}
 }
 
 // Record implements reader.Lines.
 func (f *file) Record(line gjson.Result, out *reader.Out) {
 	r := &f.record
 	r.split(line)
-	key := replay.KeyOf(r.uuid)
-	if _, repeated := f.Nodes[key]; repeated {
+	if _, repeated := f.Tree.find(r.uuid); repeated {
 		return
 	}
 	switch {
@@ -85,14 +84,14 @@ func (f *file) Record(line gjson.Result, out *reader.Out) {
 	}
 	s := step{record: r, file: f, out: out, thread: f.threadOf(r, out)}
 	s.under = nodeUnder(s.thread.Current)
-	if parent, known := f.Nodes[replay.KeyOf(r.parent)]; known && f.Openers[parent.opener()].Thread == s.thread.Key {
+	if parent, known := f.Tree.find(r.parent); known && f.Openers[parent.opener()].Thread == s.thread.Key {
 		s.under = parent
 	}
 	if !s.thread.Noise {
 		s.read()
 	}
 	if r.uuid != "" {
-		f.Nodes[key] = s.under
+		f.Tree.put(r.uuid, s.under)
 	}
 }
 
@@ -163,8 +162,7 @@ func (s *step) open(event replay.Event) {
 // under one parent is a rewind; nothing less is, since parallel calls, local
 // commands and compactions fork the tree too.
 func (s *step) prompt(event replay.Event) {
-	parentKey := replay.KeyOf(s.parent)
-	if parent, known := s.file.Nodes[parentKey]; known && !event.MidTurn {
+	if parent, known := s.file.Tree.find(s.parent); known && !event.MidTurn {
 		if s.under&prompted != 0 {
 			target := s.file.Openers[s.under.opener()].ID
 			rewind := replay.Event{Kind: replay.Rewind, ID: target, At: s.at}
@@ -173,7 +171,7 @@ func (s *step) prompt(event replay.Event) {
 			}
 			s.out.Emit(&s.thread.Head, rewind)
 		}
-		s.file.Nodes[parentKey] = parent | prompted
+		s.file.Tree.put(s.parent, parent|prompted)
 	}
 	s.open(event)
 }
@@ -181,7 +179,7 @@ func (s *step) prompt(event replay.Event) {
 // summary titles the session that holds its leaf, which is seldom this one.
 func (f *file) summary(r *record, out *reader.Out) {
 	leaf, title := r.Get("leafUuid").Str, r.Get("summary").Str
-	if _, here := f.Nodes[replay.KeyOf(leaf)]; (here || leaf == "") && f.Threads[""] != nil {
+	if _, here := f.Tree.find(leaf); (here || leaf == "") && f.Threads[""] != nil {
 		facts := &replay.Facts{Title: title, TitleRank: replay.TitleSummarised}
 		out.Emit(&f.Threads[""].Head, replay.Event{Kind: replay.About, Facts: facts})
 	} else if leaf != "" {
@@ -235,7 +233,7 @@ func (f *file) threadKey(r *record) string {
 	case r.agent != "":
 		return r.agent
 	}
-	if parent, known := f.Nodes[replay.KeyOf(r.parent)]; known && f.Openers[parent.opener()].Thread != "" {
+	if parent, known := f.Tree.find(r.parent); known && f.Openers[parent.opener()].Thread != "" {
 		return f.Openers[parent.opener()].Thread
 	}
 	return cmp.Or(r.uuid, "sidechain")

@@ -4,6 +4,8 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"errors"
+
+	"turnfold/replay"
 )
 
 // node is a record's place in the tree: the opener that it descends from, and
@@ -15,6 +17,29 @@ const prompted node = 1
 func nodeUnder(opener int) node { return node(opener) << 1 }
 
 func (n node) opener() int { return int(n >> 1) }
+
+// treeWindow is how far back a record can name its parent or be repeated. It
+// keeps the memory that a session takes from growing with its size.
+const treeWindow = 100_000
+
+// tree holds the nodes of the last one to two windows of records.
+type tree struct{ Recent, Older nodes }
+
+func (t *tree) find(uuid string) (node, bool) {
+	key := replay.KeyOf(uuid)
+	if n, found := t.Recent[key]; found {
+		return n, true
+	}
+	n, found := t.Older[key]
+	return n, found
+}
+
+func (t *tree) put(uuid string, n node) {
+	if len(t.Recent) >= treeWindow {
+		t.Recent, t.Older = nodes{}, t.Recent
+	}
+	t.Recent[replay.KeyOf(uuid)] = n
+}
 
 // nodes maps hashed uuids to nodes. It is saved with every sitting, so it packs itself.
 type nodes map[uint64]node
