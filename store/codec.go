@@ -19,7 +19,9 @@ func returnBuffer(buffer []byte) {
 }
 
 // compress uses S2, which takes an eighth more disk than zstd and less than half the time.
-func compress(raw, into []byte) []byte { return s2.Encode(into[:cap(into)], raw) }
+func compress(raw, into []byte) []byte {
+	return s2.Encode(into[:cap(into)], raw) //nolint:staticcheck // Its successor, MinLZ, stops at 8 MB, and one event can be larger.
+}
 
 func decompress(data, into []byte) ([]byte, error) {
 	raw, err := s2.Decode(into[:cap(into)], data)

@@ -165,7 +165,7 @@ func (s *Scene) path(path string) string {
 
 func (s *Scene) subagentOf(call *replay.Content) *Subagent {
 	for i, subagent := range s.Subagents {
-		if subagent.AllTurns > 0 && subagent.Session.ID != s.Session.ID && subagent.StartedBy(call) {
+		if subagent.AllTurns > 0 && subagent.ID != s.Session.ID && subagent.StartedBy(call) {
 			return &s.Subagents[i]
 		}
 	}

@@ -55,9 +55,10 @@ func (s *Scene) target(tool *replay.Tool) string {
 	}
 	done, doing := 0, ""
 	for _, todo := range tool.Todos {
-		if todo.Status == "completed" {
+		switch todo.Status {
+		case "completed":
 			done++
-		} else if todo.Status == "in_progress" {
+		case "in_progress":
 			doing = cmp.Or(doing, todo.Text)
 		}
 	}

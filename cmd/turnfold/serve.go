@@ -154,6 +154,7 @@ func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Han
 func (a *app) openCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "open", Short: "Open the server that is running already, signed in", Args: cobra.NoArgs,
+		Example: "  turnfold open",
 		RunE: func(command *cobra.Command, _ []string) error {
 			return a.withData(command.Context(), nil, func(d *data) error {
 				address, _ := store.Get(command.Context(), d.Shares, func(v *store.View) (string, error) { return v.Setting(ownerURLSetting) })

@@ -50,6 +50,7 @@ func (a *app) sharesCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use: "shares", Short: "List, update and extend links", Args: cobra.NoArgs,
+		Example: "  turnfold shares\n  turnfold shares update LINK --hide \"Acme Corp\"\n  turnfold shares extend LINK --expires 7d",
 		RunE: a.inStore(func(ctx context.Context, d *data, _ []string) error { return a.printLinks(ctx, d, asJSON) }),
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
@@ -140,6 +141,7 @@ func (a *app) extendCommand() *cobra.Command {
 func (a *app) revokeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "revoke LINK", Short: "End a link and delete its snapshot", Args: takes("link"),
+		Example: "  turnfold revoke LINK     its URL or its token, as `turnfold shares` lists it",
 		RunE: a.onLink(func(ctx context.Context, d *data, link store.Link) error {
 			err := d.Revoke(ctx, link)
 			if err == nil {
@@ -153,6 +155,7 @@ func (a *app) revokeCommand() *cobra.Command {
 func (a *app) publishersCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "publishers", Short: "On a team server, list who may publish, and issue or withdraw their tokens", Args: cobra.NoArgs,
+		Example: "  turnfold publishers add laptop\n  turnfold publishers remove laptop",
 		RunE: a.inStore(func(ctx context.Context, d *data, _ []string) error {
 			publishers, err := store.Get(ctx, d.Shares, (*store.View).Publishers)
 			if err != nil {

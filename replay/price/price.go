@@ -4,6 +4,7 @@ package price
 import (
 	_ "embed" // for the list prices
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -56,7 +57,7 @@ func (t Table) With(file io.Reader) (Table, error) {
 	table := maps.Clone(t)
 	for {
 		row, err := rows.Read()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return table, nil
 		}
 		if err != nil {

@@ -57,7 +57,9 @@ func foldNext(folded []byte, text string) ([]byte, int) {
 	r, size := utf8.DecodeRuneInString(text)
 	switch {
 	case r == escape && len(text) > 1 && text[1] == '[':
-		for size = 2; size < len(text) && text[size] >= ' ' && text[size] < '@'; size++ {
+		size = 2
+		for size < len(text) && text[size] >= ' ' && text[size] < '@' {
+			size++
 		}
 		return folded, min(size+1, len(text))
 	case r < utf8.RuneSelf:
