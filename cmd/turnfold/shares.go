@@ -51,7 +51,7 @@ func (a *app) sharesCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "shares", Short: "List, update and extend links", Args: cobra.NoArgs,
 		Example: "  turnfold shares\n  turnfold shares update LINK --hide \"Acme Corp\"\n  turnfold shares extend LINK --expires 7d",
-		RunE: a.inStore(func(ctx context.Context, d *data, _ []string) error { return a.printLinks(ctx, d, asJSON) }),
+		RunE:    a.inStore(func(ctx context.Context, d *data, _ []string) error { return a.printLinks(ctx, d, asJSON) }),
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	command.AddCommand(a.updateCommand(), a.extendCommand())
