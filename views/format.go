@@ -1,7 +1,7 @@
 // Package views draws sessions: as pages, as fragments of pages and as exports.
 package views
 
-//go:generate go tool templ generate
+//go:generate go tool templ generate -path ..
 
 import (
 	"cmp"
