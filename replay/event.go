@@ -121,9 +121,9 @@ type Event struct {
 	Facts   *Facts    `json:"facts,omitempty"`
 }
 
-// Image is a picture that the transcript embeds.
+// Image is a picture that the transcript embeds. It has no data in a share that leaves it out.
 type Image struct {
-	Data []byte `json:"data"`
+	Data []byte `json:"data,omitempty"`
 }
 
 // ToolKind picks the view for a call.

@@ -332,10 +332,21 @@ func (z *Event) MarshalMsg(b []byte) (o []byte, err error) {
 			o = append(o, 0xa6, 0x69, 0x6d, 0x61, 0x67, 0x65, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Images)))
 			for za0001 := range z.Images {
-				// map header, size 1
-				// string "data"
-				o = append(o, 0x81, 0xa4, 0x64, 0x61, 0x74, 0x61)
-				o = msgp.AppendBytes(o, z.Images[za0001].Data)
+				// check for omitted fields
+				zb0002Len := uint32(1)
+				var zb0002Mask uint8 /* 1 bits */
+				_ = zb0002Mask
+				if z.Images[za0001].Data == nil {
+					zb0002Len--
+					zb0002Mask |= 0x1
+				}
+				// variable map header, size zb0002Len
+				o = append(o, 0x80|uint8(zb0002Len))
+				if (zb0002Mask & 0x1) == 0 { // if not omitted
+					// string "data"
+					o = append(o, 0xa4, 0x64, 0x61, 0x74, 0x61)
+					o = msgp.AppendBytes(o, z.Images[za0001].Data)
+				}
 			}
 		}
 		if (zb0001Mask & 0x40) == 0 { // if not omitted
@@ -1136,10 +1147,21 @@ func (z *Head) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Image) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// map header, size 1
-	// string "data"
-	o = append(o, 0x81, 0xa4, 0x64, 0x61, 0x74, 0x61)
-	o = msgp.AppendBytes(o, z.Data)
+	// check for omitted fields
+	zb0001Len := uint32(1)
+	var zb0001Mask uint8 /* 1 bits */
+	_ = zb0001Mask
+	if z.Data == nil {
+		zb0001Len--
+		zb0001Mask |= 0x1
+	}
+	// variable map header, size zb0001Len
+	o = append(o, 0x80|uint8(zb0001Len))
+	if (zb0001Mask & 0x1) == 0 { // if not omitted
+		// string "data"
+		o = append(o, 0xa4, 0x64, 0x61, 0x74, 0x61)
+		o = msgp.AppendBytes(o, z.Data)
+	}
 	return
 }
 

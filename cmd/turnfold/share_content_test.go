@@ -82,6 +82,7 @@ func TestShareKeepsSeamsAndCountsItsOwnTurns(t *testing.T) {
 	seams := texts(messages.Find("[data-fold] > summary"))
 	equal(t, "folds", len(seams), 2)
 	holds(t, seams[0], "1 tool call", "not shared")
+	holds(t, text(messages.Selection), "An image was not shared.")
 	holds(t, seams[1], "4 tool calls · 1 message · 1 failed")
 	equal(t, "the facts", text(messages.Find("#facts"))+" · shared", text(s.page("/sessions/s").Find("#facts")))
 

@@ -39,9 +39,8 @@ func (c *cut) withhold(e replay.Event, opener bool) replay.Event {
 	}
 	switch e.Kind {
 	case replay.Prompt, replay.Shell, replay.Rejection, replay.Message:
-		hadImages := len(e.Images) > 0
-		e.Images = nil
-		e.Withheld = e.Withheld || hadImages && isEmpty(&e)
+		// Empty ones tell the reader that "this" in the text was a picture.
+		e.Images = make([]replay.Image, len(e.Images))
 		return e
 	case replay.Task:
 		return withholdTask(e, opener || c.Content == Work)
