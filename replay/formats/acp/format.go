@@ -4,6 +4,8 @@ package acp
 import (
 	"cmp"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -97,6 +99,10 @@ func readDocument(path string, body io.Reader, out *reader.Out) error {
 		case "meta":
 			l.AgentName, l.Dir = value.Get("providerId").Str, value.Get("cwd").Str
 			l.Model = selectedModel(value.Get("initialConfigOptions"))
+			// Saved with sorted keys, this comes after the events.
+			for _, id := range slices.Sorted(maps.Keys(l.Sessions)) {
+				l.introduce(l.in(id, frame{}, out))
+			}
 		case "events":
 			entry := reader.Split(value)
 			l.emdashEvent(entry.Get("event"), reader.Time(entry.Get("ts")), out)

@@ -48,12 +48,17 @@ func (l *log) in(id string, f frame, out *reader.Out) step {
 	if s.session == nil {
 		s.session = &session{Head: replay.Head{ID: l.Recent, Agent: "acp", Surface: replay.Main}, Calls: map[string]*call{}}
 		l.Sessions[l.Recent] = s.session
-		l.name(s.session)
-		s.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{Dir: l.Dir}})
-		s.useModel(l.Model)
+		l.introduce(s)
 	}
 	out.Touch(&s.Head, f.at)
 	return s
+}
+
+// introduce tells a session what the log says of all its sessions.
+func (l *log) introduce(s step) {
+	l.name(s.session)
+	s.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{Dir: l.Dir}})
+	s.useModel(cmp.Or(s.Model, l.Model))
 }
 
 func (l *log) name(s *session) {
