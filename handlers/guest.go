@@ -165,6 +165,8 @@ func (s *Server) guestVisit(c echo.Context, path string, family []member, link s
 	}
 	v := s.newVisit(c, m.book, views.Entry{Session: m.session, Cost: s.Prices.Cost(m.session.Usage)}, own)
 	v.page.Guest, v.page.Follows, v.page.Revision = true, link.Follow, m.revision
+	// Each snapshot is redacted afresh.
+	v.page.Edition = m.revision
 	v.page.Note = views.ShareNote(link.Content, link.Turns, link.Follow, link.Expires, v.scene.Clock)
 	if own == base {
 		v.page.Subagents = len(subagents)

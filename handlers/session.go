@@ -11,15 +11,13 @@ import (
 
 const (
 	turnsPerWindow = 10
-	// A run of rewound turns stays in one window, unless it is longer than this.
-	maxRewoundRun = 100
 	outlineReach  = 40
 )
 
-// window reads the turns from up to until, widened so as not to split a rewound run.
+// window reads the turns from up to until, widened so as not to split a group of rewound ones.
 func (v *visit) window(from, until int) (views.Window, error) {
 	turns, err := v.book.turns(from, until)
-	for limit := len(turns) + maxRewoundRun; err == nil && len(turns) > 0 && len(turns) < limit; {
+	for err == nil && len(turns) > 0 {
 		first, last := turns[0], turns[len(turns)-1]
 		var before, after []*replay.Turn
 		if first.Abandoned {
@@ -29,10 +27,10 @@ func (v *visit) window(from, until int) (views.Window, error) {
 			after, err = v.book.turns(last.N+1, last.N+2)
 		}
 		size := len(turns)
-		if len(before) == 1 && before[0].Abandoned {
+		if len(before) == 1 && views.RewoundTogether(before[0], first) {
 			turns = append([]*replay.Turn{before[0]}, turns...)
 		}
-		if len(after) == 1 && after[0].Abandoned {
+		if len(after) == 1 && views.RewoundTogether(last, after[0]) {
 			turns = append(turns[:len(turns):len(turns)], after[0])
 		}
 		if len(turns) == size {
@@ -103,7 +101,7 @@ func (v *visit) outline(around int) (views.Outline, error) {
 	outlines, err := v.book.outlines(from, until)
 	outline := views.Outline{Earlier: from > 0, Later: until < v.page.AllTurns}
 	for _, o := range outlines {
-		if v.scene.Lens.Live && o.N == v.page.AllTurns-1 && o.State != replay.Local {
+		if v.scene.Lens.Live && o.Number == v.page.Turns && o.State != replay.Local {
 			o.State = v.page.LiveState
 		}
 		if !o.Abandoned {
@@ -136,7 +134,8 @@ func showUpdate(v *visit) (reply, error) {
 		return reply{}, err
 	}
 	if clockChanged || revision > v.page.Revision {
-		from = max(min(from, v.page.AllTurns-1), 0)
+		// Local commands can follow the turn that has settled.
+		from = max(min(from, v.page.AllTurns-turnsPerWindow), min(loaded.From, v.page.AllTurns-1), 0)
 	}
 	until := loaded.Until
 	if until == 0 {

@@ -117,7 +117,7 @@ func (s *Server) inSession(serve part) echo.HandlerFunc {
 func (s *Server) ownerVisit(c echo.Context, view *store.View, session *store.Session) *visit {
 	ctx := c.Request().Context()
 	v := s.newVisit(c, storedBook{view, session}, s.entry(session), views.SessionURL(ctx, session.ID))
-	v.page.Revision, v.page.Follows = session.Revision, true
+	v.page.Revision, v.page.Edition, v.page.Follows = session.Revision, session.Edition(), true
 	// A subagent's own subagents are its siblings.
 	top := func() (*store.Session, error) {
 		parent, err := view.Parent(session)

@@ -132,13 +132,16 @@ func (b *Builder) turn(n int) *Turn {
 
 func (b *Builder) last() *Turn { return b.turn(b.Summary.AllTurns - 1) }
 
+// current is the turn that the agent is at: the last, unless that was a command typed during its work.
+func (b *Builder) current() *Turn { return b.turn(b.Summary.AllTurns - 1 - b.Behind) }
+
 // turnFor sends a late event to its own turn. A local turn takes none, since
 // that would renumber the turns after it.
 func (b *Builder) turnFor(e *Event) *Turn {
 	if n, late := b.Openers[e.Opener]; late && !b.turn(n).local() {
 		return b.turn(n)
 	}
-	return b.last()
+	return b.current()
 }
 
 // working returns the turn that the agent's step goes to, and undoes its ending.
@@ -150,7 +153,7 @@ func (b *Builder) working(turn *Turn, step Step) *Turn {
 		// The agent got past the error, which stays on record as a step.
 		turn.Steps = append(turn.Steps, Step{Kind: Note, Seq: turn.EndSeq})
 	}
-	turn.Ending, turn.AgentRan = "", true
+	turn.Ending, turn.AgentRan, turn.Overtaken = "", true, false
 	return turn
 }
 

@@ -17,6 +17,9 @@ func (b *Builder) addOpener(e *Event, step Step) *Turn {
 		return turn
 	}
 	kind := openerKind(e)
+	if e.MidTurn {
+		turn = b.current()
+	}
 	switch {
 	case e.Kind == Prompt && blank(e.Text) && len(e.Images) == 0 && !e.Withheld && !e.MidTurn:
 		// The format marks that a turn began, and not what was asked.
@@ -49,13 +52,17 @@ func openerKind(e *Event) OpenerKind {
 }
 
 func (b *Builder) open(kind OpenerKind, e *Event) *Turn {
-	if last := b.last(); last != nil {
-		last.Closed = true
+	if current := b.current(); kind == ByCommand && e.Kind == Prompt && e.Local && current.owesReply() {
+		b.last().Closed = b.Behind > 0
+		current.Overtaken = true
+		b.Behind++
+	} else {
+		b.closeTurns()
 	}
 	turn := &Turn{
 		N: b.Summary.AllTurns, Previous: b.Tip, ID: b.newTurnID(e.ID), Opener: kind,
 		Label: Label(e.Text), Mark: KeyOf(strings.TrimSpace(e.Text)), At: e.At, Lead: b.Lead,
-		Handled: e.Local || kind == ByShell, Proven: e.Advertised,
+		Handled: e.Local || kind == ByShell, Proven: e.Advertised, Aside: b.Behind > 0,
 	}
 	if kind == ByShell {
 		turn.Label = "!" + turn.Label
@@ -69,11 +76,19 @@ func (b *Builder) open(kind OpenerKind, e *Event) *Turn {
 	}
 	b.inHand[turn.N], b.Tip, b.Lead = turn, turn.N, nil
 	b.Summary.AllTurns++
-	clear(b.Edits)
 	b.remember(turn.ID, turn)
 	b.remember(e.ID, turn)
 	b.describe(turn)
 	return turn
+}
+
+// closeTurns ends the last turn, and the one at work behind it.
+func (b *Builder) closeTurns() {
+	if last := b.last(); last != nil {
+		last.Closed, b.current().Closed = true, true
+	}
+	b.Behind = 0
+	clear(b.Edits)
 }
 
 func (b *Builder) newTurnID(id string) string {
@@ -115,7 +130,7 @@ func (b *Builder) describe(turn *Turn) {
 
 func (b *Builder) addRejection(e *Event, step Step) *Turn {
 	turn := b.last()
-	justOpened := turn != nil && turn.Command != "" && !turn.AgentRan
+	justOpened := turn != nil && turn.Command != "" && !turn.AgentRan && !turn.Closed
 	if e.Join == Append {
 		if justOpened && turn.Rejected && turn.Label == "/"+turn.Command {
 			turn.Openers[0].extend(step)
@@ -128,6 +143,9 @@ func (b *Builder) addRejection(e *Event, step Step) *Turn {
 		opener.Local = true
 		turn = b.open(ByCommand, &opener)
 		turn.Openers = append(turn.Openers, step)
+	}
+	if b.Behind > 0 {
+		b.current().Closed, b.Behind = true, 0
 	}
 	turn.Rejected, turn.Ending, turn.EndSeq = true, Clean, step.Seq
 	return turn
@@ -178,7 +196,7 @@ func (b *Builder) rewind(e *Event) {
 	if !known || target == b.Tip {
 		return
 	}
-	b.last().Closed = true
+	b.closeTurns()
 	for from, to := b.Tip, target; from != to; {
 		if from > to {
 			b.turn(from).Abandoned = true

@@ -88,6 +88,8 @@ type Turn struct {
 	Command string
 	// Handled says that the harness ran the opener itself.
 	Handled bool
+	// Aside says that it was typed while the agent was at work on an earlier turn.
+	Aside bool
 	// Listed and Proven both make a command advertised, unless it is Rejected.
 	Listed, Proven, Rejected bool
 	// AgentRan says that the turn holds thinking or output.
@@ -96,9 +98,10 @@ type Turn struct {
 	Ending Ending
 	// EndSeq is the event that gave the Ending.
 	EndSeq int
-	// Closed says that this is not the last turn.
-	Closed    bool
-	Abandoned bool
+	// Closed says that a later turn has ended this one. Overtaken says that only
+	// local commands have followed its unfinished work, so that it may yet go on.
+	Closed, Overtaken bool
+	Abandoned         bool
 }
 
 // Summary is what a list or a header needs of a session.
@@ -166,6 +169,8 @@ type Progress struct {
 	Summary Summary
 	// Tip is the turn that the next one continues from.
 	Tip int
+	// Behind counts the local turns that were opened while the agent was at work on the turn before them.
+	Behind int
 	// Openers maps each opener's ID to its turn.
 	Openers  map[string]int
 	Commands []string

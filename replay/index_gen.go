@@ -387,9 +387,9 @@ func (z OpenerKind) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Progress) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// map header, size 9
+	// map header, size 10
 	// string "Summary"
-	o = append(o, 0x89, 0xa7, 0x53, 0x75, 0x6d, 0x6d, 0x61, 0x72, 0x79)
+	o = append(o, 0x8a, 0xa7, 0x53, 0x75, 0x6d, 0x6d, 0x61, 0x72, 0x79)
 	o, err = z.Summary.MarshalMsg(o)
 	if err != nil {
 		err = msgp.WrapError(err, "Summary")
@@ -398,6 +398,9 @@ func (z *Progress) MarshalMsg(b []byte) (o []byte, err error) {
 	// string "Tip"
 	o = append(o, 0xa3, 0x54, 0x69, 0x70)
 	o = msgp.AppendInt(o, z.Tip)
+	// string "Behind"
+	o = append(o, 0xa6, 0x42, 0x65, 0x68, 0x69, 0x6e, 0x64)
+	o = msgp.AppendInt(o, z.Behind)
 	// string "Openers"
 	o = append(o, 0xa7, 0x4f, 0x70, 0x65, 0x6e, 0x65, 0x72, 0x73)
 	o = msgp.AppendMapHeader(o, uint32(len(z.Openers)))
@@ -488,6 +491,12 @@ func (z *Progress) UnmarshalMsg(bts []byte) (o []byte, err error) {
 			z.Tip, bts, err = msgp.ReadIntBytes(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "Tip")
+				return
+			}
+		case "Behind":
+			z.Behind, bts, err = msgp.ReadIntBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Behind")
 				return
 			}
 		case "Openers":
@@ -671,7 +680,7 @@ func (z *Progress) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Progress) Msgsize() (s int) {
-	s = 1 + 8 + z.Summary.Msgsize() + 4 + msgp.IntSize + 8 + msgp.MapHeaderSize
+	s = 1 + 8 + z.Summary.Msgsize() + 4 + msgp.IntSize + 7 + msgp.IntSize + 8 + msgp.MapHeaderSize
 	if z.Openers != nil {
 		for za0001, za0002 := range z.Openers {
 			_ = za0002
@@ -1230,8 +1239,8 @@ func (z *Summary) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Turn) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 23
-	o = append(o, 0xdc, 0x0, 0x17)
+	// array header, size 25
+	o = append(o, 0xdc, 0x0, 0x19)
 	o = msgp.AppendInt(o, z.N)
 	o = msgp.AppendInt(o, z.Previous)
 	o = msgp.AppendString(o, z.ID)
@@ -1275,6 +1284,7 @@ func (z *Turn) MarshalMsg(b []byte) (o []byte, err error) {
 	}
 	o = msgp.AppendString(o, z.Command)
 	o = msgp.AppendBool(o, z.Handled)
+	o = msgp.AppendBool(o, z.Aside)
 	o = msgp.AppendBool(o, z.Listed)
 	o = msgp.AppendBool(o, z.Proven)
 	o = msgp.AppendBool(o, z.Rejected)
@@ -1282,6 +1292,7 @@ func (z *Turn) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendString(o, string(z.Ending))
 	o = msgp.AppendInt(o, z.EndSeq)
 	o = msgp.AppendBool(o, z.Closed)
+	o = msgp.AppendBool(o, z.Overtaken)
 	o = msgp.AppendBool(o, z.Abandoned)
 	return
 }
@@ -1294,8 +1305,8 @@ func (z *Turn) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		err = msgp.WrapError(err)
 		return
 	}
-	if zb0001 != 23 {
-		err = msgp.ArrayError{Wanted: 23, Got: zb0001}
+	if zb0001 != 25 {
+		err = msgp.ArrayError{Wanted: 25, Got: zb0001}
 		return
 	}
 	z.N, bts, err = msgp.ReadIntBytes(bts)
@@ -1429,6 +1440,11 @@ func (z *Turn) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		err = msgp.WrapError(err, "Handled")
 		return
 	}
+	z.Aside, bts, err = msgp.ReadBoolBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Aside")
+		return
+	}
 	z.Listed, bts, err = msgp.ReadBoolBytes(bts)
 	if err != nil {
 		err = msgp.WrapError(err, "Listed")
@@ -1468,6 +1484,11 @@ func (z *Turn) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		err = msgp.WrapError(err, "Closed")
 		return
 	}
+	z.Overtaken, bts, err = msgp.ReadBoolBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Overtaken")
+		return
+	}
 	z.Abandoned, bts, err = msgp.ReadBoolBytes(bts)
 	if err != nil {
 		err = msgp.WrapError(err, "Abandoned")
@@ -1495,7 +1516,7 @@ func (z *Turn) Msgsize() (s int) {
 	for za0004 := range z.Outputs {
 		s += z.Outputs[za0004].Msgsize()
 	}
-	s += msgp.StringPrefixSize + len(z.Command) + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.StringPrefixSize + len(string(z.Ending)) + msgp.IntSize + msgp.BoolSize + msgp.BoolSize
+	s += msgp.StringPrefixSize + len(z.Command) + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.StringPrefixSize + len(string(z.Ending)) + msgp.IntSize + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize
 	return
 }
 

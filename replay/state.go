@@ -31,8 +31,9 @@ func (t *Turn) State(live bool) State {
 
 // settle returns the state and, for CutOff, the reason to show.
 func (t *Turn) settle(live, answered bool) (State, string) {
-	endedCleanly := t.Ending == Clean || t.Ending == Likely && (t.Closed || !live)
-	open := !t.Closed && !endedCleanly && t.Ending != Orphaned
+	closed := t.Closed || t.Overtaken && !live
+	endedCleanly := t.Ending == Clean || t.Ending == Likely && (closed || !live)
+	open := !closed && !endedCleanly && t.Ending != Orphaned
 	unanswered := t.openTrailingCalls()
 	switch {
 	case t.Ending == Stopped:
@@ -53,7 +54,7 @@ func (t *Turn) settle(live, answered bool) (State, string) {
 		return CutOff, "Cut off before it finished."
 	case slices.ContainsFunc(t.Steps, func(s Step) bool { return s.Kind == Call || s.Kind == Message }):
 		return NoClosing, ""
-	case endedCleanly || t.Opener == ByCommand && t.Closed:
+	case endedCleanly || t.Opener == ByCommand && closed:
 		return Empty, ""
 	}
 	return CutOff, "No reply was recorded."

@@ -58,6 +58,19 @@ func (t *Turn) underWay() bool {
 	return t != nil && !t.Closed && t.Ending == "" && !t.local()
 }
 
+// owesReply says that the agent is surely not done. Some formats record no end after a message.
+func (t *Turn) owesReply() bool {
+	if !t.underWay() {
+		return false
+	}
+	for _, step := range slices.Backward(t.Steps) {
+		if step.Kind == Message || step.Kind == Call {
+			return step.Kind == Call
+		}
+	}
+	return true
+}
+
 func (t *Turn) markEnd() {
 	if n := len(t.Steps); n > 0 {
 		t.Steps[n-1].Ends = true

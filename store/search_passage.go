@@ -35,6 +35,10 @@ func (c *chunk) passages() ([]passage, error) {
 				parts[i] = append(parts[i], text)
 				return nil
 			}
+			// Only prose goes on across other steps.
+			if e.Kind != replay.Message && e.Kind != replay.Thinking {
+				break
+			}
 		}
 		found, parts = append(found, passage{seq: seq, kind: e.Kind, class: class}), append(parts, []string{text})
 		return nil

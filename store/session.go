@@ -23,6 +23,9 @@ type Session struct {
 	key, parentKey int64
 }
 
+// Edition changes when the session's file is read afresh, after which any step may differ.
+func (s *Session) Edition() int64 { return s.key }
+
 const selectSessions = `SELECT key, coalesce(parent_key, 0), id, path, archived, superseded, starred, revision, title, updated, head, summary, usage FROM sessions `
 
 func scanSession(rows *sql.Rows, into **Session) error {

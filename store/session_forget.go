@@ -51,6 +51,12 @@ func (b *Batch) forget(session *Session) error {
 	return b.execAll([]string{`INSERT INTO chunk_words (chunk_words) VALUES ('optimize')`, `INSERT INTO title_words (title_words) VALUES ('optimize')`})
 }
 
+// ForgottenAt says whether the user has forgotten a session of this file.
+func (v *View) ForgottenAt(path string) (forgotten bool, err error) {
+	err = v.get(`SELECT EXISTS (SELECT 1 FROM forgotten WHERE path = ?)`, args(path), &forgotten)
+	return forgotten, err
+}
+
 // forgotten deletes the session just written if the user has forgotten it at
 // another path, or has forgotten its parent.
 func (w *SessionWriter) forgotten(origin int64) (bool, error) {

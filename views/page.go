@@ -101,6 +101,8 @@ type SessionPage struct {
 	// Unfinished says that the file ends in half a line.
 	Unfinished bool
 	Revision   int64
+	// Edition changes when any step may have.
+	Edition int64
 	// Follows says that the page should watch for changes.
 	Follows bool
 	// AtEnd says that the page opens on its last turn.

@@ -146,7 +146,7 @@ func (f Frame) Session(page SessionPage, window Window) templ.Component {
 
 // liveState tells the script what the page was drawn from, and when its last turn will settle.
 func (page SessionPage) liveState() templ.Attributes {
-	state := templ.Attributes{"data-revision": itoa(int(page.Revision))}
+	state := templ.Attributes{"data-revision": itoa(int(page.Revision)), "data-edition": itoa(int(page.Edition))}
 	if lens := page.Scene.Lens; lens.Live && !lens.Frozen {
 		state["data-settles-in"] = itoa(int(page.UpdatedAt + replay.LiveFor.Milliseconds() - page.Scene.Clock.UnixMilli()))
 	}

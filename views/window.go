@@ -25,11 +25,17 @@ func (s *Scene) Window(turns []*replay.Turn) Window {
 	return w
 }
 
+// RewoundTogether says whether two neighbours are in one group of rewound turns.
+// Groups break at fixed positions, so that every window draws the same ones and none is huge.
+func RewoundTogether(turn, next *replay.Turn) bool {
+	return turn.Abandoned && next.Abandoned && next.N%200 != 0
+}
+
 // groups splits the turns into single ones and runs of rewound ones.
 func (w Window) groups() [][]replay.Reading {
 	var groups [][]replay.Reading
 	for i, turn := range w.Turns {
-		if i > 0 && turn.Abandoned && w.Turns[i-1].Abandoned {
+		if i > 0 && RewoundTogether(w.Turns[i-1].Turn, turn.Turn) {
 			groups[len(groups)-1] = append(groups[len(groups)-1], turn)
 		} else {
 			groups = append(groups, []replay.Reading{turn})

@@ -19,7 +19,7 @@ const caughtUp = `!$$(".fallback, .htmx-request").some((element) => element.chec
 
 func eventfulChat(at time.Time) *sample.Chat {
 	c := sample.NewChat("s", at).User("One.").Think("Hm.").Say("Looking.").Bash("ls", "Exit code 1").Edit("a.go", 1, "-a", "+b").Title("Titled")
-	c.Queued("Also this.").Say("Asking.").Ask("Which?", "A", "A", "B").Answer("First **answer**.")
+	c.Local("/cost", "$1").Queued("Also this.").Say("Asking.").Ask("Which?", "A", "A", "B").Answer("First **answer**.")
 	fork := c.Parent
 	c.User("Two.").Answer("Second.").Local("/model", "Set.").Parent = fork
 	c.User("Two, again.").Compact("So far.").Bash("pwd", "/").End()
@@ -91,6 +91,29 @@ func TestLiveKeepsTheReadersPlace(t *testing.T) {
 	w.write(c.Answer(strings.Repeat("Longer.\n\n", 60) + "Followed."))
 	b.awaitText("#turns", "Followed.")
 	b.await(atEnd)
+}
+
+func TestAnOpenCallFollowsItsSubagentAndARewrittenFile(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	at := w.now()
+	chat := func(output string) (*sample.Chat, string) {
+		c := sample.NewChat("s", at).User("Go.").Bash("ls", output)
+		return c, c.Call("Task", sample.Object{"prompt": "Dig."})
+	}
+	c, call := chat("old output")
+	w.write(c)
+	b := w.serve().browse("/sessions/s?view=everything", desktop)
+	b.awaitText("#turns", "old output")
+	b.await(`$("[data-awaits-subagent]")`)
+
+	w.writeFile("s/subagents/agent-a.meta.json", `{"toolUseId":"`+call+`"}`)
+	w.writeFile("s/subagents/agent-a.jsonl", c.Subagent("a").User("Dig.").Answer("Dug it up.").Lines...)
+	b.awaitText("#turns", "Dug it up.")
+
+	rewritten, _ := chat("newer output")
+	must(t, os.Rename(w.writeFile("s.tmp", rewritten.Lines...), w.writeFile("s.jsonl")))
+	b.awaitText("#turns", "newer output")
 }
 
 func TestAQuietSessionSettlesByItself(t *testing.T) {

@@ -90,3 +90,12 @@ func TestSearchInBrowserReachesUnloadedTurns(t *testing.T) {
 	b.click(".steps .more a")
 	b.awaitText("article:last-of-type .steps", "call 0")
 }
+
+func TestSearchKeepsCompactionsApart(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write(sample.NewChat("s", w.now()).User("One.").Answer("First.").Compact("Ends on gamma").User("Two.").Answer("Second.").Compact("Then delta"))
+	s := w.serve()
+	equal(t, "hits for the first summary's last words", len(s.found(`"on gamma"`)), 1)
+	equal(t, "hits across both summaries", len(s.found(`"gammaThen delta"`)), 0)
+}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/PuerkitoBio/goquery"
 
@@ -227,5 +228,34 @@ func TestDemoShowsEveryState(t *testing.T) {
 		[]string{"answered", "cut_off", "empty", "failed", "interrupted", "local", "no_closing", "running", "waiting"})
 	if _, err := os.Stat(filepath.Join(w.data, "sessions.db")); err == nil {
 		t.Error("the demo wrote to the data folder")
+	}
+}
+
+func TestALongRewindShowsEachTurnOnce(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	c := sample.NewChat("s", w.now().Add(-24*time.Hour)).User("First.").Answer("Kept.")
+	fork := c.Parent
+	for range 230 {
+		c.User("More.").Answer("Gone.")
+	}
+	c.Parent = fork
+	w.write(c.User("Again.").Answer("Kept."))
+	s := w.serve()
+	for _, start := range [][2]string{{"/sessions/s", "later"}, {"/sessions/s?end=1", "earlier"}} {
+		var positions, labels []string
+		for page := s.page(start[0]); ; {
+			positions = append(positions, attributes(page.Find("article"), "data-n")...)
+			labels = append(labels, texts(page.Find(".rewound > summary"))...)
+			more := page.Find(`[data-more="` + start[1] + `"] a`)
+			if more.Length() == 0 {
+				break
+			}
+			page = s.page(more.AttrOr("href", ""))
+		}
+		slices.Sort(positions)
+		slices.Sort(labels)
+		equal(t, "turns drawn, and distinct ones", []int{len(positions), len(slices.Compact(positions))}, []int{232, 232})
+		equal(t, "labels", labels, []string{"Rewound · 199 turns", "Rewound · 31 turns"})
 	}
 }

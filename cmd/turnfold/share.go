@@ -102,7 +102,17 @@ func (a *app) sessionToShare(ctx context.Context, d *data, source, id string) (*
 	if err := d.indexer.Once(ctx); err != nil {
 		return nil, err
 	}
-	sessions, err := store.Get(ctx, d.Sessions, func(v *store.View) ([]*store.Session, error) { return v.AtPath(d.indexer.Roots[0]) })
+	sessions, err := store.Get(ctx, d.Sessions, func(v *store.View) ([]*store.Session, error) {
+		sessions, err := v.AtPath(d.indexer.Roots[0])
+		if err != nil || len(sessions) > 0 {
+			return sessions, err
+		}
+		forgotten, err := v.ForgottenAt(d.indexer.Roots[0])
+		if forgotten {
+			return nil, fmt.Errorf("the session in %s was forgotten, so it gets no link; `turnfold export` can still make a file of it", source)
+		}
+		return nil, err
+	})
 	if err != nil {
 		return nil, err
 	}

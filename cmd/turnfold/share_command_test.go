@@ -96,3 +96,12 @@ func TestShareURLIsUsedByTheCommandToo(t *testing.T) {
 	w.env["TURNFOLD_SHARE_URL"] = "https://other.example.com"
 	holds(t, w.share("s"), "https://other.example.com/s/")
 }
+
+func TestSharingAForgottenFileSaysWhy(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	file := w.writeFile("s.jsonl", sample.NewChat("s", w.now()).User("Hi.").Answer("Hello.").Lines...)
+	w.ok("index")
+	w.ok("forget", "s")
+	w.fails("was forgotten", "share", file, "--yes")
+}

@@ -43,7 +43,7 @@ func plural(n int, noun string) string {
 }
 
 // chooseTurns marks turns by position. Local and rewound turns have no number,
-// so a range holds those that lie between its ends.
+// so a range holds those that lie between its ends, or were typed during its last turn.
 func chooseTurns(turns []*replay.Turn, s Selection) []bool {
 	chosen := make([]bool, len(turns))
 	from, to := len(turns), 0
@@ -51,7 +51,7 @@ func chooseTurns(turns []*replay.Turn, s Selection) []bool {
 		if turn.Counts() && turn.Number() >= s.Turns.First {
 			from = min(from, turn.N)
 		}
-		if turn.Counts() && turn.Number() <= s.Turns.Last {
+		if turn.Counts() && turn.Number() <= s.Turns.Last || turn.N == to && turn.Aside && !turn.Rejected {
 			to = turn.N + 1
 		}
 	}

@@ -97,9 +97,10 @@ func checkSelections(t *testing.T, transcript *replay.Transcript, random *rand.R
 }
 
 func expectedTurns(played *replay.Played, s redact.Selection) (turns []*replay.Turn) {
-	counted := 0
+	counted, inside := 0, false
 	for _, turn := range played.Turns {
-		ended := s.Turns.Last > 0 && counted >= s.Turns.Last
+		ended := s.Turns.Last > 0 && counted >= s.Turns.Last && (!inside || !turn.Aside || turn.Rejected)
+		inside = !ended
 		if turn.Counts() {
 			counted = turn.Number()
 		}

@@ -29,7 +29,11 @@ func (w *turnWriter) add(events ...replay.Event) { w.events = append(w.events, e
 
 // addTo writes an event of the turn at position n.
 func (w *turnWriter) addTo(n int, e replay.Event) {
-	late := e.Opener != "" && n >= 0 && n < w.last && w.chosen[n]
+	own := isOpener(e.Kind) || e.Kind == replay.Output || e.Kind == replay.Rejection
+	if w.rewound && n == w.last && n >= 0 && w.turns[n].Aside && !w.turns[n].Rejected && !own {
+		w.closeLast() // or the turn at work behind it would take the event
+	}
+	late := n >= 0 && n < w.last && w.chosen[n]
 	if e.Opener = ""; late {
 		e.Opener = w.turns[n].ID
 	}
@@ -50,6 +54,9 @@ func (w *turnWriter) open(n int, e replay.Event) *replay.Turn {
 	turn := w.turns[n]
 	if w.rewound && e.Kind == replay.Task {
 		w.closeLast() // or it could join a task row before it
+	}
+	if (e.Local || e.Kind == replay.Rejection) && (w.last != n-1 || w.rewound && !turn.Aside) {
+		w.closeLast() // or it could pass for a command typed during the turn before it
 	}
 	w.rewindTo(turn.Previous)
 	e.Opener, e.MidTurn = "", false

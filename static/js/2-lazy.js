@@ -3,7 +3,7 @@
 /** Loaded elements whose content has changed since. @type {WeakSet<Element>} */
 const stale = new WeakSet();
 /** Elements that were final when they were loaded. @type {WeakSet<Element>} */
-const settled = new WeakSet();
+let settled = new WeakSet();
 /** @type {WeakSet<Element>} */
 const nearby = new WeakSet();
 /** @type {WeakSet<Element>} */

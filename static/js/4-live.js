@@ -23,6 +23,7 @@ async function applyUpdate(list, update) {
   const fresh = all(":scope > [data-turns] > *", update);
   const from = Number(update.dataset.from);
   const until = update.dataset.until ? Number(update.dataset.until) : Infinity;
+  if (list.dataset.edition !== update.dataset.edition) settled = new WeakSet();
   const ids = new Set(fresh.map((item) => item.id));
   for (const old of all(":scope > [data-n]", list)) {
     if (position(old) >= from && position(old) < until && !ids.has(old.id)) old.remove();
@@ -36,8 +37,13 @@ async function applyUpdate(list, update) {
     } else await morph(next ?? list, item.outerHTML, next ? "beforebegin" : "beforeend");
   }
   for (const subagent of all("[data-subagent]", list)) expire(subagent);
+  for (const call of all("[data-lazy]:has(> [data-body] > [data-awaits-subagent])", list)) {
+    settled.delete(call);
+    expire(call.parentElement ?? call);
+  }
   document.title = update.dataset.title ?? document.title;
   list.dataset.revision = update.dataset.revision;
+  list.dataset.edition = update.dataset.edition;
   if (update.dataset.settlesIn) list.dataset.settlesIn = update.dataset.settlesIn;
   else delete list.dataset.settlesIn;
   awaitSettling();

@@ -37,8 +37,8 @@ type thread struct {
 	Head        replay.Head
 	Key         string
 	Dir, Branch string
-	// Current is the newest opener's position.
-	Current int
+	// Current is the newest opener's position, and Prompted the newest real prompt's.
+	Current, Prompted int
 	// Noise is a sidechain that is not part of the chat. Compactor is one whose only trace is its tokens.
 	Noise, Compactor bool
 	// Busy says that the agent owes a reply to a prompt or a tool result.
@@ -137,7 +137,7 @@ func (s *step) about(facts replay.Facts) {
 
 // emit sends an event to the turn that the record descends from.
 func (s *step) emit(event replay.Event) {
-	s.under &^= prompted
+	s.under &^= continued
 	if opener := s.under.opener(); opener != s.thread.Current {
 		event.Opener = s.file.Openers[opener].ID
 	}
@@ -150,6 +150,7 @@ func (s *step) open(event replay.Event) {
 	t := s.thread
 	event.ID = s.uuid
 	if !event.MidTurn {
+		s.markParent()
 		t.Current, t.Delivered, t.SentBack = len(s.file.Openers), nil, false
 		s.file.Openers = append(s.file.Openers, opener{strings.Clone(s.uuid), t.Key})
 	}
@@ -158,12 +159,19 @@ func (s *step) open(event replay.Event) {
 	s.emit(event)
 }
 
-// prompt opens a turn with what the user sent to the model. A second prompt
-// under one parent is a rewind; nothing less is, since parallel calls, local
-// commands and compactions fork the tree too.
+// markParent notes that the user's next input hung off the record's parent.
+func (s *step) markParent() {
+	if parent, known := s.file.Tree.find(s.parent); known {
+		s.file.Tree.put(s.parent, parent|continued)
+	}
+}
+
+// prompt opens a turn with what the user sent to the model. It is a rewind if
+// the chat has gone on from its parent before, as far as another prompt. Nothing
+// less is, since parallel calls, local commands and compactions fork the tree too.
 func (s *step) prompt(event replay.Event) {
-	if parent, known := s.file.Tree.find(s.parent); known && !event.MidTurn {
-		if s.under&prompted != 0 {
+	if !event.MidTurn {
+		if s.under&continued != 0 && s.thread.Prompted > s.under.opener() {
 			target := s.file.Openers[s.under.opener()].ID
 			rewind := replay.Event{Kind: replay.Rewind, ID: target, At: s.at}
 			if target == "" {
@@ -171,7 +179,7 @@ func (s *step) prompt(event replay.Event) {
 			}
 			s.out.Emit(&s.thread.Head, rewind)
 		}
-		s.file.Tree.put(s.parent, parent|prompted)
+		s.thread.Prompted = len(s.file.Openers)
 	}
 	s.open(event)
 }

@@ -9,10 +9,10 @@ import (
 )
 
 // node is a record's place in the tree: the opener that it descends from, and
-// whether a prompt already hangs off it.
+// whether an opener already hangs off it.
 type node uint32
 
-const prompted node = 1
+const continued node = 1
 
 func nodeUnder(opener int) node { return node(opener) << 1 }
 

@@ -43,6 +43,10 @@ func (s *step) user() {
 
 // input reads a record in the user's role, which the user often did not write.
 func (s *step) input(blocks []reader.Block, midTurn bool) {
+	if len(blocks) > 1 && interruption.MatchString(blocks[0].Text) {
+		s.harness(blocks[0].Text)
+		blocks, midTurn = blocks[1:], false
+	}
 	origin := s.origin.Get("kind").Str
 	whole := strings.TrimSpace(reader.JoinText(blocks))
 	text, images := Typed(blocks)
@@ -53,6 +57,9 @@ func (s *step) input(blocks []reader.Block, midTurn bool) {
 		s.open(otherSender(s.origin, text, s.thread.Busy))
 	case s.schedule:
 		s.open(reader.Task("Scheduled task", "", text))
+	case strings.HasPrefix(whole, "<local-command-caveat>") && text == "":
+		s.markParent()
+		s.out.Drop(s.Raw)
 	case s.meta, s.fromTool, text == "" && len(images) == 0:
 		s.out.Drop(s.Raw)
 	default:
@@ -82,17 +89,19 @@ func Typed(blocks []reader.Block) (string, []replay.Image) {
 // reports whether text was one of them.
 func (s *step) harness(text string) bool {
 	starts := func(prefix string) bool { return strings.HasPrefix(text, prefix) }
+	// A person who asks about a tag seldom closes it.
+	closes := func(tag string) bool { return strings.Contains(text, "</"+tag) }
 	switch {
-	case starts("<command-") && strings.Contains(text, "<command-name>"):
+	case starts("<command-") && closes("command-name"):
 		s.command(text)
-	case starts("<local-command-std"):
+	case starts("<local-command-std") && closes("local-command-std"):
 		s.output(text, "local-command-stdout", "local-command-stderr")
-	case starts("<bash-std"):
+	case starts("<bash-std") && closes("bash-std"):
 		s.output(text, "bash-stdout", "bash-stderr")
-	case starts("<bash-input>"):
+	case starts("<bash-input>") && closes("bash-input"):
 		command, _ := reader.Tagged(text, "bash-input")
 		s.open(replay.Event{Kind: replay.Shell, Text: strings.TrimSpace(command)})
-	case starts("<user-memory-input>"):
+	case starts("<user-memory-input>") && closes("user-memory-input"):
 		memory, _ := reader.Tagged(text, "user-memory-input")
 		s.open(replay.Event{Kind: replay.Prompt, Text: "# " + memory, Local: true})
 	case starts("[Request") && interruption.MatchString(text):
@@ -106,6 +115,7 @@ func (s *step) harness(text string) bool {
 	case s.meta && text == "Continue from where you left off.":
 		s.emit(replay.Event{Kind: replay.End, Ending: replay.Orphaned})
 	case starts(bareCaveat):
+		s.markParent()
 		s.out.Drop(s.Raw)
 	default:
 		return false
