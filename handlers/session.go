@@ -11,7 +11,7 @@ import (
 
 const (
 	turnsPerWindow = 10
-	outlineReach  = 40
+	outlineReach   = 40
 )
 
 // window reads the turns from up to until, widened so as not to split a group of rewound ones.

@@ -90,6 +90,9 @@ func TestZipGivesTheChatsOfEveryPart(t *testing.T) {
 }
 
 func TestBadZipIsRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the bomb takes minutes under the race detector")
+	}
 	for want, path := range map[error]string{
 		formats.ErrNotTranscript: zipOf(t, "notes.json", chat("a")),
 		formats.ErrBomb:          zipOf(t, "conversations.json", `[{"chat_messages":[],"name":"`+strings.Repeat("x", 100<<20)),
