@@ -20,6 +20,7 @@ type version struct {
 	key, origin int64
 	id, path    string
 	superseded  bool
+	archived    bool
 	turns       int
 	head        replay.Head
 }
@@ -32,10 +33,10 @@ func (w *SessionWriter) placeAmongVersions() error {
 		return err
 	}
 	versions, err := collect(b.transaction,
-		`SELECT key, origin, id, path, superseded, all_turns, head FROM sessions WHERE own_id = ? AND agent = ? AND key <> ? ORDER BY superseded`,
+		`SELECT key, origin, id, path, superseded, archived, all_turns, head FROM sessions WHERE own_id = ? AND agent = ? AND key <> ? ORDER BY superseded`,
 		args(w.head.ID, w.head.Agent, w.key), func(rows *sql.Rows, v *version) error {
 			var head sql.RawBytes
-			if err := rows.Scan(&v.key, &v.origin, &v.id, &v.path, &v.superseded, &v.turns, &head); err != nil {
+			if err := rows.Scan(&v.key, &v.origin, &v.id, &v.path, &v.superseded, &v.archived, &v.turns, &head); err != nil {
 				return err
 			}
 			return decode(head, &v.head)
@@ -47,7 +48,7 @@ func (w *SessionWriter) placeAmongVersions() error {
 	for _, old := range versions {
 		// An export has its original's id and turns, but is no move of it.
 		mayHaveMoved := id == "" && (old.origin == origin || old.turns == 0) && old.head.FrozenAt == w.head.FrozenAt && file.Gone != nil
-		replaced := !w.stored && !old.superseded && (old.path == file.Path || mayHaveMoved && file.Gone(old.path))
+		replaced := !w.stored && !old.superseded && (old.path == file.Path || mayHaveMoved && (old.archived || file.Gone(old.path)))
 		if !replaced && (!old.superseded || old.path != file.Path) {
 			continue
 		}

@@ -2,13 +2,16 @@ package store
 
 import "slices"
 
-// followCopies finishes a move that was made by copying and then deleting, as
-// one between disks is. The copy was read while both files were there, and so
-// became a second session. A dropped file has no source, and counts as no copy.
-func (b *Batch) followCopies(gonePath string) error {
-	gone, err := b.sessions(`WHERE path = ? AND NOT archived AND all_turns > 0`, gonePath)
+// archive marks the sessions that have left their file. One that has a copy was
+// moved while its old name was still taken, as between disks, and the copy became
+// a second session; the two are joined. A dropped file has no source, and counts as no copy.
+func (b *Batch) archive(where string, values ...any) error {
+	gone, err := b.sessions(`WHERE NOT archived AND `+where, values...)
 	for i := 0; err == nil && i < len(gone); i++ {
-		err = b.followCopy(gone[i])
+		err = b.exec(`UPDATE sessions SET archived = 1, revision = ? WHERE key = ?`, b.revision, gone[i].key)
+		if err == nil && gone[i].AllTurns > 0 {
+			err = b.followCopy(gone[i])
+		}
 	}
 	return err
 }

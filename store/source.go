@@ -90,8 +90,7 @@ func (f *FileWriter) Finish(source Source) error {
 	kept, _ := json.Marshal(append([]string{}, f.kept...)) // never null, which NOT IN would match nothing against
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	return b.exec(`UPDATE sessions SET archived = 1, revision = ? WHERE path = ? AND key <= ? AND NOT archived
-		AND own_id NOT IN (SELECT value FROM json_each(?))`, b.revision, f.Path, f.lastOldKey, string(kept))
+	return b.archive(`path = ? AND key <= ? AND own_id NOT IN (SELECT value FROM json_each(?))`, f.Path, f.lastOldKey, string(kept))
 }
 
 // SaveSource records a file and leaves its sessions as they are.
@@ -109,10 +108,7 @@ func (b *Batch) SaveSource(s Source) error {
 
 // Archive records that a file is gone. Its sessions stay.
 func (b *Batch) Archive(path string) error {
-	if err := b.followCopies(path); err != nil {
-		return err
-	}
-	if err := b.exec(`UPDATE sessions SET archived = 1, revision = ? WHERE path = ?`, b.revision, path); err != nil {
+	if err := b.archive(`path = ?`, path); err != nil {
 		return err
 	}
 	return b.execAll([]string{`DELETE FROM sources WHERE path = ?`, `DELETE FROM reader_states WHERE path = ?`}, path)

@@ -144,6 +144,17 @@ func TestFileCopiedAndThenDeletedStaysOneSession(t *testing.T) {
 	f.want("s: one two")
 }
 
+func TestFilesThatSwapNamesStayTwoSessions(t *testing.T) {
+	f := newFixture(t)
+	f.write("a.jsonl", chat("a", "one"))
+	f.write("b.jsonl", chat("b", "another"))
+	f.index()
+	f.move("a.jsonl", "c.jsonl")
+	f.move("b.jsonl", "a.jsonl")
+	f.move("c.jsonl", "b.jsonl")
+	f.want("a: one", "b: another")
+}
+
 func TestClashingIDsGetASuffix(t *testing.T) {
 	f := newFixture(t)
 	f.write("a/s.jsonl", chat("s", "one"))
