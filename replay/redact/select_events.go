@@ -55,6 +55,10 @@ func (c *cut) partAt(seq int) (part, bool) {
 			e = bare(e)
 		}
 		return part{Event: e}, c.has(n)
+	case replay.Prompt:
+		// One with no text marks the start of a turn whose prompt was not recorded.
+		marker := replay.Event{Kind: replay.Prompt, ID: e.ID, At: e.At}
+		return part{Event: marker}, c.has(n) && c.played.Turns[n].Opener == replay.ByNothing
 	case replay.Rejection:
 		return part{Event: e}, c.has(n) && e.Join != replay.Append
 	case replay.Note:

@@ -42,6 +42,7 @@ func randomEvent(random *rand.Rand) replay.Event {
 	end := replay.Event{Kind: replay.End, Ending: pick(random, replay.Clean, replay.Clean, replay.Likely, replay.SentBack, replay.Stopped, replay.Errored, replay.Orphaned)}
 	e := pick(random, prompt, prompt, prompt, message, message, end, end,
 		replay.Event{Kind: replay.Prompt, Text: " more", Join: replay.Append},
+		replay.Event{Kind: replay.Prompt, ID: openerID()},
 		replay.Event{Kind: replay.Shell, ID: openerID(), Text: " ls", MidTurn: rarely()},
 		replay.Event{Kind: replay.Task, ID: openerID(), Text: " done", MidTurn: rarely()},
 		replay.Event{Kind: replay.Rejection, ID: openerID(), Text: " /review", Join: join},
