@@ -88,7 +88,8 @@ func parseFilter(query url.Values, now time.Time) (store.Filter, error) {
 		Project: query.Get("project"), Agent: query.Get("agent"), Model: query.Get("model"), Branch: query.Get("branch"),
 		Starred: query.Has("starred"), Now: now,
 	}
-	return filter, filter.Narrow(query.Get("state"), query.Get("from"), query.Get("to"))
+	err := filter.Narrow(query.Get("state"), query.Get("from"), query.Get("to"))
+	return filter, err
 }
 
 func addFacets(view *store.View, list *views.List) error {

@@ -3,6 +3,7 @@ package handlers
 import (
 	"errors"
 	"net/http"
+	"slices"
 
 	"turnfold/replay"
 	"turnfold/store"
@@ -17,31 +18,38 @@ const (
 // window reads the turns from up to until, widened so as not to split a group of rewound ones.
 func (v *visit) window(from, until int) (views.Window, error) {
 	turns, err := v.book.turns(from, until)
-	for err == nil && len(turns) > 0 {
-		first, last := turns[0], turns[len(turns)-1]
-		var before, after []*replay.Turn
-		if first.Abandoned {
-			before, err = v.book.turns(first.N-1, first.N)
-		}
-		if last.Abandoned && err == nil {
-			after, err = v.book.turns(last.N+1, last.N+2)
-		}
-		size := len(turns)
-		if len(before) == 1 && views.RewoundTogether(before[0], first) {
-			turns = append([]*replay.Turn{before[0]}, turns...)
-		}
-		if len(after) == 1 && views.RewoundTogether(last, after[0]) {
-			turns = append(turns[:len(turns):len(turns)], after[0])
-		}
-		if len(turns) == size {
-			break
-		}
+	if err == nil && len(turns) > 0 {
+		turns, err = v.wholeGroups(turns)
 	}
 	if err != nil {
 		return views.Window{}, err
 	}
 	window := v.scene.Window(turns)
 	return window, v.load(v.scene.Needs(window))
+}
+
+func (v *visit) wholeGroups(turns []*replay.Turn) ([]*replay.Turn, error) {
+	for first := turns[0]; first.Abandoned; first = turns[0] {
+		before, err := v.book.turns(first.N-1, first.N)
+		if err != nil {
+			return nil, err
+		}
+		if len(before) == 0 || !views.RewoundTogether(before[0], first) {
+			break
+		}
+		turns = slices.Concat(before, turns)
+	}
+	for last := turns[len(turns)-1]; last.Abandoned; last = turns[len(turns)-1] {
+		after, err := v.book.turns(last.N+1, last.N+2)
+		if err != nil {
+			return nil, err
+		}
+		if len(after) == 0 || !views.RewoundTogether(last, after[0]) {
+			break
+		}
+		turns = slices.Concat(turns, after)
+	}
+	return turns, nil
 }
 
 func showSession(v *visit) (reply, error) {

@@ -2,13 +2,9 @@ package replay
 
 import (
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/cespare/xxhash/v2"
 )
-
-const labelLength = 120
 
 // Counts says whether the header counts the turn.
 func (t *Turn) Counts() bool { return !t.Abandoned && !t.local() }
@@ -106,36 +102,4 @@ func KeyOf(id string) uint64 {
 		return 0
 	}
 	return xxhash.Sum64String(id)
-}
-
-func blank(text string) bool { return strings.TrimSpace(text) == "" }
-
-// Label is the start of text, on one line.
-func Label(text string) string {
-	var label strings.Builder
-	length := 0
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {
-		if length > 0 {
-			word = " " + word[:min(len(word), 4*labelLength)]
-		}
-		for _, r := range word {
-			if length++; length > labelLength {
-				return strings.TrimRight(label.String(), " ") + "…"
-			}
-			label.WriteRune(r)
-		}
-	}
-	return label.String()
-}
-
-// commandName is the first word after a leading slash, or "" if text is no command.
-func commandName(text string) string {
-	name, slashed := strings.CutPrefix(strings.TrimSpace(text), "/")
-	if !slashed {
-		return ""
-	}
-	if end := strings.IndexFunc(name, unicode.IsSpace); end >= 0 {
-		return name[:end]
-	}
-	return name
 }

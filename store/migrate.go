@@ -101,7 +101,7 @@ func (b *Batch) rebuild(key int64) error {
 	if err := b.get(`SELECT head, own_updated FROM sessions WHERE key = ?`, args(key), &head, &w.file.Modified); err != nil {
 		return err
 	}
-	if _, err := w.head.UnmarshalMsg(head); err != nil {
+	if err := decode(head, &w.head); err != nil {
 		return err
 	}
 	if err := b.execAll(deleteDerived, key); err != nil {

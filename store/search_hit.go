@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
+	"turnfold/replay"
 	"turnfold/store/words"
 )
 
@@ -95,11 +95,11 @@ func cut(text string, terms []words.Term, shorten bool) Snippet {
 	marks := words.Marks(text, terms, 8)
 	start, end := 0, len(text)
 	if shorten && len(marks) > 0 {
-		start = runeStart(text, marks[0].Start-snippetBefore)
+		start = replay.RuneStart(text, marks[0].Start-snippetBefore)
 		if space := strings.IndexFunc(text[start:marks[0].Start], unicode.IsSpace); start > 0 && space >= 0 {
 			start += space
 		}
-		end = runeStart(text, max(start+snippetLength, marks[0].End))
+		end = replay.RuneStart(text, max(start+snippetLength, marks[0].End))
 	}
 	var snippet Snippet
 	at := start
@@ -116,12 +116,4 @@ func cut(text string, terms []words.Term, shorten bool) Snippet {
 		snippet[len(snippet)-1] += "…"
 	}
 	return snippet
-}
-
-func runeStart(text string, at int) int {
-	at = min(max(at, 0), len(text))
-	for at > 0 && at < len(text) && !utf8.RuneStart(text[at]) {
-		at--
-	}
-	return at
 }

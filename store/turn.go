@@ -16,7 +16,6 @@ type Outline struct {
 	// State holds once the session is quiet.
 	State     replay.State
 	Abandoned bool
-	Revision  int64
 }
 
 func (b *Batch) saveTurn(session int64, turn *replay.Turn) error {
@@ -97,9 +96,9 @@ func (v *View) EditingTurns(session *Session) ([]*replay.Turn, error) {
 
 // Outlines returns the outlines of the turns at the positions from up to until.
 func (v *View) Outlines(session *Session, from, until int) ([]Outline, error) {
-	return collect(v.transaction, `SELECT n, number, id, label, opener, state, abandoned, revision FROM turns WHERE session = ? AND n >= ? AND n < ? ORDER BY n`,
+	return collect(v.transaction, `SELECT n, number, id, label, opener, state, abandoned FROM turns WHERE session = ? AND n >= ? AND n < ? ORDER BY n`,
 		args(session.key, from, until), func(rows *sql.Rows, o *Outline) error {
-			return rows.Scan(&o.N, &o.Number, &o.ID, &o.Label, &o.Opener, &o.State, &o.Abandoned, &o.Revision)
+			return rows.Scan(&o.N, &o.Number, &o.ID, &o.Label, &o.Opener, &o.State, &o.Abandoned)
 		})
 }
 

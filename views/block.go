@@ -4,11 +4,11 @@ import (
 	"context"
 	"io"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/a-h/templ"
 	"github.com/dustin/go-humanize"
 
+	"turnfold/replay"
 	"turnfold/views/markup"
 )
 
@@ -35,12 +35,12 @@ func cutText(text string, head, tail int) excerpt {
 	for range tail {
 		start = strings.LastIndexByte(text[:max(start-1, 0)], '\n') + 1
 	}
-	start = max(start, end, runeStart(text, len(text)-tail*bytesPerLine))
+	start = max(start, end, replay.RuneStart(text, len(text)-tail*bytesPerLine))
 	return excerpt{text[:end], text[end:start], text[start:]}
 }
 
 func prefixLength(text string, lines int) int {
-	text = text[:runeStart(text, lines*bytesPerLine)]
+	text = text[:replay.RuneStart(text, lines*bytesPerLine)]
 	end := 0
 	for range lines {
 		next := strings.IndexByte(text[end:], '\n')
@@ -50,14 +50,6 @@ func prefixLength(text string, lines int) int {
 		end += next + 1
 	}
 	return end
-}
-
-func runeStart(text string, at int) int {
-	at = min(max(at, 0), len(text))
-	for at > 0 && at < len(text) && !utf8.RuneStart(text[at]) {
-		at--
-	}
-	return at
 }
 
 func (e excerpt) hidden() string {

@@ -130,7 +130,7 @@ type OutlineItem struct {
 }
 
 func (item OutlineItem) text() string {
-	label := item.Label[:runeStart(item.Label, 80)]
+	label := item.Label[:replay.RuneStart(item.Label, 80)]
 	switch {
 	case item.State == replay.Local:
 		return label

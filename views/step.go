@@ -26,9 +26,9 @@ func (s *Scene) summarise(p Place) callLine {
 	step, c := p.Step(), s.content(p)
 	switch step.Kind {
 	case replay.Thinking:
-		return callLine{name: "Thought", target: replay.Label(strings.ReplaceAll(c.Text[:runeStart(c.Text, 600)], "**", ""))}
+		return callLine{name: "Thought", target: replay.Label(strings.ReplaceAll(c.Text[:replay.RuneStart(c.Text, 600)], "**", ""))}
 	case replay.Note:
-		return callLine{name: "Status", target: replay.Label(ansi.Strip(c.Text[:runeStart(c.Text, 600)]))}
+		return callLine{name: "Status", target: replay.Label(ansi.Strip(c.Text[:replay.RuneStart(c.Text, 600)]))}
 	default:
 	}
 	line := callLine{

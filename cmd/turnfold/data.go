@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/adrg/xdg"
+	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -87,6 +88,13 @@ func (a *app) withData(ctx context.Context, paths []string, use func(*data) erro
 	return use(d)
 }
 
+// inStore is the body of a command that needs the data folder and no transcript.
+func (a *app) inStore(do func(ctx context.Context, d *data, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		return a.withData(command.Context(), nil, func(d *data) error { return do(command.Context(), d, args) })
+	}
+}
+
 // checkNamed reports the named paths that cannot be read, and fails if that is all of them.
 func (a *app) checkNamed(ctx context.Context, d *data, paths []string) error {
 	var problems []error
@@ -111,10 +119,11 @@ func (a *app) checkNamed(ctx context.Context, d *data, paths []string) error {
 
 // prices returns the list prices, overridden by the user's own.
 func (a *app) prices() (price.Table, error) {
-	file, err := os.Open(a.inData("prices.tsv"))
-	if _, statErr := os.Stat(a.inData("prices.tsv")); statErr != nil {
+	path := a.inData("prices.tsv")
+	if _, err := os.Stat(path); err != nil {
 		return price.List(), nil //nolint:nilerr // most users have no such file
 	}
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}

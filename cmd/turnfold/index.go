@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -66,20 +67,17 @@ func (a *app) forgetCommand() *cobra.Command {
 		Use: "forget SESSION", Short: "Remove a session for good, and revoke its links",
 		Long:    "Removes a session and its subagents from the store, revokes its links, and keeps it from being\nindexed again. The agent's own file is left alone.",
 		Example: "  turnfold forget 331fee09", Args: takes("session"),
-		RunE: func(command *cobra.Command, args []string) error {
-			ctx := command.Context()
-			return a.withData(ctx, nil, func(d *data) error {
-				session, err := a.find(ctx, d, args[0])
-				if err != nil {
-					return err
-				}
-				revoked, err := d.Forget(ctx, session)
-				if err == nil {
-					a.tell("Forgot %s (%s), and revoked %s.", session.ID, views.Title(&session.Session), views.Count(revoked, "link"))
-				}
+		RunE: a.inStore(func(ctx context.Context, d *data, args []string) error {
+			session, err := a.find(ctx, d, args[0])
+			if err != nil {
 				return err
-			})
-		},
+			}
+			revoked, err := d.Forget(ctx, session)
+			if err == nil {
+				a.tell("Forgot %s (%s), and revoked %s.", session.ID, views.Title(&session.Session), views.Count(revoked, "link"))
+			}
+			return err
+		}),
 	}
 }
 

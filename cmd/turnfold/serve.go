@@ -155,16 +155,14 @@ func (a *app) openCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "open", Short: "Open the server that is running already, signed in", Args: cobra.NoArgs,
 		Example: "  turnfold open",
-		RunE: func(command *cobra.Command, _ []string) error {
-			return a.withData(command.Context(), nil, func(d *data) error {
-				address, _ := store.Get(command.Context(), d.Shares, func(v *store.View) (string, error) { return v.Setting(ownerURLSetting) })
-				token, err := a.token()
-				if err != nil {
-					return err
-				}
-				a.browse(a.announce(cmp.Or(address, "http://"+share.DefaultListen), token))
-				return nil
-			})
-		},
+		RunE: a.inStore(func(ctx context.Context, d *data, _ []string) error {
+			address, _ := store.Get(ctx, d.Shares, func(v *store.View) (string, error) { return v.Setting(ownerURLSetting) })
+			token, err := a.token()
+			if err != nil {
+				return err
+			}
+			a.browse(a.announce(cmp.Or(address, "http://"+share.DefaultListen), token))
+			return nil
+		}),
 	}
 }

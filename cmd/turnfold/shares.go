@@ -28,13 +28,6 @@ type linkJSON struct {
 	Views   *int       `json:"views"`
 }
 
-// inStore is the body of a command that needs the data folder and no transcript.
-func (a *app) inStore(do func(ctx context.Context, d *data, args []string) error) func(*cobra.Command, []string) error {
-	return func(command *cobra.Command, args []string) error {
-		return a.withData(command.Context(), nil, func(d *data) error { return do(command.Context(), d, args) })
-	}
-}
-
 // onLink is the body of a command whose argument is a link or its token.
 func (a *app) onLink(do func(ctx context.Context, d *data, link store.Link) error) func(*cobra.Command, []string) error {
 	return a.inStore(func(ctx context.Context, d *data, args []string) error {

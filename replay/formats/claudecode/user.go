@@ -44,7 +44,7 @@ func (s *step) user() {
 // input reads a record in the user's role, which the user often did not write.
 func (s *step) input(blocks []reader.Block, midTurn bool) {
 	if len(blocks) > 1 && interruption.MatchString(blocks[0].Text) {
-		s.harness(blocks[0].Text)
+		s.end(replay.Stopped)
 		blocks, midTurn = blocks[1:], false
 	}
 	origin := s.origin.Get("kind").Str
@@ -105,8 +105,7 @@ func (s *step) harness(text string) bool {
 		memory, _ := reader.Tagged(text, "user-memory-input")
 		s.open(replay.Event{Kind: replay.Prompt, Text: "# " + memory, Local: true})
 	case starts("[Request") && interruption.MatchString(text):
-		s.thread.Busy = false
-		s.emit(replay.Event{Kind: replay.End, Ending: replay.Stopped})
+		s.end(replay.Stopped)
 	case s.rejected(text):
 	case s.meta && starts("Stop hook feedback:"), starts("[Your previous response had no visible output"):
 		s.thread.SentBack, s.thread.Busy = true, true
