@@ -36,7 +36,7 @@ func sendExport(v *visit) (reply, error) {
 				return err
 			}
 		}
-		export := views.NewExport(transcript, s.Prices.Cost, v.scene.Clock.Location())
+		export := views.NewExport(transcript, s.Prices.Cost, v.renderer.Clock.Location())
 		slug := strings.Trim(notInSlug.ReplaceAllString(strings.ToLower(export.Title), "-"), "-")
 		header := v.Response().Header()
 		header.Set("Content-Type", mediaType)

@@ -33,5 +33,5 @@ func showEdits(v *visit) (reply, error) {
 	if err := v.load(seqs); err != nil {
 		return reply{}, err
 	}
-	return v.fragment(v.scene.Edits(files[i], from), nil)
+	return v.fragment(v.renderer.Edits(files[i], from), nil)
 }

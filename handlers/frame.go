@@ -60,7 +60,7 @@ func (s *Server) describe(v *visit, view *store.View, session *store.Session) (e
 		return err
 	}
 	source, err := view.Source(session.Path)
-	v.page.Unfinished = source.Unfinished && !v.scene.Lens.Live
+	v.page.Unfinished = source.Unfinished && !v.renderer.Display.Live
 	v.page.Shared = slices.Contains(s.sharedSessions(v), session.ID)
 	if !session.Archived && session.FrozenAt == 0 {
 		v.page.Resume = views.ShellCommand(session.Dir, formats.Resume(session.Head))

@@ -167,7 +167,7 @@ func (s *Server) guestVisit(c echo.Context, path string, family []member, link s
 	v.page.Guest, v.page.Follows, v.page.Revision = true, link.Follow, m.revision
 	// Each snapshot is redacted afresh.
 	v.page.Edition = m.revision
-	v.page.Note = views.ShareNote(link.Content, link.Turns, link.Follow, link.Expires, v.scene.Clock)
+	v.page.Note = views.ShareNote(link.Content, link.Turns, link.Follow, link.Expires, v.renderer.Clock)
 	if own == base {
 		v.page.Subagents = len(subagents)
 	} else {

@@ -24,8 +24,8 @@ func (v *visit) window(from, until int) (views.Window, error) {
 	if err != nil {
 		return views.Window{}, err
 	}
-	window := v.scene.Window(turns)
-	return window, v.load(v.scene.Needs(window))
+	window := v.renderer.Window(turns)
+	return window, v.load(v.renderer.Needs(window))
 }
 
 func (v *visit) wholeGroups(turns []*replay.Turn) ([]*replay.Turn, error) {
@@ -57,17 +57,17 @@ func showSession(v *visit) (reply, error) {
 	focus, err := v.book.turn(v.QueryParam("turn"))
 	switch {
 	case err == nil:
-		v.scene.Focus = views.Place{Turn: focus, Address: v.QueryParam("step")}
+		v.renderer.Focus = views.Place{Turn: focus, Address: v.QueryParam("step")}
 		if focus.N >= turnsPerWindow-1 {
 			from = min(focus.N-1, last)
 		}
-		if step := v.scene.Focus.Step(); step != nil && step.Kind == replay.Call {
+		if step := v.renderer.Focus.Step(); step != nil && step.Kind == replay.Call {
 			err = v.loadSubagents()
 		}
 	case errors.Is(err, store.ErrNotFound):
 		// Whoever opens a running session wants to see what it is doing.
-		state := v.page.State(v.scene.Clock.Time)
-		underWay := v.scene.Lens.Live && !v.scene.Lens.Frozen && (state == replay.Running || state == replay.Waiting)
+		state := v.page.State(v.renderer.Clock.Time)
+		underWay := v.renderer.Display.Live && !v.renderer.Display.Frozen && (state == replay.Running || state == replay.Waiting)
 		if err = nil; underWay || v.QueryParam("end") != "" {
 			from, v.page.AtEnd = last, true
 		}
@@ -100,7 +100,7 @@ func showTurns(v *visit) (reply, error) {
 		// The page already has what is on the side that it asked from.
 		window.Earlier, window.Later = window.Earlier && before > 0, window.Later && before == 0
 	}
-	return v.fragment(v.scene.Turns(window), nil)
+	return v.fragment(v.renderer.Turns(window), nil)
 }
 
 func (v *visit) outline(around int) (views.Outline, error) {
@@ -109,7 +109,7 @@ func (v *visit) outline(around int) (views.Outline, error) {
 	outlines, err := v.book.outlines(from, until)
 	outline := views.Outline{Earlier: from > 0, Later: until < v.page.AllTurns}
 	for _, o := range outlines {
-		if v.scene.Lens.Live && o.Number == v.page.Turns && o.State != replay.Local {
+		if v.renderer.Display.Live && o.Number == v.page.Turns && o.State != replay.Local {
 			o.State = v.page.LiveState
 		}
 		if !o.Abandoned {
@@ -124,15 +124,15 @@ func showOutline(v *visit) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	return v.fragment(v.scene.Outline(outline), nil)
+	return v.fragment(v.renderer.Outline(outline), nil)
 }
 
 // showUpdate sends what has changed among the turns that a page has loaded,
 // and new turns if it has loaded the last.
 func showUpdate(v *visit) (reply, error) {
 	revision, wasLive := int64(number(v.QueryParam("revision"))), v.QueryParam("live") != ""
-	lens := v.scene.Lens
-	clockChanged := wasLive != (lens.Live && !lens.Frozen)
+	display := v.renderer.Display
+	clockChanged := wasLive != (display.Live && !display.Frozen)
 	if revision == v.page.Revision && !clockChanged {
 		return reply{send: func() error { return v.NoContent(http.StatusNoContent) }}, nil
 	}

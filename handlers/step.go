@@ -10,28 +10,28 @@ import (
 	"turnfold/views"
 )
 
-func (v *visit) reading() (*replay.Reading, error) {
+func (v *visit) layout() (*replay.Layout, error) {
 	turn, err := v.book.turn(v.Param("turn"))
 	if err != nil {
 		return nil, err
 	}
-	return new(turn.Read(v.scene.Lens)), nil
+	return new(turn.LayOut(v.renderer.Display)), nil
 }
 
 func showRows(v *visit) (reply, error) {
-	r, err := v.reading()
+	r, err := v.layout()
 	if err != nil {
 		return reply{}, err
 	}
-	span := v.scene.RowSpan(r, number(v.QueryParam("from")))
-	if err := v.load(v.scene.RowNeeds(r, span)); err != nil {
+	span := v.renderer.RowSpan(r, number(v.QueryParam("from")))
+	if err := v.load(v.renderer.RowNeeds(r, span)); err != nil {
 		return reply{}, err
 	}
-	return v.fragment(v.scene.Rows(r, span), r.Turn)
+	return v.fragment(v.renderer.Rows(r, span), r.Turn)
 }
 
 func showFold(v *visit) (reply, error) {
-	r, err := v.reading()
+	r, err := v.layout()
 	if err != nil {
 		return reply{}, err
 	}
@@ -43,7 +43,7 @@ func showFold(v *visit) (reply, error) {
 	if err := v.load(views.StepNeeds(r.Turn, folds[n].Steps[span.From:span.Until])); err != nil {
 		return reply{}, err
 	}
-	return v.fragment(v.scene.Steps(r.Turn, folds[n], span), r.Turn)
+	return v.fragment(v.renderer.Steps(r.Turn, folds[n], span), r.Turn)
 }
 
 // place loads the step that the URL names.
@@ -59,7 +59,7 @@ func (v *visit) place() (views.Place, replay.Content, error) {
 	if err != nil {
 		return place, replay.Content{}, err
 	}
-	return place, v.scene.Events.Content(place.Step()), nil
+	return place, v.renderer.Events.Content(place.Step()), nil
 }
 
 func showStep(v *visit) (reply, error) {
@@ -70,8 +70,8 @@ func showStep(v *visit) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	v.scene.Whole = v.QueryParam("whole") != ""
-	return v.fragment(v.scene.Body(place), place.Turn)
+	v.renderer.Whole = v.QueryParam("whole") != ""
+	return v.fragment(v.renderer.Body(place), place.Turn)
 }
 
 func sendRaw(v *visit) (reply, error) {
@@ -116,7 +116,7 @@ func goToCall(v *visit) (reply, error) {
 			if err != nil || len(turns) == 0 {
 				return reply{}, cmp.Or(err, store.ErrNotFound)
 			}
-			return v.goTo(v.scene.Permalink(views.StepPlace(turns[0], call.Step))), nil
+			return v.goTo(v.renderer.Permalink(views.StepPlace(turns[0], call.Step))), nil
 		}
 	}
 	return reply{}, &store.Refusal{Reason: "the call that started this task is not in this transcript"}
@@ -127,7 +127,7 @@ func goToEvent(v *visit) (reply, error) {
 	stored, seq := v.book.(storedBook), number(v.QueryParam("seq"))
 	turn, err := stored.view.TurnHolding(stored.session, seq)
 	if err != nil {
-		return v.goTo(v.scene.Base), ignoreNotFound(err)
+		return v.goTo(v.renderer.Base), ignoreNotFound(err)
 	}
-	return v.goTo(v.scene.Permalink(views.PlaceHolding(turn, seq), "q", v.QueryParam("q"))), nil
+	return v.goTo(v.renderer.Permalink(views.PlaceHolding(turn, seq), "q", v.QueryParam("q"))), nil
 }

@@ -18,10 +18,10 @@ const densityCookie = "turnfold_view"
 // visit is one request for a part of a session, by its owner or by a guest.
 type visit struct {
 	echo.Context
-	server *Server
-	book   book
-	page   views.SessionPage
-	scene  *views.Scene
+	server   *Server
+	book     book
+	page     views.SessionPage
+	renderer *views.Renderer
 	// subagents lists those that a call in this session may have started.
 	subagents func() ([]views.Subagent, error)
 	// dress fills in the header and the frame, which a fragment does without.
@@ -47,10 +47,10 @@ func (r reply) deliver(c echo.Context) error {
 
 func (s *Server) newVisit(c echo.Context, b book, entry views.Entry, base string) *visit {
 	clock := s.clock(c)
-	scene := &views.Scene{
-		Session: entry.Session, Lens: entry.Lens(clock.Time, density(c)), Clock: clock, Base: base, Nested: c.QueryParam("nested") != "",
+	renderer := &views.Renderer{
+		Session: entry.Session, Display: entry.Display(clock.Time, density(c)), Clock: clock, Base: base, Nested: c.QueryParam("nested") != "",
 	}
-	return &visit{Context: c, server: s, book: b, scene: scene, page: views.SessionPage{Entry: entry, Scene: scene}}
+	return &visit{Context: c, server: s, book: b, renderer: renderer, page: views.SessionPage{Entry: entry, Renderer: renderer}}
 }
 
 // density is the one in the URL, or else the one that the reader chose last.
@@ -69,17 +69,17 @@ func density(c echo.Context) replay.Density {
 }
 
 func (v *visit) load(seqs []int) (err error) {
-	v.scene.Events, err = v.book.events(seqs)
+	v.renderer.Events, err = v.book.events(seqs)
 	return err
 }
 
 func (v *visit) loadSubagents() (err error) {
-	v.scene.Subagents, err = v.subagents()
+	v.renderer.Subagents, err = v.subagents()
 	return err
 }
 
 func (v *visit) frame() (views.Frame, error) {
-	frame := views.Frame{Title: views.Title(v.page.Session), Clock: v.scene.Clock, Guest: v.page.Guest}
+	frame := views.Frame{Title: views.Title(v.page.Session), Clock: v.renderer.Clock, Guest: v.page.Guest}
 	err := v.dress(&frame)
 	return frame, err
 }
@@ -90,9 +90,9 @@ func (v *visit) fragment(component templ.Component, turn *replay.Turn) (reply, e
 		return reply{component: component}, nil
 	}
 	frame, err := v.frame()
-	back := views.Link{Text: "Back to the chat", URL: v.scene.Base}
+	back := views.Link{Text: "Back to the chat", URL: v.renderer.Base}
 	if turn != nil {
-		back.URL = v.scene.Permalink(views.Place{Turn: turn})
+		back.URL = v.renderer.Permalink(views.Place{Turn: turn})
 	}
 	return reply{component: frame.Part(back, component)}, err
 }

@@ -94,7 +94,7 @@ func (t *Tool) update(by *Tool) {
 }
 
 // ClosingText is the closing message, its parts joined by a blank line.
-func (r *Reading) ClosingText(events Events) string {
+func (r *Layout) ClosingText(events Events) string {
 	parts := make([]string, len(r.Closing))
 	for i, step := range r.Closing {
 		parts[i] = strings.TrimSpace(events.Content(&r.Steps[step]).Text)

@@ -1,5 +1,5 @@
 // Package replay is the event model and the turn rules. Readers say what
-// happened as events, a Builder groups them into turns, and Turn.Read lays a
+// happened as events, a Builder groups them into turns, and Turn.LayOut lays a
 // turn out for a clock. It touches no file, database or clock of its own.
 package replay
 

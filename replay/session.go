@@ -20,9 +20,9 @@ func (s *Session) Live(now time.Time) bool {
 	return cmp.Or(s.FrozenAt, now.UnixMilli()) < s.UpdatedAt+LiveFor.Milliseconds()
 }
 
-// Lens is how the session's turns look at now.
-func (s *Session) Lens(now time.Time, density Density) Lens {
-	return Lens{Live: s.Live(now), Frozen: s.FrozenAt != 0, Surface: s.Surface, Density: density}
+// Display is how the session's turns look at now.
+func (s *Session) Display(now time.Time, density Density) Display {
+	return Display{Live: s.Live(now), Frozen: s.FrozenAt != 0, Surface: s.Surface, Density: density}
 }
 
 // State is the state of the last counted turn at now, or "" if there is none.

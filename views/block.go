@@ -59,14 +59,14 @@ func (e excerpt) hidden() string {
 	return humanize.Bytes(uint64(len(e.middle))) + " more"
 }
 
-func (s *Scene) headLines(p Place, usual int) int {
+func (s *Renderer) headLines(p Place, usual int) int {
 	if s.Whole || s.focused(p) {
 		return wholeLines
 	}
 	return usual
 }
 
-func (s *Scene) cut(p Place, text string, head, tail int) excerpt {
+func (s *Renderer) cut(p Place, text string, head, tail int) excerpt {
 	return cutText(text, s.headLines(p, head), tail)
 }
 
@@ -88,24 +88,24 @@ func (e excerpt) block(render, renderMiddle func(string) string) block {
 	return b
 }
 
-func (s *Scene) terminal(p Place, text string, head int) block {
+func (s *Renderer) terminal(p Place, text string, head int) block {
 	return s.cut(p, strings.Trim(text, "\r\n"), head, tailLines).block(markup.Terminal, markup.Terminal)
 }
 
-func (s *Scene) code(p Place, text, language string) block {
+func (s *Renderer) code(p Place, text, language string) block {
 	highlight := func(part string) string { return markup.Code(part, s.affordable(language, len(part))) }
 	return s.cut(p, text, 40, tailLines).block(highlight, func(part string) string { return markup.Code(part, "") })
 }
 
 // data draws JSON tidied, and anything else as output.
-func (s *Scene) data(p Place, text string) block {
+func (s *Renderer) data(p Place, text string) block {
 	if tidy, isJSON := markup.Tidy(text); isJSON {
 		return s.code(p, tidy, "json")
 	}
 	return s.terminal(p, text, outputLines)
 }
 
-func (s *Scene) listing(p Place, lines []markup.Line, path string, head int) block {
+func (s *Renderer) listing(p Place, lines []markup.Line, path string, head int) block {
 	head = s.headLines(p, head)
 	end, tail := fitting(lines, head), 0
 	if fitting(lines[end:], tailLines+slack) == len(lines)-end {
@@ -134,7 +134,7 @@ func fitting(lines []markup.Line, limit int) int {
 }
 
 // affordable returns the language, unless an export has highlighted its fill.
-func (s *Scene) affordable(language string, size int) string {
+func (s *Renderer) affordable(language string, size int) string {
 	if s.served() {
 		return language
 	}

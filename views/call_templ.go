@@ -15,7 +15,7 @@ import (
 	"turnfold/views/markup"
 )
 
-func (s *Scene) callBody(p Place, c *replay.Content) templ.Component {
+func (s *Renderer) callBody(p Place, c *replay.Content) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -260,7 +260,7 @@ func (s *Scene) callBody(p Place, c *replay.Content) templ.Component {
 	})
 }
 
-func (s *Scene) diff(p Place, diff replay.Diff, i int) templ.Component {
+func (s *Renderer) diff(p Place, diff replay.Diff, i int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -380,7 +380,7 @@ func checklist(todos []replay.Todo) templ.Component {
 	})
 }
 
-func (s *Scene) subagent(p Place, subagent *Subagent) templ.Component {
+func (s *Renderer) subagent(p Place, subagent *Subagent) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -442,7 +442,7 @@ func (s *Scene) subagent(p Place, subagent *Subagent) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = lazy(s.id("subagent", p.Turn.ID, p.Address), withQuery(subagent.Base+"/turns", "from", "0", "nested", "1", "view", string(s.Lens.Density)), "Show its turns", false, nil).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = lazy(s.id("subagent", p.Turn.ID, p.Address), withQuery(subagent.Base+"/turns", "from", "0", "nested", "1", "view", string(s.Display.Density)), "Show its turns", false, nil).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -465,7 +465,7 @@ func (s *Scene) subagent(p Place, subagent *Subagent) templ.Component {
 }
 
 // block draws code or output. Of a long one it draws the head and the tail.
-func (s *Scene) block(p Place, field string, b block) templ.Component {
+func (s *Renderer) block(p Place, field string, b block) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -548,7 +548,7 @@ func pre(html string) templ.Component {
 }
 
 // gap stands for text that was cut out.
-func (s *Scene) gap(p Place, field, hidden string, middle templ.Component) templ.Component {
+func (s *Renderer) gap(p Place, field, hidden string, middle templ.Component) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -23,16 +23,16 @@ type wholePage struct {
 // writeHTML writes one file that needs no script and requests nothing.
 func (e Export) writeHTML(ctx context.Context, w io.Writer) error {
 	page := &wholePage{drawn: map[*replay.Played]bool{}, anchors: map[*replay.Session]map[uint64]string{}}
-	scene := page.scene(e.Played, e.clock, false)
+	renderer := page.renderer(e.Played, e.clock, false)
 	for _, subagent := range e.Subagents {
-		scene.Subagents = append(scene.Subagents, Subagent{Session: &subagent.Session, played: subagent})
+		renderer.Subagents = append(renderer.Subagents, Subagent{Session: &subagent.Session, played: subagent})
 	}
-	return scene.exportPage(e.Played, e.cost).Render(ctx, w)
+	return renderer.exportPage(e.Played, e.cost).Render(ctx, w)
 }
 
-func (e *wholePage) scene(played *replay.Played, clock Clock, nested bool) *Scene {
-	s := &Scene{
-		Session: &played.Session, Lens: played.Lens(time.Time{}, replay.Answers), Clock: clock,
+func (e *wholePage) renderer(played *replay.Played, clock Clock, nested bool) *Renderer {
+	s := &Renderer{
+		Session: &played.Session, Display: played.Display(time.Time{}, replay.Answers), Clock: clock,
 		Events: played.Events, Nested: nested, export: e,
 	}
 	e.anchors[s.Session] = map[uint64]string{}
@@ -47,16 +47,16 @@ func (e *wholePage) scene(played *replay.Played, clock Clock, nested bool) *Scen
 }
 
 // turnsOf draws a subagent's turns the first time that a call leads to it.
-func (e *wholePage) turnsOf(parent *Scene, subagent *Subagent) templ.Component {
+func (e *wholePage) turnsOf(parent *Renderer, subagent *Subagent) templ.Component {
 	if e.drawn[subagent.played] {
 		return templ.NopComponent
 	}
 	e.drawn[subagent.played] = true
-	s := e.scene(subagent.played, parent.Clock, true)
+	s := e.renderer(subagent.played, parent.Clock, true)
 	s.Subagents = parent.Subagents
 	return s.Turns(s.Window(subagent.played.Turns))
 }
 
-func (e *wholePage) anchorOf(s *Scene, callID string) string {
+func (e *wholePage) anchorOf(s *Renderer, callID string) string {
 	return e.anchors[s.Session][replay.KeyOf(callID)]
 }

@@ -76,15 +76,15 @@ func (e Export) writeJSON(w io.Writer) error {
 		Format: replay.ExportFormat, Head: transcript.Head, Title: session.Title, Totals: NewTotals(session.Summary.Turns, cost),
 		Skipped: skippedRecords{session.Damaged, session.Unknown}, Events: transcript.Events, Subagents: transcript.Subagents,
 	}
-	lens := session.Lens(Clock{}.Time, replay.Answers)
+	display := session.Display(Clock{}.Time, replay.Answers)
 	for _, turn := range session.Turns {
-		document.Turns = append(document.Turns, describeTurn(turn.Read(lens), session.Events))
+		document.Turns = append(document.Turns, describeTurn(turn.LayOut(display), session.Events))
 	}
 	// Version 1 semantics make omitempty skip zeros, as the stored form does.
 	return json.MarshalWrite(w, &document, jsontext.WithIndent(" "), jsontext.AllowInvalidUTF8(true), jsonv1.OmitEmptyWithLegacySemantics(true))
 }
 
-func describeTurn(r replay.Reading, events replay.Events) exportTurn {
+func describeTurn(r replay.Layout, events replay.Events) exportTurn {
 	turn := exportTurn{ID: r.ID, State: r.State, Abandoned: r.Abandoned}
 	if turn.Opener.Kind = r.Opener; len(r.Openers) > 0 {
 		turn.Opener.Text = events.Content(&r.Openers[0]).Text

@@ -18,7 +18,7 @@ const markdownOutputLines = 40
 
 // markdownWriter writes GitHub's Markdown, with <details> for folds.
 type markdownWriter struct {
-	*Scene
+	*Renderer
 	out *bufio.Writer
 }
 
@@ -36,7 +36,7 @@ func (e Export) writeMarkdown(out *bufio.Writer) {
 }
 
 func (e Export) markdown(played *replay.Played, out *bufio.Writer) markdownWriter {
-	return markdownWriter{&Scene{Session: &played.Session, Lens: played.Lens(e.clock.Time, replay.Answers), Events: played.Events}, out}
+	return markdownWriter{&Renderer{Session: &played.Session, Display: played.Display(e.clock.Time, replay.Answers), Events: played.Events}, out}
 }
 
 func (m markdownWriter) put(block string) {
@@ -105,7 +105,7 @@ func (m markdownWriter) turns(turns []*replay.Turn) {
 	}
 }
 
-func (m markdownWriter) turn(r *replay.Reading) {
+func (m markdownWriter) turn(r *replay.Layout) {
 	for i := range r.Openers {
 		m.step(placeOf(r.Turn, "o", i))
 	}

@@ -103,9 +103,9 @@ func (f Frame) Files(page SessionPage, files []*ChangedFile) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var5 string
-				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(page.Scene.path(file.Path))
+				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(page.Renderer.path(file.Path))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/files.templ`, Line: 22, Col: 55}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/files.templ`, Line: 22, Col: 58}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {
@@ -136,7 +136,7 @@ func (f Frame) Files(page SessionPage, files []*ChangedFile) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = page.Scene.lazyEdits(file, 0, "Show the diffs").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = page.Renderer.lazyEdits(file, 0, "Show the diffs").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -159,7 +159,7 @@ func (f Frame) Files(page SessionPage, files []*ChangedFile) templ.Component {
 	})
 }
 
-func (s *Scene) lazyEdits(file *ChangedFile, from int, label string) templ.Component {
+func (s *Renderer) lazyEdits(file *ChangedFile, from int, label string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -185,7 +185,7 @@ func (s *Scene) lazyEdits(file *ChangedFile, from int, label string) templ.Compo
 }
 
 // Edits draws a page of one file's diffs, each with a link to its turn.
-func (s *Scene) Edits(file *ChangedFile, from int) templ.Component {
+func (s *Renderer) Edits(file *ChangedFile, from int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

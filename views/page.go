@@ -90,9 +90,9 @@ func surfaceName(surface replay.Surface) string {
 // SessionPage is a session's header and what goes with it.
 type SessionPage struct {
 	Entry
-	Scene  *Scene
-	Guest  bool
-	Parent *Link
+	Renderer *Renderer
+	Guest    bool
+	Parent   *Link
 	// Tab is "", "files" or "subagents".
 	Tab       string
 	Subagents int

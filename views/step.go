@@ -22,7 +22,7 @@ type callLine struct {
 	added, removed             int
 }
 
-func (s *Scene) summarise(p Place) callLine {
+func (s *Renderer) summarise(p Place) callLine {
 	step, c := p.Step(), s.content(p)
 	switch step.Kind {
 	case replay.Thinking:
@@ -49,7 +49,7 @@ func toolName(name string) string {
 	return cmp.Or(replay.Label(name), "Tool")
 }
 
-func (s *Scene) target(tool *replay.Tool) string {
+func (s *Renderer) target(tool *replay.Tool) string {
 	if len(tool.Todos) == 0 {
 		return cmp.Or(s.path(tool.Target), tool.Purpose, tool.Input)
 	}
@@ -65,7 +65,7 @@ func (s *Scene) target(tool *replay.Tool) string {
 	return dotted(fmt.Sprintf("%d of %d done", done, len(tool.Todos)), doing)
 }
 
-func (s *Scene) callStatus(p Place, c *replay.Content) string {
+func (s *Renderer) callStatus(p Place, c *replay.Content) string {
 	step := p.Step()
 	switch {
 	case step.Status == replay.Denied:
@@ -76,7 +76,7 @@ func (s *Scene) callStatus(p Place, c *replay.Content) string {
 		return "failed"
 	case step.Status == replay.Asking:
 		return "asked permission"
-	case step.Open() && s.Lens.Live && !p.Turn.Closed && p.Turn.Ending == "":
+	case step.Open() && s.Display.Live && !p.Turn.Closed && p.Turn.Ending == "":
 		return "running"
 	case step.Open():
 		return "no result"
@@ -86,7 +86,7 @@ func (s *Scene) callStatus(p Place, c *replay.Content) string {
 	return when(c.Decision != nil, "allowed")
 }
 
-func (s *Scene) currentCall(p Place) string {
+func (s *Renderer) currentCall(p Place) string {
 	tool := &s.content(p).Tool
 	return replay.Label(when(tool.Kind != replay.ToolRun, toolName(tool.Name)+" ") + s.target(tool))
 }
@@ -103,11 +103,11 @@ func only(condition bool, component templ.Component) templ.Component {
 	return nil
 }
 
-func (s *Scene) foldURL(turn *replay.Turn, fold *replay.Fold, from int) string {
+func (s *Renderer) foldURL(turn *replay.Turn, fold *replay.Fold, from int) string {
 	return s.part("/turns/"+turn.ID+"/folds/"+itoa(fold.N), "from", when(from > 0, itoa(from)))
 }
 
-func (s *Scene) callLink(callID string) string {
+func (s *Renderer) callLink(callID string) string {
 	switch {
 	case callID == "":
 		return ""
@@ -118,7 +118,7 @@ func (s *Scene) callLink(callID string) string {
 }
 
 // endingText is what a turn says after its folds, or "" if its answer says it all.
-func (s *Scene) endingText(r *replay.Reading) string {
+func (s *Renderer) endingText(r *replay.Layout) string {
 	switch {
 	case r.State == replay.Interrupted:
 		return "Interrupted"
@@ -126,7 +126,7 @@ func (s *Scene) endingText(r *replay.Reading) string {
 		return cmp.Or(cutText(s.Events[r.EndSeq].Text, 40, 0).head, "The turn ended on an error.")
 	case r.State == replay.Waiting:
 		return "Waiting for an answer"
-	case r.State == replay.Running && s.Lens.Frozen:
+	case r.State == replay.Running && s.Display.Frozen:
 		return "Still working when this was shared"
 	case r.State == replay.Running:
 		return "Working…"
@@ -191,7 +191,7 @@ func ImageType(image replay.Image) string {
 	return when(slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, kind), kind)
 }
 
-func (s *Scene) imageSource(p Place, c *replay.Content, i int) string {
+func (s *Renderer) imageSource(p Place, c *replay.Content, i int) string {
 	switch kind := ImageType(c.Images[i]); {
 	case kind == "":
 		return ""

@@ -16,7 +16,7 @@ import (
 	"turnfold/views/markup"
 )
 
-func (s *Scene) step(p Place) templ.Component {
+func (s *Renderer) step(p Place) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -139,7 +139,7 @@ func (s *Scene) step(p Place) templ.Component {
 }
 
 // call draws a step as one line that opens. Thinking and notes look the same.
-func (s *Scene) call(p Place, line callLine) templ.Component {
+func (s *Renderer) call(p Place, line callLine) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -195,7 +195,7 @@ func (s *Scene) call(p Place, line callLine) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if s.Lens.Density == replay.Everything || s.focused(p) {
+			if s.Display.Density == replay.Everything || s.focused(p) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 13, " open")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -345,7 +345,7 @@ func (s *Scene) call(p Place, line callLine) templ.Component {
 	})
 }
 
-func (s *Scene) lazyBody(p Place) templ.Component {
+func (s *Renderer) lazyBody(p Place) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -378,7 +378,7 @@ func (s *Scene) lazyBody(p Place) templ.Component {
 }
 
 // Body draws what is inside a step.
-func (s *Scene) Body(p Place) templ.Component {
+func (s *Renderer) Body(p Place) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -451,7 +451,7 @@ func (s *Scene) Body(p Place) templ.Component {
 	})
 }
 
-func (s *Scene) prose(p Place, field, text string) templ.Component {
+func (s *Renderer) prose(p Place, field, text string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -495,7 +495,7 @@ func (s *Scene) prose(p Place, field, text string) templ.Component {
 	})
 }
 
-func (s *Scene) typed(p Place, field, text string) templ.Component {
+func (s *Renderer) typed(p Place, field, text string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -582,7 +582,7 @@ func plainText(text string) templ.Component {
 	})
 }
 
-func (s *Scene) copyButton(url, label string) templ.Component {
+func (s *Renderer) copyButton(url, label string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -648,7 +648,7 @@ func (s *Scene) copyButton(url, label string) templ.Component {
 	})
 }
 
-func (s *Scene) image(p Place, c *replay.Content, i int) templ.Component {
+func (s *Renderer) image(p Place, c *replay.Content, i int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -729,7 +729,7 @@ func (s *Scene) image(p Place, c *replay.Content, i int) templ.Component {
 	})
 }
 
-func (s *Scene) question(p Place, c *replay.Content) templ.Component {
+func (s *Renderer) question(p Place, c *replay.Content) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -951,7 +951,7 @@ func (s *Scene) question(p Place, c *replay.Content) templ.Component {
 	})
 }
 
-func (s *Scene) plan(p Place, c *replay.Content) templ.Component {
+func (s *Renderer) plan(p Place, c *replay.Content) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1025,7 +1025,7 @@ func (s *Scene) plan(p Place, c *replay.Content) templ.Component {
 	})
 }
 
-func (s *Scene) permission(c *replay.Content) templ.Component {
+func (s *Renderer) permission(c *replay.Content) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -16,7 +16,7 @@ import (
 )
 
 // Turns draws a window, with the links that load what is on either side of it.
-func (s *Scene) Turns(w Window) templ.Component {
+func (s *Renderer) Turns(w Window) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -199,7 +199,7 @@ func more(side, label, url string) templ.Component {
 	})
 }
 
-func (s *Scene) turn(r *replay.Reading) templ.Component {
+func (s *Renderer) turn(r *replay.Layout) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -326,7 +326,7 @@ func (s *Scene) turn(r *replay.Reading) templ.Component {
 	})
 }
 
-func (s *Scene) turnLink(turn *replay.Turn) templ.Component {
+func (s *Renderer) turnLink(turn *replay.Turn) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -439,7 +439,7 @@ func (c Clock) time(millis int64) templ.Component {
 	})
 }
 
-func (s *Scene) opener(r *replay.Reading, p Place, first bool) templ.Component {
+func (s *Renderer) opener(r *replay.Layout, p Place, first bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -534,7 +534,7 @@ func (s *Scene) opener(r *replay.Reading, p Place, first bool) templ.Component {
 	})
 }
 
-func (s *Scene) task(p Place, c *replay.Content) templ.Component {
+func (s *Renderer) task(p Place, c *replay.Content) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -696,7 +696,7 @@ func (s *Scene) task(p Place, c *replay.Content) templ.Component {
 	})
 }
 
-func (s *Scene) localOutput(p Place) templ.Component {
+func (s *Renderer) localOutput(p Place) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -749,7 +749,7 @@ func (s *Scene) localOutput(p Place) templ.Component {
 	})
 }
 
-func (s *Scene) compaction(p Place) templ.Component {
+func (s *Renderer) compaction(p Place) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -806,7 +806,7 @@ func (s *Scene) compaction(p Place) templ.Component {
 }
 
 // Rows draws some of what follows a turn's opener.
-func (s *Scene) Rows(r *replay.Reading, span Span) templ.Component {
+func (s *Renderer) Rows(r *replay.Layout, span Span) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -846,7 +846,7 @@ func (s *Scene) Rows(r *replay.Reading, span Span) templ.Component {
 	})
 }
 
-func (s *Scene) fold(turn *replay.Turn, fold *replay.Fold) templ.Component {
+func (s *Renderer) fold(turn *replay.Turn, fold *replay.Fold) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -881,7 +881,7 @@ func (s *Scene) fold(turn *replay.Turn, fold *replay.Fold) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if s.Lens.Density == replay.Everything || s.focusIn(turn, fold) >= 0 {
+		if s.Display.Density == replay.Everything || s.focusIn(turn, fold) >= 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 58, " open")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -1052,7 +1052,7 @@ func (s *Scene) fold(turn *replay.Turn, fold *replay.Fold) templ.Component {
 	})
 }
 
-func (s *Scene) lazySteps(turn *replay.Turn, fold *replay.Fold, span Span, label string) templ.Component {
+func (s *Renderer) lazySteps(turn *replay.Turn, fold *replay.Fold, span Span, label string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1188,7 +1188,7 @@ func lazy(id, url, label string, final bool, content templ.Component) templ.Comp
 }
 
 // Steps draws a page of a fold.
-func (s *Scene) Steps(turn *replay.Turn, fold *replay.Fold, span Span) templ.Component {
+func (s *Renderer) Steps(turn *replay.Turn, fold *replay.Fold, span Span) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1293,7 +1293,7 @@ func lineCounts(added, removed int) templ.Component {
 	})
 }
 
-func (s *Scene) ending(r *replay.Reading) templ.Component {
+func (s *Renderer) ending(r *replay.Layout) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1376,7 +1376,7 @@ func (s *Scene) ending(r *replay.Reading) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if !s.Lens.Frozen {
+			if !s.Display.Frozen {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 99, "<i class=\"dot running\"></i> ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

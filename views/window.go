@@ -8,16 +8,16 @@ import (
 
 // Window is a run of a session's turns.
 type Window struct {
-	Turns []replay.Reading
+	Turns []replay.Layout
 	// Earlier and Later say whether to offer the turns on each side.
 	Earlier, Later bool
 }
 
 // Window lays turns out, and offers whatever the session has on either side.
-func (s *Scene) Window(turns []*replay.Turn) Window {
+func (s *Renderer) Window(turns []*replay.Turn) Window {
 	var w Window
 	for _, turn := range turns {
-		w.Turns = append(w.Turns, turn.Read(s.Lens))
+		w.Turns = append(w.Turns, turn.LayOut(s.Display))
 	}
 	if len(turns) > 0 {
 		w.Earlier, w.Later = turns[0].N > 0, turns[len(turns)-1].N+1 < s.Session.AllTurns
@@ -32,19 +32,19 @@ func RewoundTogether(turn, next *replay.Turn) bool {
 }
 
 // groups splits the turns into single ones and runs of rewound ones.
-func (w Window) groups() [][]replay.Reading {
-	var groups [][]replay.Reading
+func (w Window) groups() [][]replay.Layout {
+	var groups [][]replay.Layout
 	for i, turn := range w.Turns {
 		if i > 0 && RewoundTogether(w.Turns[i-1].Turn, turn.Turn) {
 			groups[len(groups)-1] = append(groups[len(groups)-1], turn)
 		} else {
-			groups = append(groups, []replay.Reading{turn})
+			groups = append(groups, []replay.Layout{turn})
 		}
 	}
 	return groups
 }
 
-func rewoundCount(group []replay.Reading) int {
+func rewoundCount(group []replay.Layout) int {
 	count := 0
 	for _, turn := range group {
 		if turn.State != replay.Local {
@@ -54,15 +54,15 @@ func rewoundCount(group []replay.Reading) int {
 	return max(count, 1)
 }
 
-func (s *Scene) focusAmong(group []replay.Reading) bool {
-	return s.Focus.Turn != nil && slices.ContainsFunc(group, func(r replay.Reading) bool { return r.ID == s.Focus.Turn.ID })
+func (s *Renderer) focusAmong(group []replay.Layout) bool {
+	return s.Focus.Turn != nil && slices.ContainsFunc(group, func(r replay.Layout) bool { return r.ID == s.Focus.Turn.ID })
 }
 
 // Span is a range of rows or of a fold's steps.
 type Span struct{ From, Until int }
 
 // RowSpan is the page of rows that starts at from. It reaches the focus, if that comes later.
-func (s *Scene) RowSpan(r *replay.Reading, from int) Span {
+func (s *Renderer) RowSpan(r *replay.Layout, from int) Span {
 	until := from + rowsPerPage
 	for i, row := range r.Rows {
 		if s.focusIn(r.Turn, row.Fold) >= 0 || row.Fold == nil && s.Focus.Turn != nil && s.focused(StepPlace(r.Turn, row.Step)) {
@@ -76,7 +76,7 @@ func (s *Scene) RowSpan(r *replay.Reading, from int) Span {
 }
 
 // stepsInPlace is the page of a fold that is drawn with its turn. It is usually empty.
-func (s *Scene) stepsInPlace(turn *replay.Turn, fold *replay.Fold) Span {
+func (s *Renderer) stepsInPlace(turn *replay.Turn, fold *replay.Fold) Span {
 	if !s.served() {
 		return Span{0, len(fold.Steps)}
 	}
@@ -92,7 +92,7 @@ func StepSpan(fold *replay.Fold, from int) Span {
 }
 
 // Needs lists the events that drawing the window takes.
-func (s *Scene) Needs(w Window) []int {
+func (s *Renderer) Needs(w Window) []int {
 	var seqs []int
 	for i := range w.Turns {
 		r := &w.Turns[i]
@@ -112,7 +112,7 @@ func (s *Scene) Needs(w Window) []int {
 }
 
 // RowNeeds lists the events that drawing some rows takes.
-func (s *Scene) RowNeeds(r *replay.Reading, span Span) []int {
+func (s *Renderer) RowNeeds(r *replay.Layout, span Span) []int {
 	var steps []int
 	for _, row := range r.Rows[span.From:span.Until] {
 		if row.Fold == nil {

@@ -2,20 +2,9 @@
 package main
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"io"
 	"os"
-	"os/signal"
-	"runtime/debug"
-	"strings"
-	"syscall"
-	"time"
 
-	"github.com/spf13/cobra"
-
-	"turnfold/store/words"
+	"turnfold/cmd/cli"
 )
 
 // version is set by the release script.
@@ -23,77 +12,5 @@ var version string
 
 func main() {
 	keepHeadroom()
-	endings := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	// Closing the terminal is an ending too, except under nohup.
-	if !signal.Ignored(syscall.SIGHUP) {
-		endings = append(endings, syscall.SIGHUP)
-	}
-	ctx, stop := signal.NotifyContext(context.Background(), endings...)
-	// A second Ctrl-C ends the process at once.
-	context.AfterFunc(ctx, stop)
-	status := run(ctx, &app{in: os.Stdin, out: os.Stdout, errs: os.Stderr, getenv: os.Getenv, now: time.Now}, os.Args[1:])
-	stop()
-	os.Exit(status)
-}
-
-// app is the world outside, and the flags that every command takes.
-type app struct {
-	in        io.Reader
-	out, errs io.Writer
-	getenv    func(string) string
-	now       func() time.Time
-
-	dataDir string
-}
-
-// run returns the exit status.
-func run(ctx context.Context, a *app, args []string) int {
-	root := a.serveCommand()
-	root.Use, root.Version, root.Args = "turnfold [PATH...]", buildVersion(), pathsOrTypo
-	root.Short = "Read coding-agent chats in a browser, and share them by read-only link"
-	root.SilenceUsage, root.SilenceErrors = true, true
-	root.PersistentFlags().StringVar(&a.dataDir, "data", a.getenv("TURNFOLD_DATA"), "keep the databases and the token in this `folder` (TURNFOLD_DATA)")
-	root.AddCommand(a.serveCommand(), a.indexCommand(), a.listCommand(), a.searchCommand(), a.usageCommand(), a.exportCommand(), a.shareCommand(),
-		a.sharesCommand(), a.revokeCommand(), a.publishersCommand(), a.forgetCommand(), a.backupCommand(), a.openCommand(), a.autostartCommand())
-	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())
-	})
-	completeFlagValues(root)
-	root.SetArgs(args)
-	root.SetOut(a.out)
-	root.SetErr(a.errs)
-	switch err := root.ExecuteContext(ctx); {
-	case err == nil:
-		return 0
-	case errors.Is(err, context.Canceled):
-		return 130
-	default:
-		for line := range strings.Lines(err.Error()) {
-			a.tell("turnfold: %s", strings.TrimSpace(line))
-		}
-		return 1
-	}
-}
-
-// tell writes a line of progress or diagnostics. Names from transcripts cannot act on the terminal through it.
-func (a *app) tell(format string, values ...any) {
-	indent := format[:len(format)-len(strings.TrimLeft(format, " "))]
-	fmt.Fprintln(a.errs, indent+strings.TrimSpace(words.Plain(fmt.Sprintf(format, values...))))
-}
-
-func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
-		return info.Main.Version
-	}
-	return version
-}
-
-// takes checks for exactly one argument, and names it when it is missing.
-func takes(name string) cobra.PositionalArgs {
-	return func(command *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return fmt.Errorf("%s takes one %s; see %s --help", command.Name(), name, command.CommandPath())
-		}
-		return nil
-	}
+	os.Exit(cli.Main(version))
 }

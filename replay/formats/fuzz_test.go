@@ -109,7 +109,7 @@ func checkShown(t *testing.T, session *replay.Transcript) {
 	for _, turn := range export.Turns {
 		for _, density := range []replay.Density{replay.Answers, replay.Messages, replay.Everything} {
 			for _, live := range []bool{false, true} {
-				checkEachStepOnce(t, turn.Read(replay.Lens{Live: live, Surface: replay.Main, Density: density}))
+				checkEachStepOnce(t, turn.LayOut(replay.Display{Live: live, Surface: replay.Main, Density: density}))
 			}
 		}
 	}
@@ -129,7 +129,7 @@ func checkShown(t *testing.T, session *replay.Transcript) {
 	}
 }
 
-func checkEachStepOnce(t *testing.T, r replay.Reading) {
+func checkEachStepOnce(t *testing.T, r replay.Layout) {
 	places := slices.Clone(r.Markers)
 	for _, row := range r.Rows {
 		if row.Fold == nil {

@@ -116,7 +116,7 @@ func expectedTurns(played *replay.Played, s redact.Selection) (turns []*replay.T
 func outline(played *replay.Played, turns []*replay.Turn) (lines []string) {
 	for _, turn := range turns {
 		for _, live := range []bool{false, true} {
-			r := turn.Read(replay.Lens{Live: live, Surface: played.Surface})
+			r := turn.LayOut(replay.Display{Live: live, Surface: played.Surface})
 			line := fmt.Sprint(turn.ID, " ", r.State, " ", r.Reason, r.Notice, r.Abandoned, r.Closing, r.Markers, r.Permissions)
 			for _, row := range r.Rows {
 				if line += fmt.Sprint(" | ", row.Step); row.Fold != nil {

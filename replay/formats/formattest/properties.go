@@ -151,9 +151,9 @@ func (g *growing) checkCut(t testing.TB, turn *replay.Turn) {
 	if turn.N >= len(g.final.Turns) {
 		t.Fatalf("turn %s appears only part-way through", turn.ID)
 	}
-	flagged := func(r replay.Reading) bool { return r.State == replay.NoClosing || r.Notice != nil }
-	now := turn.Read(replay.Lens{Live: true, Surface: g.final.Surface})
-	if final := g.final.Turns[turn.N].Read(replay.Lens{Surface: g.final.Surface}); flagged(now) && !flagged(final) {
+	flagged := func(r replay.Layout) bool { return r.State == replay.NoClosing || r.Notice != nil }
+	now := turn.LayOut(replay.Display{Live: true, Surface: g.final.Surface})
+	if final := g.final.Turns[turn.N].LayOut(replay.Display{Surface: g.final.Surface}); flagged(now) && !flagged(final) {
 		t.Errorf("after event %d, turn %s is %s, and in the whole file %s", len(g.transcript.Events), turn.ID, now.State, final.State)
 	}
 	for _, step := range g.answers[turn.N] {
@@ -186,7 +186,7 @@ func checkEverythingOnce(t testing.TB, session *replay.Played) {
 			for _, opener := range turn.Openers {
 				show(opener)
 			}
-			for _, row := range turn.Read(replay.Lens{Density: density}).Rows {
+			for _, row := range turn.LayOut(replay.Display{Density: density}).Rows {
 				if row.Fold == nil {
 					show(turn.Steps[row.Step])
 					continue

@@ -66,7 +66,7 @@ func Want(t testing.TB, session *replay.Played, turns ...string) {
 func Sketch(session *replay.Played, live bool) []string {
 	var lines []string
 	for _, turn := range session.Turns {
-		r := turn.Read(replay.Lens{Live: live, Surface: session.Surface})
+		r := turn.LayOut(replay.Display{Live: live, Surface: session.Surface})
 		var parts []string
 		for i := range turn.Openers {
 			parts = append(parts, string(turn.Opener)+": "+session.Events.Content(&turn.Openers[i]).Text)
@@ -106,7 +106,7 @@ func sketchRow(session *replay.Played, turn *replay.Turn, row replay.Row) string
 	}
 }
 
-func sketchState(session *replay.Played, r replay.Reading) string {
+func sketchState(session *replay.Played, r replay.Layout) string {
 	state := string(r.State)
 	switch {
 	case r.State == replay.Failed:

@@ -1,0 +1,162 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"turnfold/replay"
+	"turnfold/replay/formats"
+	"turnfold/replay/redact"
+	"turnfold/store"
+	"turnfold/store/ingest"
+	"turnfold/store/share"
+	"turnfold/views"
+)
+
+// choices are the flags that export and share have in common.
+type choices struct {
+	turns, content, session string
+	hide                    []string
+}
+
+func (c *choices) bind(flags *pflag.FlagSet, content redact.Content) {
+	flags.StringVar(&c.turns, "turns", "", "only these turns, as in 3, 2-5 or 2-")
+	flags.StringVar(&c.content, "content", string(content), "messages, work (also tool calls and diffs) or all (also output, thinking, images, subagents)")
+	flags.StringVar(&c.session, "session", "", "which `session`, where FILE holds several")
+	flags.StringArrayVar(&c.hide, "hide", nil, "also redact this `text`; may be repeated")
+}
+
+func (c *choices) selection() (selection redact.Selection, err error) {
+	if selection.Turns, err = redact.ParseRange(c.turns); err == nil {
+		selection.Content, err = redact.ParseContent(c.content)
+	}
+	return selection, err
+}
+
+type exportOptions struct {
+	choices
+	format, output, at string
+	noRedact           bool
+}
+
+func (a *app) exportCommand() *cobra.Command {
+	var o exportOptions
+	command := &cobra.Command{
+		Use: "export SESSION|FILE", Short: "Write a session as one HTML, Markdown or JSON file, redacted",
+		Example: "  turnfold export 331fee09 -o chat.html\n  turnfold export 331fee09 --format md --turns 2-5 --content messages\n  turnfold export run.jsonl --format json --no-redact",
+		Args:    takes("session or file"),
+		RunE:    func(command *cobra.Command, args []string) error { return a.export(command.Context(), args[0], o) },
+	}
+	o.bind(command.Flags(), redact.All)
+	command.Flags().StringVar(&o.format, "format", "", "html, md or json (default: as the output is named, or html)")
+	command.Flags().StringVarP(&o.output, "output", "o", "", "write to this `file` and not to standard output")
+	command.Flags().StringVar(&o.at, "at", "", "set the clock to this RFC 3339 `time`")
+	command.Flags().BoolVar(&o.noRedact, "no-redact", false, "leave secrets and home folders in")
+	return command
+}
+
+func (a *app) export(ctx context.Context, source string, o exportOptions) error {
+	if named := strings.TrimPrefix(filepath.Ext(o.output), "."); o.format == "" && views.ExportTypes[named] != "" {
+		o.format = named
+	}
+	if o.format = cmp.Or(o.format, "html"); views.ExportTypes[o.format] == "" {
+		return fmt.Errorf("the format %q is not html, md or json", o.format)
+	}
+	selection, err := o.selection()
+	if err != nil {
+		return err
+	}
+	now := a.now()
+	if o.at != "" {
+		if now, err = time.Parse(time.RFC3339, o.at); err != nil {
+			return fmt.Errorf("the time %q is not written as 2026-08-25T10:00:00Z", o.at)
+		}
+	}
+	if o.noRedact && len(o.hide) > 0 {
+		return errors.New("--hide is part of redaction, so it cannot go with --no-redact")
+	}
+	prices, err := a.prices()
+	if err != nil {
+		return err
+	}
+	from, err := a.exportSource(ctx, source, o.session)
+	if err != nil {
+		return err
+	}
+	redaction := &redact.Options{Hide: o.hide, Home: a.home(), Parent: from.parent}
+	if o.noRedact {
+		redaction = nil
+	}
+	transcript, err := share.ForExport(ctx, from.transcript, selection, redaction, now)
+	if err != nil {
+		return err
+	}
+	export := views.NewExport(transcript, prices.Cost, a.now().Location())
+	if export.Damaged > 0 {
+		a.tell("turnfold: skipped %s", views.SkippedRecords(&export.Summary))
+	}
+	if o.output == "" || o.output == "-" {
+		return a.document(o.format, func(w io.Writer) error { return export.Write(ctx, w, o.format) })
+	}
+	if sameFile(o.output, from.path) {
+		return fmt.Errorf("%s is the transcript itself; choose another output", o.output)
+	}
+	file, err := os.OpenFile(o.output, os.O_CREATE|os.O_TRUNC|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	return errors.Join(export.Write(ctx, file, o.format), file.Close())
+}
+
+func sameFile(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+// exportSource is a session, the one that started it if that is stored, and the file that it is from.
+type exportSource struct {
+	transcript, parent *replay.Transcript
+	path               string
+}
+
+// exportSource reads a stored session or, without the data folder, a file.
+func (a *app) exportSource(ctx context.Context, source, id string) (from exportSource, err error) {
+	if !isFile(source) {
+		err := a.withData(ctx, nil, func(d *data) error {
+			session, err := a.find(ctx, d, source)
+			if err != nil {
+				return err
+			}
+			from.path = session.Path
+			if from.parent, err = d.Parent(ctx, session.ID); err == nil {
+				from.transcript, err = store.Get(ctx, d.Sessions, func(v *store.View) (*replay.Transcript, error) { return v.Transcript(session) })
+			}
+			return err
+		})
+		return from, err
+	}
+	transcripts, err := formats.Load(ctx, source)
+	if err != nil {
+		return from, fmt.Errorf("cannot read %s: %s", source, ingest.Cause(err))
+	}
+	ids := make([]string, len(transcripts))
+	for i, t := range transcripts {
+		ids[i] = t.ID
+	}
+	i, err := choose(source, ids, id)
+	if err != nil {
+		return from, err
+	}
+	return exportSource{transcript: transcripts[i], path: source}, nil
+}

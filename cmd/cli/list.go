@@ -1,0 +1,177 @@
+package cli
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"turnfold/replay"
+	"turnfold/store"
+	"turnfold/store/words"
+	"turnfold/views"
+)
+
+type sessionJSON struct {
+	ID       string       `json:"id"`
+	Agent    string       `json:"agent"`
+	Title    string       `json:"title"`
+	Project  string       `json:"project"`
+	Branch   string       `json:"branch"`
+	Models   []string     `json:"models"`
+	Path     string       `json:"path"`
+	Updated  *time.Time   `json:"updated"`
+	State    replay.State `json:"state"`
+	Archived bool         `json:"archived"`
+	Starred  bool         `json:"starred"`
+	Totals   views.Totals `json:"totals"`
+	Hits     []hitJSON    `json:"hits,omitempty"`
+}
+
+type hitJSON struct {
+	In      string `json:"in"`
+	Snippet string `json:"snippet"`
+}
+
+func (d *data) describe(s *store.Session) sessionJSON {
+	return sessionJSON{
+		ID: s.ID, Agent: s.Agent, Title: s.Title, Project: s.Project(), Branch: s.Branch, Models: append([]string{}, s.Models...), Path: s.Path,
+		Updated: jsonTime(s.UpdatedAt), State: s.State(d.Now()), Archived: s.Archived, Starred: s.Starred, Totals: views.NewTotals(s.Turns, d.prices.Cost(s.Usage)),
+	}
+}
+
+// reading runs show on the store, once that is up to date.
+func (a *app) reading(command *cobra.Command, paths []string, show func(*data, *store.View) error) error {
+	ctx := command.Context()
+	return a.withData(ctx, paths, func(d *data) error {
+		if err := a.refresh(ctx, d.indexer); err != nil {
+			return err
+		}
+		return d.Sessions.Read(ctx, func(v *store.View) error { return show(d, v) })
+	})
+}
+
+func (a *app) listCommand() *cobra.Command {
+	var filter store.Filter
+	var state, from, to string
+	var asJSON bool
+	command := &cobra.Command{
+		Use: "list [PATH...]", Short: "List sessions, newest first",
+		Example: "  turnfold list --project voice-memos\n  turnfold list --state waiting --json",
+		RunE: func(command *cobra.Command, paths []string) error {
+			filter.Now = a.now()
+			if err := filter.Narrow(state, from, to); err != nil {
+				return err
+			}
+			return a.reading(command, paths, func(d *data, v *store.View) error {
+				sessions, err := v.List(filter)
+				if err != nil {
+					return err
+				}
+				return a.printSessions(d, sessions, asJSON)
+			})
+		},
+	}
+	flags := command.Flags()
+	flags.BoolVar(&asJSON, "json", false, "print JSON")
+	flags.StringVar(&filter.Project, "project", "", "only this project, as its folder is named")
+	flags.StringVar(&filter.Agent, "agent", "", "only this agent, such as claude-code")
+	flags.StringVar(&filter.Model, "model", "", "only sessions that used this model")
+	flags.StringVar(&filter.Branch, "branch", "", "only this git branch")
+	flags.StringVar(&state, "state", "", "only running, waiting or unanswered ones")
+	flags.StringVar(&from, "from", "", "only those last active on or after this `date`")
+	flags.StringVar(&to, "to", "", "only those last active on or before this `date`")
+	flags.BoolVar(&filter.Starred, "starred", false, "only starred ones")
+	flags.IntVar(&filter.Limit, "limit", 0, "at most this many")
+	return command
+}
+
+func (a *app) printSessions(d *data, sessions []*store.Session, asJSON bool) error {
+	described, rows := []sessionJSON{}, [][]string{{"ID", "UPDATED", "AGENT", "PROJECT", "TURNS", "STATE", "TITLE"}}
+	for _, s := range sessions {
+		state := views.StateName(s.State(a.now()))
+		if s.Archived {
+			state = "archived"
+		}
+		if asJSON {
+			described = append(described, d.describe(s))
+		} else {
+			rows = append(rows, []string{s.ID, localTime(s.UpdatedAt), s.Agent, shorten(s.Project(), 24), strconv.Itoa(s.Turns), state, shorten(s.Title, 70)})
+		}
+	}
+	switch {
+	case asJSON:
+		return a.json(described)
+	case len(sessions) == 0:
+		a.tell("No sessions. turnfold index says where it looks.")
+		return nil
+	}
+	return a.table(rows)
+}
+
+func (a *app) searchCommand() *cobra.Command {
+	query := store.Query{Hits: 3}
+	var within string
+	var asJSON bool
+	command := &cobra.Command{
+		Use: "search WORDS", Short: "Search titles, prompts, messages, tool input and tool output",
+		Example: "  turnfold search retry_limit\n  turnfold search '\"connection reset\"' nginx\n  turnfold search --session 331fee09 main.go",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			query.Text = strings.Join(args, " ")
+			return a.reading(command, nil, func(d *data, v *store.View) (err error) {
+				if within != "" {
+					if query.Within, err = v.Find(within); err != nil {
+						return err
+					}
+					query.Hits = 100
+				}
+				matches, more, err := v.Search(query)
+				if err != nil {
+					return err
+				}
+				if more {
+					defer a.tell("More sessions match; raise --limit to see them.")
+				}
+				return a.printMatches(d, matches, asJSON)
+			})
+		},
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	command.Flags().StringVar(&within, "session", "", "search only this session")
+	command.Flags().IntVar(&query.Limit, "limit", 50, "at most this many sessions")
+	return command
+}
+
+func (a *app) printMatches(d *data, matches []store.Match, asJSON bool) error {
+	described := []sessionJSON{}
+	for _, match := range matches {
+		session := d.describe(match.Session)
+		if !asJSON {
+			fmt.Fprintf(a.out, "%s  %s  %s\n", session.ID, localTime(match.Session.UpdatedAt), shorten(session.Title, 70))
+		}
+		for _, hit := range match.Hits {
+			session.Hits = append(session.Hits, hitJSON{views.KindName(hit.Kind), strings.Join(hit.Snippet, "")})
+			if !asJSON {
+				fmt.Fprintf(a.out, "  %-9s  %s\n", words.Plain(views.KindName(hit.Kind)), a.emphasised(hit.Snippet))
+			}
+		}
+		described = append(described, session)
+	}
+	if asJSON {
+		return a.json(described)
+	}
+	if len(matches) == 0 {
+		a.tell("Nothing matches.")
+	}
+	return nil
+}
+
+func (a *app) emphasised(snippet store.Snippet) string {
+	for i := 1; i < len(snippet) && isTerminal(a.out) && a.getenv("NO_COLOR") == ""; i += 2 {
+		snippet[i] = "\x1b[1m" + snippet[i] + "\x1b[22m"
+	}
+	return strings.Join(snippet, "")
+}

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"strconv"
+	"strings"
+
+	"turnfold/store/share"
+)
+
+// site is where the server listens, and the addresses that it goes by.
+type site struct {
+	main, shares  net.Listener
+	url, shareURL string
+}
+
+func listen(o serveOptions) (s site, err error) {
+	for _, address := range []*string{&o.url, &o.shareURL} {
+		if *address != "" {
+			if *address, err = share.ParseAddress(*address); err != nil {
+				return s, err
+			}
+		}
+	}
+	if s.main, err = listenOn(o.listen, "--listen"); err != nil {
+		return s, err
+	}
+	s.url = cmp.Or(o.url, addressOf(s.main, net.IPv4(127, 0, 0, 1)))
+	s.shareURL = cmp.Or(o.shareURL, o.url, addressOf(s.main, networkAddress()))
+	if o.shareListen == "" {
+		return s, nil
+	}
+	if s.shares, err = listenOn(o.shareListen, "--share-listen"); err != nil {
+		s.close()
+		return s, err
+	}
+	s.shareURL = cmp.Or(o.shareURL, addressOf(s.shares, networkAddress()))
+	return s, nil
+}
+
+func listenOn(address, flag string) (net.Listener, error) {
+	if _, err := strconv.Atoi(address); err == nil {
+		address = "127.0.0.1:" + address
+	}
+	listener, err := net.Listen("tcp", address)
+	switch {
+	case err == nil:
+		return listener, nil
+	// Windows words it, and numbers it, in its own way.
+	case strings.Contains(err.Error(), "already in use"), strings.Contains(err.Error(), "Only one usage"):
+		return nil, fmt.Errorf("%s is already in use; if turnfold is running there, use `turnfold open`, or else choose another port with %s", address, flag)
+	}
+	return nil, fmt.Errorf("cannot listen on %s (%s): %w", address, flag, cmp.Or(errors.Unwrap(err), err))
+}
+
+// addressOf is a listener's URL. One that listens on every interface goes by the given one.
+func addressOf(listener net.Listener, everywhere net.IP) string {
+	address := *listener.Addr().(*net.TCPAddr)
+	if address.IP.IsUnspecified() {
+		address.IP = everywhere
+	}
+	return "http://" + address.String()
+}
+
+// networkAddress is the address that others on the network are likeliest to reach.
+func networkAddress() net.IP {
+	addresses, _ := net.InterfaceAddrs()
+	for _, address := range addresses {
+		if network, ok := address.(*net.IPNet); ok && network.IP.To4() != nil && network.IP.IsGlobalUnicast() {
+			return network.IP
+		}
+	}
+	return net.IPv4(127, 0, 0, 1)
+}
+
+func (s site) close() {
+	for _, listener := range []net.Listener{s.main, s.shares} {
+		if listener != nil {
+			_ = listener.Close() // the server has usually closed it already
+		}
+	}
+}

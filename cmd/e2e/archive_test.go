@@ -1,0 +1,82 @@
+package e2e
+
+import (
+	"database/sql"
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"turnfold/replay/formats/sample"
+)
+
+// scaled is full, or a quarter of it under -short.
+func scaled(full int) int {
+	if testing.Short() {
+		return max(full/4, 1)
+	}
+	return full
+}
+
+// writeArchive writes the sessions chat-0, chat-1 and so on, every fourth with a subagent.
+func (w *world) writeArchive(sessions int) []*sample.Chat {
+	chats := make([]*sample.Chat, sessions)
+	for i := range chats {
+		chats[i] = sample.NewChat(fmt.Sprint("chat-", i), longAgo.Add(time.Duration(i)*time.Hour))
+		for turn := range 4 {
+			chats[i].User(fmt.Sprintf("Question %d of %d", turn, i)).Bash("make", strings.Repeat(sample.UUID(fmt.Sprint(i, turn))+"\n", 10)).Answer("An **answer**.")
+		}
+		if w.write(chats[i]); i%4 == 0 {
+			w.write(chats[i].Subagent(fmt.Sprint("scout", i)).User("Look around.").Answer("Nothing here."))
+		}
+	}
+	return chats
+}
+
+// contents is what the commands show of a data folder.
+func (w *world) contents(data string) (shown []string) {
+	w.t.Helper()
+	for _, command := range []string{
+		"list --json", "usage --json", "search --json --limit 1000 question", "export chat-0 --format json --no-redact --at 2030-01-01T00:00:00Z",
+	} {
+		shown = append(shown, w.ok(append(strings.Fields(command), "--data", data)...))
+	}
+	return shown
+}
+
+// checkSameAsClean fails unless the store is sound, and shows what a new one would.
+func (w *world) checkSameAsClean() {
+	w.t.Helper()
+	equal(w.t, "the store against a clean index", w.contents(w.data), w.contents(w.t.TempDir()))
+	checkSound(w.t, w.data)
+}
+
+func checkSound(t testing.TB, data string) {
+	t.Helper()
+	for _, name := range []string{"sessions.db", "shares.db"} {
+		equal(t, "the integrity of "+name, query(t, filepath.Join(data, name), `PRAGMA integrity_check`), "ok")
+	}
+}
+
+// query runs SQL on a database, and returns the first value that it gives.
+func query(t testing.TB, path, statement string) (value string) {
+	t.Helper()
+	db, err := sql.Open("sqlite", path)
+	must(t, err)
+	defer db.Close()
+	must(t, db.QueryRow(statement).Scan(&value))
+	return value
+}
+
+// pathOfLink is the part of a printed link that any server on its data folder serves.
+func pathOfLink(link string) string {
+	_, token, _ := strings.Cut(strings.TrimSpace(link), "/s/")
+	return "/s/" + token
+}
+
+func (s *server) statusOfLink(link string) int {
+	s.t.Helper()
+	return s.send(http.MethodGet, pathOfLink(link), nil).status
+}

@@ -1,0 +1,59 @@
+package e2e
+
+import (
+	"time"
+
+	"turnfold/replay"
+	"turnfold/views"
+)
+
+// What commands print with --json. These are apart from the commands' own types, so that renaming a field fails a test.
+
+type sessionJSON struct {
+	ID       string       `json:"id"`
+	Agent    string       `json:"agent"`
+	Title    string       `json:"title"`
+	Project  string       `json:"project"`
+	Branch   string       `json:"branch"`
+	Models   []string     `json:"models"`
+	Path     string       `json:"path"`
+	Updated  *time.Time   `json:"updated"`
+	State    replay.State `json:"state"`
+	Archived bool         `json:"archived"`
+	Starred  bool         `json:"starred"`
+	Totals   views.Totals `json:"totals"`
+	Hits     []hitJSON    `json:"hits,omitempty"`
+}
+
+type hitJSON struct {
+	In      string `json:"in"`
+	Snippet string `json:"snippet"`
+}
+
+type linkJSON struct {
+	URL     string     `json:"url"`
+	Session string     `json:"session"`
+	Title   string     `json:"title"`
+	Content string     `json:"content"`
+	Turns   string     `json:"turns"`
+	Follow  bool       `json:"follow"`
+	Created *time.Time `json:"created"`
+	Updated *time.Time `json:"updated"`
+	Expires *time.Time `json:"expires"`
+	Expired bool       `json:"expired"`
+	Views   *int       `json:"views"`
+}
+
+type usageJSON struct {
+	Name   string `json:"name,omitempty"`
+	Tokens int64  `json:"tokens"`
+	// CostUSD leaves out the models in Unpriced.
+	CostUSD  *float64 `json:"cost_usd"`
+	Unpriced []string `json:"unpriced,omitempty"`
+}
+
+type toolJSON struct {
+	Name   string `json:"name"`
+	Calls  int    `json:"calls"`
+	Failed int    `json:"failed"`
+}

@@ -1,0 +1,44 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"turnfold/replay/formats/sample"
+)
+
+func TestUsage(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	spend := func(c *sample.Chat, id, model string, input int) *sample.Chat {
+		return c.Record("assistant", object{"message": object{"id": id, "model": model, "content": "Done.", "usage": object{"input_tokens": input}}})
+	}
+	original := sample.NewChat(sample.UUID("original"), longAgo).User("Go.")
+	original.Record("assistant", object{"message": object{"content": []object{{"type": "tool_use", "id": "c", "name": "Bash"}}}}).Result("c", "no", true, nil)
+	spend(original, "msg_1", "claude-sonnet-4-6", 1_000_000)
+	// A resumed session starts with a copy of its original's records.
+	resumed := sample.NewChat(sample.UUID("resumed"), longAgo.Add(48*time.Hour))
+	resumed.Lines, resumed.Parent = slices.Clone(original.Lines), original.Parent
+	spend(resumed.User("More."), "msg_2", "claude-sonnet-4-6", 2_000_000)
+	local := sample.NewChat("local", longAgo)
+	local.Dir = "/home/dev/ledger"
+	w.write(original, resumed, spend(local.User("Go."), "msg_3", "my-model", 500_000))
+
+	s := w.serve()
+	page := s.page("/usage", header{"Cookie", "turnfold_zone=UTC"})
+	equal(t, "total", texts(page.Find("#total dd")), []string{"3.5M", "≥ $9.00", "2"})
+	equal(t, "days", texts(page.Find("#days td")), []string{"2026-08-27", "2M", "$6.00", "2026-08-25", "1.5M", "≥ $3.00"})
+	equal(t, "projects", texts(page.Find("#projects td")), []string{"voice-memos", "3M", "$9.00", "ledger", "500k", "no price"})
+	equal(t, "models", texts(page.Find("#models td:first-child")), []string{"claude-sonnet-4-6", "my-model"})
+	equal(t, "tools", texts(page.Find("#tools td, #failing td")), []string{"Bash", "1", "1 (100%)", "Bash", "1", "1 (100%)"})
+	equal(t, "bars, and active days on the map", []int{page.Find("svg.bars rect").Length(), page.Find("svg.heat rect:not(.heat0)").Length()}, []int{2, 2})
+	holds(t, text(page.Find("#unpriced")), "my-model", filepath.Join(w.data, "prices.tsv"))
+	holds(t, w.ok("usage"), "3.5M", "No price is known for my-model")
+	holds(t, text(s.page("/usage?days=7").Find("main")), "No tokens or tool calls were recorded")
+
+	must(t, os.WriteFile(filepath.Join(w.data, "prices.tsv"), []byte("\uFEFFmy-model\t4\t8\r\nclaude-sonnet-4-6\t1\t1\r\n"), 0o600))
+	equal(t, "with the user's prices", decoded[struct{ Total usageJSON }](w, "usage", "--json").Total, usageJSON{Tokens: 3_500_000, CostUSD: new(5.0)})
+}

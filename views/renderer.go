@@ -1,0 +1,173 @@
+package views
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"turnfold/replay"
+)
+
+// How much is drawn at once. The rest loads as the reader reaches it.
+const (
+	rowsPerPage  = 60
+	StepsPerPage = 100
+)
+
+// Renderer is what it takes to draw any part of one session.
+type Renderer struct {
+	Session *replay.Session
+	Display replay.Display
+	Clock   Clock
+	// Events holds at least those that Needs asked for.
+	Events replay.Events
+	// Base is the session's URL. An export has none, and holds everything in place.
+	Base      string
+	Subagents []Subagent
+	// Focus is a step to show open, inside its open fold.
+	Focus Place
+	// Whole says that long text is not cut short.
+	Whole bool
+	// Nested says that the turns are a subagent's, inside another session's page.
+	Nested bool
+
+	export *wholePage
+}
+
+// Subagent is a session that this one started.
+type Subagent struct {
+	*replay.Session
+	Base   string
+	played *replay.Played
+}
+
+// Place is a step of a turn. Its Address is the step's position in Steps or,
+// after a letter, in one of the turn's other lists.
+type Place struct {
+	Turn    *replay.Turn
+	Address string
+}
+
+func placeOf(turn *replay.Turn, list string, i int) Place { return Place{turn, list + itoa(i)} }
+
+// StepPlace is the place of one of a turn's Steps.
+func StepPlace(turn *replay.Turn, i int) Place { return placeOf(turn, "", i) }
+
+func (p Place) lists() map[string][]replay.Step {
+	return map[string][]replay.Step{"": p.Turn.Steps, "o": p.Turn.Openers, "u": p.Turn.Outputs, "l": p.Turn.Lead}
+}
+
+// PlaceHolding finds the step that the event at seq is part of. Its Address is empty if there is none.
+func PlaceHolding(turn *replay.Turn, seq int) Place {
+	for list, steps := range (Place{Turn: turn}).lists() {
+		if i := slices.IndexFunc(steps, func(s replay.Step) bool { return s.Holds(seq) }); i >= 0 {
+			return placeOf(turn, list, i)
+		}
+	}
+	return Place{Turn: turn}
+}
+
+// Step returns the step, or nil if the address names none.
+func (p Place) Step() *replay.Step {
+	if p.Turn == nil {
+		return nil
+	}
+	digits := strings.TrimLeft(p.Address, "oul")
+	steps := p.Turn.Steps
+	if digits != p.Address {
+		steps = p.lists()[strings.TrimSuffix(p.Address, digits)]
+	}
+	if i, err := strconv.Atoi(digits); err == nil && i >= 0 && i < len(steps) {
+		return &steps[i]
+	}
+	return nil
+}
+
+func (s *Renderer) content(p Place) *replay.Content {
+	content := s.Events.Content(p.Step())
+	return &content
+}
+
+func (s *Renderer) focused(p Place) bool {
+	return s.Focus.Turn != nil && s.Focus.Turn.ID == p.Turn.ID && s.Focus.Address == p.Address
+}
+
+// focusIn is the position of the focus among the fold's steps, or -1.
+func (s *Renderer) focusIn(turn *replay.Turn, fold *replay.Fold) int {
+	if s.Focus.Turn == nil || s.Focus.Turn.ID != turn.ID || fold == nil {
+		return -1
+	}
+	i, err := strconv.Atoi(s.Focus.Address)
+	if err != nil {
+		return -1
+	}
+	return slices.Index(fold.Steps, i)
+}
+
+func (s *Renderer) served() bool { return s.export == nil }
+
+// id keeps a subagent's element ids apart from those of the page around it.
+func (s *Renderer) id(kind string, parts ...string) string {
+	id := kind + "-" + strings.Join(parts, "-")
+	if s.Nested {
+		id += "-" + strconv.FormatUint(replay.KeyOf(s.Session.ID), 36)
+	}
+	return id
+}
+
+// StepID is the id of a step's element.
+func (s *Renderer) StepID(p Place) string { return s.id("step", p.Turn.ID, p.Address) }
+
+// URL is an address under the session's, with pairs of query names and values.
+func (s *Renderer) URL(path string, pairs ...string) string {
+	return withQuery(s.Base+path, pairs...)
+}
+
+// part is the URL of a fragment, which must be laid out as the page around it was.
+func (s *Renderer) part(path string, pairs ...string) string {
+	return s.URL(path, append(pairs, "view", string(s.Display.Density), "nested", when(s.Nested, "1"))...)
+}
+
+func withQuery(path string, pairs ...string) string {
+	query := url.Values{}
+	for pair := range slices.Chunk(pairs, 2) {
+		if pair[1] != "" {
+			query.Set(pair[0], pair[1])
+		}
+	}
+	return path + when(len(query) > 0, "?"+query.Encode())
+}
+
+func stepPath(p Place) string { return "/turns/" + p.Turn.ID + "/steps/" + p.Address }
+
+// Permalink opens the session at a turn or, with an address, at one of its steps.
+func (s *Renderer) Permalink(p Place, pairs ...string) string {
+	anchor := "#turn-" + p.Turn.ID
+	if p.Address != "" {
+		anchor = "#step-" + p.Turn.ID + "-" + p.Address
+	}
+	if !s.served() {
+		return "#" + s.id("turn", p.Turn.ID)
+	}
+	return s.URL("", append(pairs, "turn", p.Turn.ID, "step", p.Address)...) + anchor
+}
+
+// path shortens a path that is inside the session's folder.
+func (s *Renderer) path(path string) string {
+	for _, separator := range []string{"/", `\`} {
+		if rest, inside := strings.CutPrefix(path, s.Session.Dir+separator); inside && s.Session.Dir != "" {
+			return rest
+		}
+	}
+	return path
+}
+
+func (s *Renderer) subagentOf(call *replay.Content) *Subagent {
+	for i, subagent := range s.Subagents {
+		if subagent.AllTurns > 0 && subagent.ID != s.Session.ID && subagent.StartedBy(call) {
+			return &s.Subagents[i]
+		}
+	}
+	return nil
+}
