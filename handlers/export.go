@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"turnfold/replay/excerpt"
 	"turnfold/replay/redact"
 	"turnfold/store"
 	"turnfold/store/share"
@@ -30,7 +31,7 @@ func sendExport(v *visit) (reply, error) {
 		if !v.page.Guest {
 			options := &redact.Options{Home: s.Sharing.Home}
 			if options.Parent, err = s.Sharing.Parent(ctx, v.Param("id")); err == nil {
-				transcript, err = share.ForExport(ctx, transcript, redact.Selection{Content: redact.All}, options, s.Now())
+				transcript, err = share.ForExport(ctx, transcript, excerpt.Selection{Content: excerpt.All}, options, s.Now())
 			}
 			if err != nil {
 				return err

@@ -8,7 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"turnfold/replay/redact"
+	"turnfold/replay/excerpt"
 	"turnfold/store"
 	"turnfold/store/share"
 )
@@ -77,8 +77,8 @@ func (s *Server) receiveSnapshot(c echo.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	content, contentErr := redact.ParseContent(cmp.Or(c.QueryParam("content"), string(redact.All)))
-	turns, turnsErr := redact.ParseRange(c.QueryParam("turns"))
+	content, contentErr := excerpt.ParseContent(cmp.Or(c.QueryParam("content"), string(excerpt.All)))
+	turns, turnsErr := excerpt.ParseRange(c.QueryParam("turns"))
 	if err := cmp.Or(contentErr, turnsErr); err != nil {
 		return badRequest(err)
 	}

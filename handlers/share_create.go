@@ -10,6 +10,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
+	"turnfold/replay/excerpt"
 	"turnfold/replay/redact"
 	"turnfold/store"
 	"turnfold/store/share"
@@ -75,7 +76,7 @@ func (s *Server) readShareForm(c echo.Context) (form views.ShareForm, link store
 		return form, link, err
 	}
 	form = views.ShareForm{Entry: s.entry(session), Update: c.FormValue("update")}
-	form.Content, form.Expires = string(redact.Work), share.DefaultLifetime
+	form.Content, form.Expires = string(excerpt.Work), share.DefaultLifetime
 	if form.Update != "" {
 		if link, err = s.linkByID(c, form.Update); err != nil {
 			return form, link, err
@@ -120,8 +121,8 @@ func reasonOf(err error) (string, error) {
 func requestFrom(choices views.ShareChoices) (share.Request, error) {
 	request := share.Request{Follow: choices.Follow}
 	var problems [4]error
-	request.Content, problems[0] = redact.ParseContent(choices.Content)
-	request.Turns, problems[1] = redact.ParseRange(choices.Turns)
+	request.Content, problems[0] = excerpt.ParseContent(choices.Content)
+	request.Turns, problems[1] = excerpt.ParseRange(choices.Turns)
 	request.Lifetime, problems[2] = share.ParseLifetime(choices.Expires)
 	if choices.Server != "" {
 		request.Server, problems[3] = share.ParseAddress(choices.Server)

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"turnfold/replay"
+	"turnfold/replay/excerpt"
 	"turnfold/replay/formats"
 	"turnfold/replay/redact"
 	"turnfold/store"
@@ -29,16 +30,16 @@ type choices struct {
 	hide                    []string
 }
 
-func (c *choices) bind(flags *pflag.FlagSet, content redact.Content) {
+func (c *choices) bind(flags *pflag.FlagSet, content excerpt.Content) {
 	flags.StringVar(&c.turns, "turns", "", "only these turns, as in 3, 2-5 or 2-")
 	flags.StringVar(&c.content, "content", string(content), "messages, work (also tool calls and diffs) or all (also output, thinking, images, subagents)")
 	flags.StringVar(&c.session, "session", "", "which `session`, where FILE holds several")
 	flags.StringArrayVar(&c.hide, "hide", nil, "also redact this `text`; may be repeated")
 }
 
-func (c *choices) selection() (selection redact.Selection, err error) {
-	if selection.Turns, err = redact.ParseRange(c.turns); err == nil {
-		selection.Content, err = redact.ParseContent(c.content)
+func (c *choices) selection() (selection excerpt.Selection, err error) {
+	if selection.Turns, err = excerpt.ParseRange(c.turns); err == nil {
+		selection.Content, err = excerpt.ParseContent(c.content)
 	}
 	return selection, err
 }
@@ -57,7 +58,7 @@ func (a *app) exportCommand() *cobra.Command {
 		Args:    takes("session or file"),
 		RunE:    func(command *cobra.Command, args []string) error { return a.export(command.Context(), args[0], o) },
 	}
-	o.bind(command.Flags(), redact.All)
+	o.bind(command.Flags(), excerpt.All)
 	command.Flags().StringVar(&o.format, "format", "", "html, md or json (default: as the output is named, or html)")
 	command.Flags().StringVarP(&o.output, "output", "o", "", "write to this `file` and not to standard output")
 	command.Flags().StringVar(&o.at, "at", "", "set the clock to this RFC 3339 `time`")

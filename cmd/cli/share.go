@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"turnfold/replay/excerpt"
 	"turnfold/replay/redact"
 	"turnfold/store"
 	"turnfold/store/share"
@@ -32,7 +33,7 @@ func (a *app) shareCommand() *cobra.Command {
 		RunE:    func(command *cobra.Command, args []string) error { return a.share(command.Context(), args[0], o) },
 	}
 	flags := command.Flags()
-	o.bind(flags, redact.Work)
+	o.bind(flags, excerpt.Work)
 	flags.StringVar(&o.expires, "expires", share.DefaultLifetime, "how long the link works: 45s, 12h, 30d or never")
 	flags.BoolVar(&o.follow, "follow", false, "share later messages too, while a server runs")
 	flags.StringVar(&o.to, "to", "", "publish to the team server at this `URL`")

@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"turnfold/replay"
-	"turnfold/replay/redact"
+	"turnfold/replay/excerpt"
 )
 
 // FuzzEvents feeds the builder sequences that no reader writes, and that an upload can hold.
@@ -37,8 +37,8 @@ func FuzzEvents(f *testing.F) {
 		if diff := cmp.Diff(whole.Turns, buildInSittings(t, session.Events), cmpopts.EquateEmpty()); diff != "" {
 			t.Errorf("turns, built an event at a time (-want +got):\n%s", diff)
 		}
-		for _, selection := range []redact.Selection{{Content: redact.Messages}, {Content: redact.All, KeepRewound: true}} {
-			if part, err := redact.Select(session, selection); err == nil {
+		for _, selection := range []excerpt.Selection{{Content: excerpt.Messages}, {Content: excerpt.All, KeepRewound: true}} {
+			if part, err := excerpt.Select(session, selection); err == nil {
 				checkShown(t, part)
 			}
 		}

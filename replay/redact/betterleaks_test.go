@@ -29,7 +29,7 @@ func (m maker) sample(out *strings.Builder, re *syntax.Regexp) {
 		}
 		out.WriteString(m.of(string(allowed), 1))
 	case syntax.OpAlternate:
-		m.sample(out, pick(m.Rand, re.Sub...))
+		m.sample(out, re.Sub[m.IntN(len(re.Sub))])
 	case syntax.OpRepeat, syntax.OpPlus:
 		times := re.Min
 		if re.Op == syntax.OpPlus {

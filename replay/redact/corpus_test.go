@@ -1,58 +1,26 @@
 package redact_test
 
 import (
-	"io/fs"
-	"math/rand/v2"
-	"os"
-	"path/filepath"
-	"strings"
+	"encoding/json"
+	"fmt"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"turnfold/replay"
-	"turnfold/replay/formats"
+	"turnfold/replay/excerpt"
+	"turnfold/replay/formats/formattest"
 	"turnfold/replay/redact"
 )
 
-var whole = redact.Selection{Content: redact.All, KeepRewound: true}
-
-// corpus reads every session under the folder that TURNFOLD_CORPUS names.
-func corpus(t testing.TB, visit func(name string, transcript *replay.Transcript)) {
-	t.Helper()
-	root := os.Getenv("TURNFOLD_CORPUS")
-	if root == "" {
-		t.Skip("set TURNFOLD_CORPUS to a folder of transcripts")
-	}
-	sessions := 0
-	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || !formats.Candidate(path) {
-			return err
-		}
-		// Files that do not load are for the readers' tests.
-		transcripts, _ := formats.Load(t.Context(), path)
-		for _, transcript := range transcripts {
-			sessions++
-			visit(strings.TrimPrefix(path, root), transcript)
-		}
-		return nil
-	})
-	if err != nil || sessions == 0 {
-		t.Fatalf("found %d sessions in %s: %v", sessions, root, err)
-	}
-	t.Logf("%d sessions", sessions)
-}
+var whole = excerpt.Everything
 
 // With -v, it lists what was hidden.
 func TestCorpus(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 0))
-	corpus(t, func(name string, transcript *replay.Transcript) {
-		if checkSelections(t, transcript, random); t.Failed() {
-			t.Fatal(name)
-		}
+	formattest.Corpus(t, func(name string, transcript *replay.Transcript) {
 		snapshot, findings := mustSnapshot(t, transcript, whole, redact.Options{})
 		original, redacted := transcript.Play(), snapshot.Play()
-		if diff := cmp.Diff(outline(original, original.Turns), outline(redacted, redacted.Turns)); diff != "" {
+		if diff := cmp.Diff(states(original), states(redacted)); diff != "" {
 			t.Errorf("redaction changed the turns of %s:\n%s", name, diff)
 		}
 		for _, finding := range findings {
@@ -63,7 +31,7 @@ func TestCorpus(t *testing.T) {
 
 func BenchmarkSnapshotOfCorpus(b *testing.B) {
 	var transcripts []*replay.Transcript
-	corpus(b, func(_ string, transcript *replay.Transcript) { transcripts = append(transcripts, transcript) })
+	formattest.Corpus(b, func(_ string, transcript *replay.Transcript) { transcripts = append(transcripts, transcript) })
 	for b.Loop() {
 		for _, transcript := range transcripts {
 			mustSnapshot(b, transcript, whole, redact.Options{})
@@ -71,11 +39,34 @@ func BenchmarkSnapshotOfCorpus(b *testing.B) {
 	}
 }
 
-func mustSnapshot(t testing.TB, transcript *replay.Transcript, s redact.Selection, o redact.Options) (*replay.Transcript, []redact.Finding) {
+func mustSnapshot(t testing.TB, transcript *replay.Transcript, s excerpt.Selection, o redact.Options) (*replay.Transcript, []redact.Finding) {
 	t.Helper()
 	snapshot, findings, err := redact.Snapshot(t.Context(), transcript, s, o)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return snapshot, findings
+}
+
+func states(played *replay.Played) (lines []string) {
+	for _, turn := range played.Turns {
+		reading := turn.LayOut(replay.Display{Surface: played.Surface})
+		lines = append(lines, fmt.Sprint(turn.ID, reading.State, reading.Abandoned, len(reading.Rows)))
+	}
+	return lines
+}
+
+var levels = []excerpt.Content{excerpt.Messages, excerpt.Work, excerpt.All}
+
+func session(events ...replay.Event) *replay.Transcript {
+	return &replay.Transcript{Head: replay.Head{ID: "s", Agent: "test", Surface: replay.Main}, Events: events}
+}
+
+func encoded(t testing.TB, value any) string {
+	t.Helper()
+	data, err := json.Marshal(value)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // homeFinding is the position of the one Finding for all home folders.
@@ -73,7 +75,7 @@ func (h *hider) addSecret(s secret) {
 
 func (h *hider) newFinding(rule, value string) int {
 	length := utf8.RuneCountInString(value)
-	hint := plural(length, "character")
+	hint := english.Plural(length, "character", "")
 	if shown := min(4, length/5); shown > 0 {
 		hint = string([]rune(value)[:shown]) + "… (" + hint + ")"
 	}

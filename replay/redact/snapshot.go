@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"turnfold/replay"
+	"turnfold/replay/excerpt"
 )
 
 // Options adds to what is hidden.
@@ -44,24 +45,23 @@ func CountSecrets(findings []Finding) (secrets int) {
 	return secrets
 }
 
-// Snapshot is Select followed by redaction. It looks for secrets in the whole
+// Snapshot is excerpt.Select followed by redaction. It looks for secrets in the whole
 // transcript, since what is left out may be all that gives one away. It never
 // changes t, and on any error it returns nothing.
-func Snapshot(ctx context.Context, t *replay.Transcript, s Selection, o Options) (*replay.Transcript, []Finding, error) {
-	played := t.Play()
-	snapshot, err := selectPlayed(t, played, s)
+func Snapshot(ctx context.Context, t *replay.Transcript, s excerpt.Selection, o Options) (*replay.Transcript, []Finding, error) {
+	snapshot, err := excerpt.Select(t, s)
 	if err != nil {
 		return nil, nil, err
 	}
 	whole := snapshot
-	if s != everything {
-		if whole, err = selectPlayed(t, played, everything); err != nil {
+	if s != excerpt.Everything {
+		if whole, err = excerpt.Select(t, excerpt.Everything); err != nil {
 			return nil, nil, err
 		}
 	}
 	texts := append(textsOf(whole), textsOf(leftovers(t))...)
 	if o.Parent != nil {
-		parent, err := Select(o.Parent, everything)
+		parent, err := excerpt.Select(o.Parent, excerpt.Everything)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"turnfold/replay"
+	"turnfold/replay/excerpt"
 	"turnfold/replay/formats/formattest"
 	"turnfold/replay/redact"
 )
@@ -63,9 +64,9 @@ func TestNoFieldKeepsASecret(t *testing.T) {
 	transcript := planted()
 	transcript.Subagents = []*replay.Transcript{planted()}
 	before := encoded(t, transcript)
-	selections := []redact.Selection{whole, {Turns: redact.Range{First: 2}, Content: redact.All}}
+	selections := []excerpt.Selection{whole, {Turns: excerpt.Range{First: 2}, Content: excerpt.All}}
 	for _, content := range levels {
-		selections = append(selections, redact.Selection{Content: content})
+		selections = append(selections, excerpt.Selection{Content: content})
 	}
 	for _, s := range selections {
 		snapshot, findings := mustSnapshot(t, transcript, s, redact.Options{})
@@ -102,7 +103,7 @@ func TestSecretsAreFoundInWhatIsLeftOut(t *testing.T) {
 		replay.Event{Kind: replay.Prompt, Text: strings.Join(secrets[:], " ")},
 	)
 	transcript.Subagents = []*replay.Transcript{session(replay.Event{Kind: replay.Message, Text: "DB_PASSWORD=" + secrets[4]})}
-	snapshot, _ := mustSnapshot(t, transcript, redact.Selection{Turns: redact.Range{First: 2}}, redact.Options{})
+	snapshot, _ := mustSnapshot(t, transcript, excerpt.Selection{Turns: excerpt.Range{First: 2}}, redact.Options{})
 	formattest.Want(t, snapshot.Play(), "prompt:"+strings.Repeat(" [REDACTED]", 5)+" | cut_off")
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"turnfold/replay"
+	"turnfold/replay/excerpt"
 	"turnfold/replay/redact"
 	"turnfold/store"
 )
@@ -29,12 +30,12 @@ func (s *Service) Parent(ctx context.Context, sessionID string) (*replay.Transcr
 }
 
 // ForExport returns what a file made at now should hold. It is redacted unless options is nil.
-func ForExport(ctx context.Context, whole *replay.Transcript, selection redact.Selection, options *redact.Options, now time.Time) (part *replay.Transcript, err error) {
+func ForExport(ctx context.Context, whole *replay.Transcript, selection excerpt.Selection, options *redact.Options, now time.Time) (part *replay.Transcript, err error) {
 	whole.Freeze(now)
 	// A whole export reads back as the same session. Any less leaves out what a link would.
-	selection.KeepRewound = selection.Turns == redact.Range{} && selection.Content == redact.All
+	selection.KeepRewound = selection.Turns == excerpt.Range{} && selection.Content == excerpt.All
 	if options == nil {
-		part, err = redact.Select(whole, selection)
+		part, err = excerpt.Select(whole, selection)
 	} else {
 		part, _, err = redact.Snapshot(ctx, whole, selection, *options)
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"turnfold/replay"
+	"turnfold/replay/excerpt"
 	"turnfold/replay/redact"
 	"turnfold/store"
 )
@@ -32,7 +33,7 @@ type Service struct {
 
 // Request is what the owner chose to share.
 type Request struct {
-	redact.Selection
+	excerpt.Selection
 	// Hide lists more words to redact.
 	Hide   []string
 	Follow bool
@@ -178,8 +179,8 @@ func (s *Service) RequestOf(ctx context.Context, link store.Link) (Request, erro
 	kept, err := s.secrets(ctx, link.Token)
 	request := Request{Hide: kept.Hide, Follow: link.Follow, Server: link.Server}
 	var turnsErr, contentErr error
-	request.Turns, turnsErr = redact.ParseRange(link.Turns)
-	request.Content, contentErr = redact.ParseContent(link.Content)
+	request.Turns, turnsErr = excerpt.ParseRange(link.Turns)
+	request.Content, contentErr = excerpt.ParseContent(link.Content)
 	return request, cmp.Or(err, turnsErr, contentErr)
 }
 

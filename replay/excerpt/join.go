@@ -1,4 +1,4 @@
-package redact
+package excerpt
 
 import (
 	"reflect"
@@ -32,7 +32,7 @@ func (c *cut) joinSteps() {
 			}
 			p := joinText(c.source.Events[step.Seq], &step, &content)
 			p.Event = c.withhold(p.Event, i < len(turn.Openers))
-			if p.Task != nil && !shownCalls[p.Task.CallID] && c.Selection != everything {
+			if p.Task != nil && !shownCalls[p.Task.CallID] && c.Selection != Everything {
 				p.Task.CallID = ""
 			}
 			c.parts[step.Seq] = p

@@ -1,4 +1,4 @@
-package redact_test
+package excerpt_test
 
 import (
 	"encoding/json"
@@ -9,10 +9,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"turnfold/replay"
-	"turnfold/replay/redact"
+	"turnfold/replay/excerpt"
+	"turnfold/replay/formats/formattest"
 )
 
-var levels = []redact.Content{redact.Messages, redact.Work, redact.All}
+var levels = []excerpt.Content{excerpt.Messages, excerpt.Work, excerpt.All}
 
 func TestSelectedTurnsReadAsTheOriginal(t *testing.T) {
 	for seed := range uint64(3000) {
@@ -25,6 +26,15 @@ func TestSelectedTurnsReadAsTheOriginal(t *testing.T) {
 			t.Fatalf("seed %d: %s", seed, encoded(t, transcript))
 		}
 	}
+}
+
+func TestSelectedTurnsOfRealSessionsReadAsTheOriginal(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 0))
+	formattest.Corpus(t, func(name string, transcript *replay.Transcript) {
+		if checkSelections(t, transcript, random); t.Failed() {
+			t.Fatal(name)
+		}
+	})
 }
 
 func pick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
@@ -66,7 +76,7 @@ func randomEvent(random *rand.Rand) replay.Event {
 func checkSelections(t *testing.T, transcript *replay.Transcript, random *rand.Rand) {
 	t.Helper()
 	before, original := encoded(t, transcript), transcript.Play()
-	ranges := []redact.Range{{}}
+	ranges := []excerpt.Range{{}}
 	var numbers []int
 	for _, turn := range original.Turns {
 		if turn.Counts() {
@@ -75,18 +85,18 @@ func checkSelections(t *testing.T, transcript *replay.Transcript, random *rand.R
 	}
 	if len(numbers) > 0 {
 		a, b := pick(random, numbers...), pick(random, numbers...)
-		ranges = append(ranges, redact.Range{First: a}, redact.Range{First: min(a, b), Last: max(a, b)})
+		ranges = append(ranges, excerpt.Range{First: a}, excerpt.Range{First: min(a, b), Last: max(a, b)})
 	}
 	for _, turns := range ranges {
 		for _, content := range levels {
 			for _, keepRewound := range []bool{false, true} {
-				s := redact.Selection{Turns: turns, Content: content, KeepRewound: keepRewound}
+				s := excerpt.Selection{Turns: turns, Content: content, KeepRewound: keepRewound}
 				selected := mustSelect(t, transcript, s).Play()
 				if diff := cmp.Diff(outline(original, expectedTurns(original, s)), outline(selected, selected.Turns)); diff != "" {
 					t.Errorf("%+v (-original +selected):\n%s", s, diff)
 					return
 				}
-				if turns == (redact.Range{}) && tokens(selected) != tokens(original) {
+				if turns == (excerpt.Range{}) && tokens(selected) != tokens(original) {
 					t.Errorf("%+v has %d tokens of %d", s, tokens(selected), tokens(original))
 				}
 			}
@@ -97,7 +107,7 @@ func checkSelections(t *testing.T, transcript *replay.Transcript, random *rand.R
 	}
 }
 
-func expectedTurns(played *replay.Played, s redact.Selection) (turns []*replay.Turn) {
+func expectedTurns(played *replay.Played, s excerpt.Selection) (turns []*replay.Turn) {
 	counted, inside := 0, false
 	for _, turn := range played.Turns {
 		ended := s.Turns.Last > 0 && counted >= s.Turns.Last && (!inside || !turn.Aside || turn.Rejected)
@@ -140,9 +150,9 @@ func session(events ...replay.Event) *replay.Transcript {
 	return &replay.Transcript{Head: replay.Head{ID: "s", Agent: "test", Surface: replay.Main}, Events: events}
 }
 
-func mustSelect(t testing.TB, transcript *replay.Transcript, s redact.Selection) *replay.Transcript {
+func mustSelect(t testing.TB, transcript *replay.Transcript, s excerpt.Selection) *replay.Transcript {
 	t.Helper()
-	selected, err := redact.Select(transcript, s)
+	selected, err := excerpt.Select(transcript, s)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-package redact
+package excerpt
 
 import (
 	"cmp"
@@ -16,7 +16,7 @@ func (c *cut) events() []replay.Event {
 		case replay.Rewind:
 			w.rewound = true
 		case replay.Commands:
-			if c.Selection == everything {
+			if c.Selection == Everything {
 				w.add(e)
 			}
 		case replay.Spent:
@@ -62,7 +62,7 @@ func (c *cut) partAt(seq int) (part, bool) {
 	case replay.Rejection:
 		return part{Event: e}, c.has(n) && e.Join != replay.Append
 	case replay.Note:
-		return part{Event: e}, n < 0 && c.Selection == everything
+		return part{Event: e}, n < 0 && c.Selection == Everything
 	default:
 		return part{}, false
 	}
@@ -71,7 +71,7 @@ func (c *cut) partAt(seq int) (part, bool) {
 func (c *cut) write(w *turnWriter, n int, p part) {
 	if !w.opens(n) {
 		w.addTo(n, p.Event)
-	} else if turn := w.open(n, p.Event); turn.Command != "" && c.Selection != everything {
+	} else if turn := w.open(n, p.Event); turn.Command != "" && c.Selection != Everything {
 		// A notice needs to know whether this one command was advertised.
 		commands := replay.Event{Kind: replay.Commands, Join: replay.Replace}
 		if turn.Listed {

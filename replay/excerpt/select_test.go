@@ -1,4 +1,4 @@
-package redact_test
+package excerpt_test
 
 import (
 	"regexp"
@@ -9,30 +9,30 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"turnfold/replay"
+	"turnfold/replay/excerpt"
 	"turnfold/replay/formats/formattest"
-	"turnfold/replay/redact"
 )
 
 func TestParseRange(t *testing.T) {
-	for text, want := range map[string]redact.Range{"": {}, "3": {First: 3, Last: 3}, "2-5": {First: 2, Last: 5}, "2-": {First: 2}} {
-		if got, err := redact.ParseRange(text); got != want || err != nil || got.String() != text {
+	for text, want := range map[string]excerpt.Range{"": {}, "3": {First: 3, Last: 3}, "2-5": {First: 2, Last: 5}, "2-": {First: 2}} {
+		if got, err := excerpt.ParseRange(text); got != want || err != nil || got.String() != text {
 			t.Errorf("%q gave %#v, %v", text, got, err)
 		}
 	}
 	for _, text := range []string{"0", "-3", "-", "5-2", "2-0", "two", "1-2-3", "1,2", "99999999999999999999"} {
-		if _, err := redact.ParseRange(text); err == nil || !strings.Contains(err.Error(), text) {
+		if _, err := excerpt.ParseRange(text); err == nil || !strings.Contains(err.Error(), text) {
 			t.Errorf("%q gave the error %v", text, err)
 		}
 	}
 }
 
 func TestBadSelections(t *testing.T) {
-	for want, s := range map[string]redact.Selection{
-		"the session has 3 turns": {Turns: redact.Range{First: 4}},
-		"count from 1":            {Turns: redact.Range{Last: 2}},
+	for want, s := range map[string]excerpt.Selection{
+		"the session has 3 turns": {Turns: excerpt.Range{First: 4}},
+		"count from 1":            {Turns: excerpt.Range{Last: 2}},
 		"messages, work or all":   {Content: "most"},
 	} {
-		if got, err := redact.Select(marked(), s); got != nil || err == nil || !strings.Contains(err.Error(), want) {
+		if got, err := excerpt.Select(marked(), s); got != nil || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v gave the error %v, want %q", s, err, want)
 		}
 	}
@@ -84,18 +84,18 @@ func TestWhatEachSelectionHolds(t *testing.T) {
 		all      = work + " thinking output note taskbody brief subagent summary printed"
 	)
 	for _, c := range []struct {
-		redact.Selection
+		excerpt.Selection
 		words    string
 		tokens   int64
 		pictures int
 	}{
-		{redact.Selection{Content: redact.Messages}, messages, 1111, 0},
-		{redact.Selection{}, work, 1111, 0},
-		{redact.Selection{Content: redact.All}, all, 1111, 2},
-		{whole, all + " rewound advertised leaf", 1111, 2},
-		{redact.Selection{Content: redact.All, Turns: redact.Range{First: 2, Last: 2}}, "dir branch taskbody brief subagent prose", 1100, 0},
-		{redact.Selection{Content: redact.Messages, Turns: redact.Range{First: 1, Last: 2}}, "dir branch first question answer prose", 1101, 0},
-		{redact.Selection{Content: redact.All, Turns: redact.Range{First: 3}}, "dir later", 0, 0},
+		{excerpt.Selection{Content: excerpt.Messages}, messages, 1111, 0},
+		{excerpt.Selection{}, work, 1111, 0},
+		{excerpt.Selection{Content: excerpt.All}, all, 1111, 2},
+		{excerpt.Everything, all + " rewound advertised leaf", 1111, 2},
+		{excerpt.Selection{Content: excerpt.All, Turns: excerpt.Range{First: 2, Last: 2}}, "dir branch taskbody brief subagent prose", 1100, 0},
+		{excerpt.Selection{Content: excerpt.Messages, Turns: excerpt.Range{First: 1, Last: 2}}, "dir branch first question answer prose", 1101, 0},
+		{excerpt.Selection{Content: excerpt.All, Turns: excerpt.Range{First: 3}}, "dir later", 0, 0},
 	} {
 		selected := mustSelect(t, marked(), c.Selection)
 		out := encoded(t, selected)
@@ -120,7 +120,7 @@ func TestARangeHasItsOwnTitleAndClock(t *testing.T) {
 		replay.Event{Kind: replay.Prompt, Text: "Third", At: 3},
 		replay.Event{Kind: replay.About, Facts: &replay.Facts{Title: "All three"}},
 	)
-	played := mustSelect(t, transcript, redact.Selection{Turns: redact.Range{First: 2, Last: 2}}).Play()
+	played := mustSelect(t, transcript, excerpt.Selection{Turns: excerpt.Range{First: 2, Last: 2}}).Play()
 	got := []any{played.Title, played.UpdatedAt, played.Summary.Turns, formattest.Sketch(played, true)}
 	if diff := cmp.Diff([]any{"Second", int64(2), 1, []string{"prompt: Second | cut_off"}}, got); diff != "" {
 		t.Error(diff)
@@ -137,9 +137,9 @@ func TestSubagentsFollowTheirTurns(t *testing.T) {
 		transcript.Subagents = append(transcript.Subagents, &replay.Transcript{Head: replay.Head{ID: id}})
 	}
 	transcript.Subagents[0].Events = []replay.Event{starts("nested")}
-	for turns, want := range map[redact.Range]string{{}: "own nested resumed later unclaimed", {First: 1, Last: 1}: "own nested", {First: 2}: "later"} {
+	for turns, want := range map[excerpt.Range]string{{}: "own nested resumed later unclaimed", {First: 1, Last: 1}: "own nested", {First: 2}: "later"} {
 		var got []string
-		for _, subagent := range mustSelect(t, transcript, redact.Selection{Turns: turns, Content: redact.All}).Subagents {
+		for _, subagent := range mustSelect(t, transcript, excerpt.Selection{Turns: turns, Content: excerpt.All}).Subagents {
 			got = append(got, subagent.ID)
 		}
 		if strings.Join(got, " ") != want {

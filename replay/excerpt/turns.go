@@ -1,4 +1,4 @@
-package redact
+package excerpt
 
 import "turnfold/replay"
 

@@ -1,9 +1,11 @@
-package redact
+package excerpt
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/dustin/go-humanize/english"
 
 	"turnfold/replay"
 )
@@ -12,10 +14,7 @@ import (
 // the chosen turns with their ids, states, notices and seam counts. It shares
 // memory with t, which it never changes.
 func Select(t *replay.Transcript, s Selection) (*replay.Transcript, error) {
-	return selectPlayed(t, t.Play(), s)
-}
-
-func selectPlayed(t *replay.Transcript, played *replay.Played, s Selection) (*replay.Transcript, error) {
+	played := t.Play()
 	var err error
 	if s.Content, err = ParseContent(string(cmp.Or(s.Content, Work))); err != nil {
 		return nil, err
@@ -25,21 +24,14 @@ func selectPlayed(t *replay.Transcript, played *replay.Played, s Selection) (*re
 	}
 	chosen := chooseTurns(played.Turns, s)
 	if !s.Turns.every() && !slices.Contains(chosen, true) {
-		return nil, fmt.Errorf("there is no turn %d: the session has %s", s.Turns.First, plural(played.Summary.Turns, "turn"))
+		return nil, fmt.Errorf("there is no turn %d: the session has %s", s.Turns.First, english.Plural(played.Summary.Turns, "turn", ""))
 	}
 	c := &cut{Selection: s, source: t, played: played, chosen: chosen, summaries: s.Turns.every()}
 	selected := c.transcript()
-	if s != everything {
+	if s != Everything {
 		selected.Parent, selected.CallID = "", ""
 	}
 	return selected, nil
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 // chooseTurns marks turns by position. Local and rewound turns have no number,
@@ -79,7 +71,7 @@ func (c *cut) transcript() *replay.Transcript {
 	c.joinSteps()
 	selected := &replay.Transcript{Head: c.source.Head, Events: c.events(), Subagents: subagents}
 	selected.Events = append(selected.Events, spent...)
-	if c.Selection != everything {
+	if c.Selection != Everything {
 		selected.Leaf = ""
 		selected.UpdatedAt = c.updatedAt(selected.Events)
 	}

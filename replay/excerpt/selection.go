@@ -1,4 +1,4 @@
-package redact
+package excerpt
 
 import (
 	"fmt"
@@ -96,5 +96,5 @@ type Selection struct {
 	KeepRewound bool
 }
 
-// everything leaves out raw records alone.
-var everything = Selection{Content: All, KeepRewound: true}
+// Everything leaves out raw records alone.
+var Everything = Selection{Content: All, KeepRewound: true}
