@@ -109,7 +109,7 @@ func (v *visit) outline(around int) (views.Outline, error) {
 	outlines, err := v.book.outlines(from, until)
 	outline := views.Outline{Earlier: from > 0, Later: until < v.page.AllTurns}
 	for _, o := range outlines {
-		if v.renderer.Display.Live && o.Number == v.page.Turns && o.State != replay.Local {
+		if v.renderer.Display.Live && o.Number == v.page.TurnsBefore+v.page.Turns && o.State != replay.Local {
 			o.State = v.page.LiveState
 		}
 		if !o.Abandoned {

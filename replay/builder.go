@@ -16,6 +16,9 @@ const (
 	maxLookBack = 2000
 )
 
+// maxTurnsBefore keeps turn numbers from overflowing.
+const maxTurnsBefore = 1 << 30
+
 // Shelf holds the turns that a Builder has handed over. It must return every
 // turn that it was given.
 type Shelf func(n int) *Turn
@@ -105,7 +108,7 @@ func (b *Builder) Release() []*Turn {
 	for n := b.Tip; n >= 0; {
 		turn := b.turn(n)
 		if turn.Counts() {
-			b.Summary.Turns = turn.Number()
+			b.Summary.Turns = turn.Number() - b.Summary.TurnsBefore
 			b.Summary.LiveState, b.Summary.QuietState = turn.State(true), turn.State(false)
 			break
 		}
@@ -232,6 +235,9 @@ func (b *Builder) learn(facts *Facts) {
 	}
 	if facts.Branch != "" {
 		s.Branch = strings.Clone(facts.Branch)
+	}
+	if s.AllTurns == 0 && facts.TurnsBefore > 0 {
+		s.TurnsBefore = min(facts.TurnsBefore, maxTurnsBefore)
 	}
 	b.usedModel(facts.Model)
 }

@@ -62,7 +62,7 @@ func (b *Builder) open(kind OpenerKind, e *Event) *Turn {
 	turn := &Turn{
 		N: b.Summary.AllTurns, Previous: b.Tip, ID: b.newTurnID(e.ID), Opener: kind,
 		Label: Label(e.Text), Mark: KeyOf(strings.TrimSpace(e.Text)), At: e.At, Lead: b.Lead,
-		Handled: e.Local || kind == ByShell, Proven: e.Advertised, Aside: b.Behind > 0,
+		Handled: e.Local || kind == ByShell, Proven: e.Advertised, Aside: b.Behind > 0, Before: b.Summary.TurnsBefore,
 	}
 	if kind == ByShell {
 		turn.Label = "!" + turn.Label
@@ -184,6 +184,12 @@ func (b *Builder) listed(command string) bool {
 // rewind abandons the turns between the tip and the target, and restores the
 // target's own line if that had been rewound before.
 func (b *Builder) rewind(e *Event) {
+	if e.Doubtful {
+		for turn := b.turn(b.Tip); turn != nil && !turn.Doubtful; turn = b.turn(turn.Previous) {
+			turn.Doubtful = true
+		}
+		return
+	}
 	target, known := b.Openers[e.ID]
 	if e.ID == "" {
 		target, known = b.Tip, true

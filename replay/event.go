@@ -109,6 +109,8 @@ type Event struct {
 	Final bool `json:"final,omitempty"`
 	// Withheld marks an event whose content a share leaves out.
 	Withheld bool `json:"withheld,omitempty"`
+	// Doubtful marks a Rewind to the very start that may as well be a resume. It withdraws nothing.
+	Doubtful bool `json:"doubtful,omitempty"`
 
 	Ending Ending   `json:"ending,omitempty"`
 	Names  []string `json:"names,omitempty"`
@@ -260,6 +262,8 @@ type Facts struct {
 	Dir       string    `json:"dir,omitempty"`
 	Branch    string    `json:"branch,omitempty"`
 	Model     string    `json:"model,omitempty"`
+	// TurnsBefore counts the turns that come before an excerpt's first, which keeps its number.
+	TurnsBefore int `json:"turns_before,omitempty"`
 }
 
 // Surface is the kind of chat that a session is.

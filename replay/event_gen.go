@@ -220,8 +220,8 @@ func (z Ending) Msgsize() (s int) {
 func (z *Event) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(20)
-	var zb0001Mask uint32 /* 20 bits */
+	zb0001Len := uint32(21)
+	var zb0001Mask uint32 /* 21 bits */
 	_ = zb0001Mask
 	if z.ID == "" {
 		zb0001Len--
@@ -267,37 +267,41 @@ func (z *Event) MarshalMsg(b []byte) (o []byte, err error) {
 		zb0001Len--
 		zb0001Mask |= 0x800
 	}
-	if z.Ending == "" {
+	if z.Doubtful == false {
 		zb0001Len--
 		zb0001Mask |= 0x1000
 	}
-	if z.Names == nil {
+	if z.Ending == "" {
 		zb0001Len--
 		zb0001Mask |= 0x2000
 	}
-	if z.Count == 0 {
+	if z.Names == nil {
 		zb0001Len--
 		zb0001Mask |= 0x4000
 	}
-	if z.Tool == nil {
+	if z.Count == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x8000
 	}
-	if z.Outcome == nil {
+	if z.Tool == nil {
 		zb0001Len--
 		zb0001Mask |= 0x10000
 	}
-	if z.Task == nil {
+	if z.Outcome == nil {
 		zb0001Len--
 		zb0001Mask |= 0x20000
 	}
-	if z.Usage == nil {
+	if z.Task == nil {
 		zb0001Len--
 		zb0001Mask |= 0x40000
 	}
-	if z.Facts == nil {
+	if z.Usage == nil {
 		zb0001Len--
 		zb0001Mask |= 0x80000
+	}
+	if z.Facts == nil {
+		zb0001Len--
+		zb0001Mask |= 0x100000
 	}
 	// variable map header, size zb0001Len
 	o = msgp.AppendMapHeader(o, zb0001Len)
@@ -380,11 +384,16 @@ func (z *Event) MarshalMsg(b []byte) (o []byte, err error) {
 			o = msgp.AppendBool(o, z.Withheld)
 		}
 		if (zb0001Mask & 0x1000) == 0 { // if not omitted
+			// string "doubtful"
+			o = append(o, 0xa8, 0x64, 0x6f, 0x75, 0x62, 0x74, 0x66, 0x75, 0x6c)
+			o = msgp.AppendBool(o, z.Doubtful)
+		}
+		if (zb0001Mask & 0x2000) == 0 { // if not omitted
 			// string "ending"
 			o = append(o, 0xa6, 0x65, 0x6e, 0x64, 0x69, 0x6e, 0x67)
 			o = msgp.AppendString(o, string(z.Ending))
 		}
-		if (zb0001Mask & 0x2000) == 0 { // if not omitted
+		if (zb0001Mask & 0x4000) == 0 { // if not omitted
 			// string "names"
 			o = append(o, 0xa5, 0x6e, 0x61, 0x6d, 0x65, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Names)))
@@ -392,12 +401,12 @@ func (z *Event) MarshalMsg(b []byte) (o []byte, err error) {
 				o = msgp.AppendString(o, z.Names[za0002])
 			}
 		}
-		if (zb0001Mask & 0x4000) == 0 { // if not omitted
+		if (zb0001Mask & 0x8000) == 0 { // if not omitted
 			// string "count"
 			o = append(o, 0xa5, 0x63, 0x6f, 0x75, 0x6e, 0x74)
 			o = msgp.AppendInt(o, z.Count)
 		}
-		if (zb0001Mask & 0x8000) == 0 { // if not omitted
+		if (zb0001Mask & 0x10000) == 0 { // if not omitted
 			// string "tool"
 			o = append(o, 0xa4, 0x74, 0x6f, 0x6f, 0x6c)
 			if z.Tool == nil {
@@ -410,7 +419,7 @@ func (z *Event) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x10000) == 0 { // if not omitted
+		if (zb0001Mask & 0x20000) == 0 { // if not omitted
 			// string "outcome"
 			o = append(o, 0xa7, 0x6f, 0x75, 0x74, 0x63, 0x6f, 0x6d, 0x65)
 			if z.Outcome == nil {
@@ -423,7 +432,7 @@ func (z *Event) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x20000) == 0 { // if not omitted
+		if (zb0001Mask & 0x40000) == 0 { // if not omitted
 			// string "task"
 			o = append(o, 0xa4, 0x74, 0x61, 0x73, 0x6b)
 			if z.Task == nil {
@@ -436,7 +445,7 @@ func (z *Event) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x40000) == 0 { // if not omitted
+		if (zb0001Mask & 0x80000) == 0 { // if not omitted
 			// string "usage"
 			o = append(o, 0xa5, 0x75, 0x73, 0x61, 0x67, 0x65)
 			if z.Usage == nil {
@@ -479,7 +488,7 @@ func (z *Event) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x80000) == 0 { // if not omitted
+		if (zb0001Mask & 0x100000) == 0 { // if not omitted
 			// string "facts"
 			o = append(o, 0xa5, 0x66, 0x61, 0x63, 0x74, 0x73)
 			if z.Facts == nil {
@@ -628,6 +637,12 @@ func (z *Event) UnmarshalMsg(bts []byte) (o []byte, err error) {
 			z.Withheld, bts, err = msgp.ReadBoolBytes(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "Withheld")
+				return
+			}
+		case "doubtful":
+			z.Doubtful, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Doubtful")
 				return
 			}
 		case "ending":
@@ -803,7 +818,7 @@ func (z *Event) Msgsize() (s int) {
 	for za0001 := range z.Images {
 		s += 1 + 5 + msgp.BytesPrefixSize + len(z.Images[za0001].Data)
 	}
-	s += 5 + msgp.StringPrefixSize + len(string(z.Join)) + 9 + msgp.BoolSize + 6 + msgp.BoolSize + 11 + msgp.BoolSize + 6 + msgp.BoolSize + 9 + msgp.BoolSize + 7 + msgp.StringPrefixSize + len(string(z.Ending)) + 6 + msgp.ArrayHeaderSize
+	s += 5 + msgp.StringPrefixSize + len(string(z.Join)) + 9 + msgp.BoolSize + 6 + msgp.BoolSize + 11 + msgp.BoolSize + 6 + msgp.BoolSize + 9 + msgp.BoolSize + 9 + msgp.BoolSize + 7 + msgp.StringPrefixSize + len(string(z.Ending)) + 6 + msgp.ArrayHeaderSize
 	for za0002 := range z.Names {
 		s += msgp.StringPrefixSize + len(z.Names[za0002])
 	}
@@ -844,8 +859,8 @@ func (z *Event) Msgsize() (s int) {
 func (z *Facts) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(5)
-	var zb0001Mask uint8 /* 5 bits */
+	zb0001Len := uint32(6)
+	var zb0001Mask uint8 /* 6 bits */
 	_ = zb0001Mask
 	if z.Title == "" {
 		zb0001Len--
@@ -866,6 +881,10 @@ func (z *Facts) MarshalMsg(b []byte) (o []byte, err error) {
 	if z.Model == "" {
 		zb0001Len--
 		zb0001Mask |= 0x10
+	}
+	if z.TurnsBefore == 0 {
+		zb0001Len--
+		zb0001Mask |= 0x20
 	}
 	// variable map header, size zb0001Len
 	o = append(o, 0x80|uint8(zb0001Len))
@@ -896,6 +915,11 @@ func (z *Facts) MarshalMsg(b []byte) (o []byte, err error) {
 			// string "model"
 			o = append(o, 0xa5, 0x6d, 0x6f, 0x64, 0x65, 0x6c)
 			o = msgp.AppendString(o, z.Model)
+		}
+		if (zb0001Mask & 0x20) == 0 { // if not omitted
+			// string "turns_before"
+			o = append(o, 0xac, 0x74, 0x75, 0x72, 0x6e, 0x73, 0x5f, 0x62, 0x65, 0x66, 0x6f, 0x72, 0x65)
+			o = msgp.AppendInt(o, z.TurnsBefore)
 		}
 	}
 	return
@@ -953,6 +977,12 @@ func (z *Facts) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "Model")
 				return
 			}
+		case "turns_before":
+			z.TurnsBefore, bts, err = msgp.ReadIntBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "TurnsBefore")
+				return
+			}
 		default:
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -967,7 +997,7 @@ func (z *Facts) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Facts) Msgsize() (s int) {
-	s = 1 + 6 + msgp.StringPrefixSize + len(z.Title) + 11 + msgp.IntSize + 4 + msgp.StringPrefixSize + len(z.Dir) + 7 + msgp.StringPrefixSize + len(z.Branch) + 6 + msgp.StringPrefixSize + len(z.Model)
+	s = 1 + 6 + msgp.StringPrefixSize + len(z.Title) + 11 + msgp.IntSize + 4 + msgp.StringPrefixSize + len(z.Dir) + 7 + msgp.StringPrefixSize + len(z.Branch) + 6 + msgp.StringPrefixSize + len(z.Model) + 13 + msgp.IntSize
 	return
 }
 

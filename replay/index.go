@@ -10,7 +10,7 @@ package replay
 
 // RulesVersion changes with the Builder's rules or any type in this file. A
 // store then rebuilds what it derived.
-const RulesVersion = 1
+const RulesVersion = 2
 
 // OpenerKind says what started a turn.
 type OpenerKind string
@@ -102,6 +102,8 @@ type Turn struct {
 	// local commands have followed its unfinished work, so that it may yet go on.
 	Closed, Overtaken bool
 	Abandoned         bool
+	// Doubtful says that the file cannot tell whether the turn was rewound.
+	Doubtful bool
 }
 
 // Summary is what a list or a header needs of a session.
@@ -114,6 +116,8 @@ type Summary struct {
 	// Turns is the header's count. AllTurns includes local and rewound ones.
 	Turns, AllTurns int
 	Events          int
+	// TurnsBefore counts those that an excerpt starts after. Its last turn's number is TurnsBefore + Turns.
+	TurnsBefore int
 	// Edited says that a call changed a file.
 	Edited bool
 	// Origin tells apart sessions whose ids collide.

@@ -995,9 +995,9 @@ func (z *Step) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Summary) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// map header, size 17
+	// map header, size 18
 	// string "Title"
-	o = append(o, 0xde, 0x0, 0x11, 0xa5, 0x54, 0x69, 0x74, 0x6c, 0x65)
+	o = append(o, 0xde, 0x0, 0x12, 0xa5, 0x54, 0x69, 0x74, 0x6c, 0x65)
 	o = msgp.AppendString(o, z.Title)
 	// string "TitleRank"
 	o = append(o, 0xa9, 0x54, 0x69, 0x74, 0x6c, 0x65, 0x52, 0x61, 0x6e, 0x6b)
@@ -1026,6 +1026,9 @@ func (z *Summary) MarshalMsg(b []byte) (o []byte, err error) {
 	// string "Events"
 	o = append(o, 0xa6, 0x45, 0x76, 0x65, 0x6e, 0x74, 0x73)
 	o = msgp.AppendInt(o, z.Events)
+	// string "TurnsBefore"
+	o = append(o, 0xab, 0x54, 0x75, 0x72, 0x6e, 0x73, 0x42, 0x65, 0x66, 0x6f, 0x72, 0x65)
+	o = msgp.AppendInt(o, z.TurnsBefore)
 	// string "Edited"
 	o = append(o, 0xa6, 0x45, 0x64, 0x69, 0x74, 0x65, 0x64)
 	o = msgp.AppendBool(o, z.Edited)
@@ -1145,6 +1148,12 @@ func (z *Summary) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "Events")
 				return
 			}
+		case "TurnsBefore":
+			z.TurnsBefore, bts, err = msgp.ReadIntBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "TurnsBefore")
+				return
+			}
 		case "Edited":
 			z.Edited, bts, err = msgp.ReadBoolBytes(bts)
 			if err != nil {
@@ -1232,15 +1241,15 @@ func (z *Summary) Msgsize() (s int) {
 	for za0001 := range z.Models {
 		s += msgp.StringPrefixSize + len(z.Models[za0001])
 	}
-	s += 10 + msgp.Int64Size + 6 + msgp.IntSize + 9 + msgp.IntSize + 7 + msgp.IntSize + 7 + msgp.BoolSize + 7 + msgp.Uint64Size + 12 + msgp.Uint64Size + 8 + msgp.IntSize + 8 + msgp.IntSize + 13 + msgp.ArrayHeaderSize + (len(z.DamagedLines) * (msgp.IntSize)) + 10 + msgp.StringPrefixSize + len(string(z.LiveState)) + 11 + msgp.StringPrefixSize + len(string(z.QuietState))
+	s += 10 + msgp.Int64Size + 6 + msgp.IntSize + 9 + msgp.IntSize + 7 + msgp.IntSize + 12 + msgp.IntSize + 7 + msgp.BoolSize + 7 + msgp.Uint64Size + 12 + msgp.Uint64Size + 8 + msgp.IntSize + 8 + msgp.IntSize + 13 + msgp.ArrayHeaderSize + (len(z.DamagedLines) * (msgp.IntSize)) + 10 + msgp.StringPrefixSize + len(string(z.LiveState)) + 11 + msgp.StringPrefixSize + len(string(z.QuietState))
 	return
 }
 
 // MarshalMsg implements msgp.Marshaler
 func (z *Turn) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 25
-	o = append(o, 0xdc, 0x0, 0x19)
+	// array header, size 26
+	o = append(o, 0xdc, 0x0, 0x1a)
 	o = msgp.AppendInt(o, z.N)
 	o = msgp.AppendInt(o, z.Previous)
 	o = msgp.AppendString(o, z.ID)
@@ -1294,6 +1303,7 @@ func (z *Turn) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendBool(o, z.Closed)
 	o = msgp.AppendBool(o, z.Overtaken)
 	o = msgp.AppendBool(o, z.Abandoned)
+	o = msgp.AppendBool(o, z.Doubtful)
 	return
 }
 
@@ -1305,8 +1315,8 @@ func (z *Turn) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		err = msgp.WrapError(err)
 		return
 	}
-	if zb0001 != 25 {
-		err = msgp.ArrayError{Wanted: 25, Got: zb0001}
+	if zb0001 != 26 {
+		err = msgp.ArrayError{Wanted: 26, Got: zb0001}
 		return
 	}
 	z.N, bts, err = msgp.ReadIntBytes(bts)
@@ -1494,6 +1504,11 @@ func (z *Turn) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		err = msgp.WrapError(err, "Abandoned")
 		return
 	}
+	z.Doubtful, bts, err = msgp.ReadBoolBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Doubtful")
+		return
+	}
 	o = bts
 	return
 }
@@ -1516,7 +1531,7 @@ func (z *Turn) Msgsize() (s int) {
 	for za0004 := range z.Outputs {
 		s += z.Outputs[za0004].Msgsize()
 	}
-	s += msgp.StringPrefixSize + len(z.Command) + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.StringPrefixSize + len(string(z.Ending)) + msgp.IntSize + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize
+	s += msgp.StringPrefixSize + len(z.Command) + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.StringPrefixSize + len(string(z.Ending)) + msgp.IntSize + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize
 	return
 }
 

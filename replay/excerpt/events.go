@@ -14,7 +14,11 @@ func (c *cut) events() []replay.Event {
 		n := c.played.TurnOf[seq]
 		switch e.Kind {
 		case replay.Rewind:
-			w.rewound = true
+			if !e.Doubtful {
+				w.rewound = true
+			} else if c.KeepRewound {
+				w.add(e)
+			}
 		case replay.Commands:
 			if c.Selection == Everything {
 				w.add(e)
@@ -25,7 +29,7 @@ func (c *cut) events() []replay.Event {
 			}
 		case replay.About:
 			if c.Turns.every() {
-				w.addTo(n, e)
+				w.addTo(n, c.about(e))
 			} else {
 				facts.note(e.Facts)
 			}

@@ -23,7 +23,7 @@ func (c *cut) joinSteps() {
 		if !c.chosen[turn.N] {
 			continue
 		}
-		for i, step := range slices.Concat(turn.Openers, turn.Lead, turn.Steps, turn.Outputs) {
+		for i, step := range slices.Concat(turn.Openers, turn.Lead, c.finishedSteps(turn), turn.Outputs) {
 			content := c.played.Events.Content(&step)
 			if step.Kind == replay.Call {
 				shownCalls[content.ID] = c.showsCall(&step)
@@ -53,7 +53,7 @@ func joinText(e replay.Event, step *replay.Step, content *replay.Content) part {
 	if e.Kind == replay.Compaction {
 		p.until = step.Until
 	}
-	if e.Kind == replay.Message || e.Kind == replay.Thinking {
+	if isProse(e.Kind) {
 		p.Final = e.Final || step.Ends && len(step.More) > 0
 		p.until = step.Until
 		// An update may have blanked it, and it still counts.

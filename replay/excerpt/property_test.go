@@ -64,6 +64,7 @@ func randomEvent(random *rand.Rand) replay.Event {
 		replay.Event{Kind: pick(random, replay.Permission, replay.Decision), ID: callID, Outcome: outcome},
 		replay.Event{Kind: pick(random, replay.Note, replay.Compaction, replay.Dropped), Text: "aside", Join: join},
 		replay.Event{Kind: replay.Rewind, ID: openerID(), Count: 1 + random.IntN(2)},
+		replay.Event{Kind: replay.Rewind, Doubtful: rarely()},
 		replay.Event{Kind: replay.Commands, Names: []string{pick(random, "review", "plan")}, Join: join},
 		replay.Event{Kind: replay.Spent, Usage: &replay.Usage{Tokens: replay.Tokens{Input: 1 + random.Int64N(99)}}},
 	)
@@ -115,7 +116,7 @@ func expectedTurns(played *replay.Played, s excerpt.Selection) (turns []*replay.
 		if turn.Counts() {
 			counted = turn.Number()
 		}
-		if !ended && counted >= s.Turns.First && (s.KeepRewound || !turn.Abandoned) {
+		if !ended && counted >= s.Turns.First && (s.KeepRewound || !turn.Abandoned && !turn.Doubtful) {
 			turns = append(turns, turn)
 		}
 	}
@@ -128,6 +129,9 @@ func outline(played *replay.Played, turns []*replay.Turn) (lines []string) {
 		for _, live := range []bool{false, true} {
 			r := turn.LayOut(replay.Display{Live: live, Surface: played.Surface})
 			line := fmt.Sprint(turn.ID, " ", r.State, " ", r.Reason, r.Notice, r.Abandoned, r.Closing, r.Markers, r.Permissions)
+			if turn.Counts() {
+				line += fmt.Sprint(" #", turn.Number())
+			}
 			for _, row := range r.Rows {
 				if line += fmt.Sprint(" | ", row.Step); row.Fold != nil {
 					line += fmt.Sprint(row.Fold.Steps, row.Fold.ToolCalls, row.Fold.Messages, row.Fold.Failed)

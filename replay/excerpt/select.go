@@ -10,48 +10,48 @@ import (
 	"turnfold/replay"
 )
 
-// Select returns a new transcript with only what was chosen. Played, it gives
-// the chosen turns with their ids, states, notices and seam counts. It shares
-// memory with t, which it never changes.
+// Report says what an excerpt left out, and how to take the same turns again.
+type Report struct {
+	// Rewound counts the rewound turns that the range would otherwise hold.
+	Rewound int
+	// Doubtful counts those in the range that may have been rewound, whether they were kept or not.
+	Doubtful int
+	Pin      Pin
+}
+
+// Select is Take without its report.
 func Select(t *replay.Transcript, s Selection) (*replay.Transcript, error) {
-	played := t.Play()
+	selected, _, err := Take(t, s)
+	return selected, err
+}
+
+// Take returns a new transcript with only what was chosen. Played, it gives the chosen
+// turns with their ids, numbers, states, notices and seam counts. It has no turns if all
+// that were chosen are withdrawn. It shares memory with t, which it never changes.
+func Take(t *replay.Transcript, s Selection) (*replay.Transcript, Report, error) {
 	var err error
 	if s.Content, err = ParseContent(string(cmp.Or(s.Content, Work))); err != nil {
-		return nil, err
+		return nil, Report{}, err
 	}
 	if err := s.Turns.check(); err != nil {
-		return nil, err
+		return nil, Report{}, err
 	}
-	chosen := chooseTurns(played.Turns, s)
-	if !s.Turns.every() && !slices.Contains(chosen, true) {
-		return nil, fmt.Errorf("there is no turn %d: the session has %s", s.Turns.First, english.Plural(played.Summary.Turns, "turn", ""))
+	if s.KeepRewound {
+		s.KeepDoubtful = false // it adds nothing, and Everything is told by comparing
 	}
-	c := &cut{Selection: s, source: t, played: played, chosen: chosen, summaries: s.Turns.every()}
+	pin, err := s.Pin.read(s.Turns)
+	if err != nil {
+		return nil, Report{}, err
+	}
+	c := newCut(s, t, t.Play(), pin)
+	if !s.Turns.every() && len(pin.turns) == 0 && !slices.Contains(c.inRange, true) {
+		return nil, Report{}, fmt.Errorf("there is no turn %d: the session has %s", s.Turns.First, english.Plural(c.played.Summary.Turns, "turn", ""))
+	}
 	selected := c.transcript()
 	if s != Everything {
 		selected.Parent, selected.CallID = "", ""
 	}
-	return selected, nil
-}
-
-// chooseTurns marks turns by position. Local and rewound turns have no number,
-// so a range holds those that lie between its ends, or were typed during its last turn.
-func chooseTurns(turns []*replay.Turn, s Selection) []bool {
-	chosen := make([]bool, len(turns))
-	from, to := len(turns), 0
-	for _, turn := range turns {
-		if turn.Counts() && turn.Number() >= s.Turns.First {
-			from = min(from, turn.N)
-		}
-		if turn.Counts() && turn.Number() <= s.Turns.Last || turn.N == to && turn.Aside && !turn.Rejected {
-			to = turn.N + 1
-		}
-	}
-	for _, turn := range turns {
-		inRange := s.Turns.every() || turn.N >= from && (s.Turns.Last == 0 || turn.N < to)
-		chosen[turn.N] = inRange && (s.KeepRewound || !turn.Abandoned)
-	}
-	return chosen
+	return selected, c.report(selected), nil
 }
 
 // cut applies a selection to one session.
@@ -59,18 +59,48 @@ type cut struct {
 	Selection
 	source *replay.Transcript
 	played *replay.Played
-	chosen []bool
+	pin    pinned
+	// inRange marks turns by position, and chosen those of them that are not withdrawn.
+	inRange, chosen []bool
 	// summaries says that compactions may keep their text.
 	summaries bool
+	// badTitles holds the hashes of titles that must not be shown.
+	badTitles map[string]bool
 	// parts holds, by position, what stands in for the events of the chosen steps.
 	parts map[int]part
+}
+
+func newCut(s Selection, source *replay.Transcript, played *replay.Played, pin pinned) *cut {
+	c := &cut{Selection: s, source: source, played: played, pin: pin, summaries: s.Turns.every()}
+	c.inRange, c.chosen = c.turnsInRange(), make([]bool, len(played.Turns))
+	for n, turn := range played.Turns {
+		c.chosen[n] = c.inRange[n] && !c.withdrawn(turn)
+		// If it was a resume after all, a later summary retells the turn.
+		c.summaries = c.summaries && (c.chosen[n] || !turn.Doubtful)
+	}
+	c.badTitles = c.withdrawnTitles()
+	return c
+}
+
+func (c *cut) report(selected *replay.Transcript) Report {
+	r := Report{Pin: c.newPin(selected)}
+	for n, turn := range c.played.Turns {
+		switch {
+		case !c.inRange[n]:
+		case turn.Abandoned && !c.chosen[n]:
+			r.Rewound++
+		case turn.Doubtful && !turn.Abandoned:
+			r.Doubtful++
+		}
+	}
+	return r
 }
 
 func (c *cut) transcript() *replay.Transcript {
 	subagents, spent := c.subagents()
 	c.joinSteps()
-	selected := &replay.Transcript{Head: c.source.Head, Events: c.events(), Subagents: subagents}
-	selected.Events = append(selected.Events, spent...)
+	selected := &replay.Transcript{Head: c.source.Head, Subagents: subagents}
+	selected.Events = slices.Concat(c.opening(), c.events(), spent)
 	if c.Selection != Everything {
 		selected.Leaf = ""
 		selected.UpdatedAt = c.updatedAt(selected.Events)
@@ -81,7 +111,7 @@ func (c *cut) transcript() *replay.Transcript {
 // updatedAt keeps the session as live as it was, unless a range ends before it does.
 func (c *cut) updatedAt(events []replay.Event) int64 {
 	var newest int64
-	if !c.Turns.every() && !c.chosen[len(c.chosen)-1] {
+	if !c.Turns.every() && !c.has(len(c.chosen)-1) {
 		for i := range events {
 			newest = max(newest, events[i].At)
 		}

@@ -92,8 +92,16 @@ func (r Range) check() error {
 type Selection struct {
 	Turns Range
 	// Content is Work if empty.
-	Content     Content
-	KeepRewound bool
+	Content Content
+	// KeepRewound keeps all that was withdrawn, and KeepDoubtful only the turns that may have been.
+	KeepRewound, KeepDoubtful bool
+	// Pin, from an earlier Report, holds Turns to the turns that it meant then.
+	// It is ignored if it was made for another range.
+	Pin Pin
+	// FinishedOnly leaves out the steps that the agent is still writing, for a link that follows the session.
+	FinishedOnly bool
+	// Title, if set, replaces the session's, unless it was made from a turn that has been withdrawn since.
+	Title string
 }
 
 // Everything leaves out raw records alone.

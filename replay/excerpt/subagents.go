@@ -10,14 +10,17 @@ import (
 // subagents returns those that the selection holds, and the token reports of
 // those that it pays for and does not show, since totals include subagents.
 func (c *cut) subagents() (shown []*replay.Transcript, spent []replay.Event) {
+	// One that no call claims may have been started by any turn.
+	allTurns := c.Turns.every() && !slices.Contains(c.chosen, false)
 	for i, turns := range turnsBehind(c.played) {
 		source, played := c.source.Subagents[i], c.played.Subagents[i]
 		// One that a turn outside the selection also drove holds that turn's work.
 		inside := !slices.ContainsFunc(turns, func(n int) bool { return !c.has(n) })
 		switch {
-		case c.Content == All && inside && (len(turns) > 0 || c.Turns.every()):
-			s := Selection{Content: All, KeepRewound: c.KeepRewound}
-			inner := &cut{Selection: s, source: source, played: played, chosen: chooseTurns(played.Turns, s), summaries: c.summaries}
+		case c.Content == All && inside && (len(turns) > 0 || allTurns):
+			s := Selection{Content: All, KeepRewound: c.KeepRewound, KeepDoubtful: c.KeepDoubtful, FinishedOnly: c.FinishedOnly}
+			inner := newCut(s, source, played, pinned{})
+			inner.summaries = inner.summaries && c.summaries
 			shown = append(shown, inner.transcript())
 		case c.Turns.every() || len(turns) > 0 && c.pays(turns[0]):
 			spent = appendSpent(spent, source)

@@ -2,7 +2,6 @@ package claudecode
 
 import (
 	"cmp"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,8 +36,11 @@ type thread struct {
 	Head        replay.Head
 	Key         string
 	Dir, Branch string
-	// Current is the newest opener's position, and Prompted the newest real prompt's.
+	// Current is the newest opener's position, and Prompted that of the newest prompt or shell command.
 	Current, Prompted int
+	// Restarted says that a root has come since the last input. Unlinked says that
+	// even replies name no parent, so that a root means nothing.
+	Restarted, Unlinked bool
 	// Noise is a sidechain that is not part of the chat. Compactor is one whose only trace is its tokens.
 	Noise, Compactor bool
 	// Busy says that the agent owes a reply to a prompt or a tool result.
@@ -98,6 +100,7 @@ func (f *file) Record(line gjson.Result, out *reader.Out) {
 func (s *step) read() {
 	t := s.thread
 	s.out.Touch(&t.Head, s.at)
+	s.noteRoot()
 	if t.Dir == "" && s.dir != "" || s.branch != "" && s.branch != t.Branch {
 		t.Dir, t.Branch = cmp.Or(t.Dir, s.dir), cmp.Or(s.branch, t.Branch)
 		s.about(replay.Facts{Dir: t.Dir, Branch: t.Branch})
@@ -150,6 +153,9 @@ func (s *step) open(event replay.Event) {
 	t := s.thread
 	event.ID = s.uuid
 	if !event.MidTurn {
+		if event.Kind != replay.Task {
+			s.rewindBefore(event)
+		}
 		s.markParent()
 		t.Current, t.Delivered, t.SentBack = len(s.file.Openers), nil, false
 		s.file.Openers = append(s.file.Openers, opener{strings.Clone(s.uuid), t.Key})
@@ -159,37 +165,13 @@ func (s *step) open(event replay.Event) {
 	s.emit(event)
 }
 
-// markParent notes that the user's next input hung off the record's parent.
-func (s *step) markParent() {
-	if parent, known := s.file.Tree.find(s.parent); known {
-		s.file.Tree.put(s.parent, parent|continued)
-	}
-}
-
-// prompt opens a turn with what the user sent to the model. It is a rewind if
-// the chat has gone on from its parent before, as far as another prompt. Nothing
-// less is, since parallel calls, local commands and compactions fork the tree too.
-func (s *step) prompt(event replay.Event) {
-	if !event.MidTurn {
-		if s.under&continued != 0 && s.thread.Prompted > s.under.opener() {
-			target := s.file.Openers[s.under.opener()].ID
-			rewind := replay.Event{Kind: replay.Rewind, ID: target, At: s.at}
-			if target == "" {
-				rewind.Count = math.MaxInt32
-			}
-			s.out.Emit(&s.thread.Head, rewind)
-		}
-		s.thread.Prompted = len(s.file.Openers)
-	}
-	s.open(event)
-}
-
 // summary titles the session that holds its leaf, which is seldom this one.
 func (f *file) summary(r *record, out *reader.Out) {
 	leaf, title := r.Get("leafUuid").Str, r.Get("summary").Str
-	if _, here := f.Tree.find(leaf); (here || leaf == "") && f.Threads[""] != nil {
+	if under, here := f.Tree.find(leaf); (here || leaf == "") && f.Threads[""] != nil {
 		facts := &replay.Facts{Title: title, TitleRank: replay.TitleSummarised}
-		out.Emit(&f.Threads[""].Head, replay.Event{Kind: replay.About, Facts: facts})
+		// It goes under its leaf's turn, which may have been rewound.
+		out.Emit(&f.Threads[""].Head, replay.Event{Kind: replay.About, Opener: f.Openers[under.opener()].ID, Facts: facts})
 	} else if leaf != "" {
 		f.Summaries[leaf] = title
 		out.Title(leaf, title)

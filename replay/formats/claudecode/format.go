@@ -28,7 +28,7 @@ var uuidPattern = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}
 // Format reads session files from 1.0 on, and subagent files in both layouts.
 var Format = reader.Format{
 	Name:         Agent,
-	Version:      1,
+	Version:      2,
 	ClaimsRecord: claims,
 	NewLines:     func(path string) reader.Lines { return newFile(path) },
 	Roots: func(env reader.Env) []string {

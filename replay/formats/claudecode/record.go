@@ -15,13 +15,13 @@ var noiseTypes = []string{
 // record is one line, split in a single pass over its members.
 type record struct {
 	gjson.Result
-	kind, subtype, uuid, parent  string
-	session, agent, dir, branch  string
-	at                           int64
-	sidechain, meta, summary     bool
-	apiError, fromTool, schedule bool
-	message, toolResult, origin  gjson.Result
-	attachment, content          gjson.Result
+	kind, subtype, uuid, parent    string
+	session, agent, dir, branch    string
+	at                             int64
+	root, sidechain, meta, summary bool
+	apiError, fromTool, schedule   bool
+	message, toolResult, origin    gjson.Result
+	attachment, content            gjson.Result
 }
 
 func (r *record) split(line gjson.Result) {
@@ -35,7 +35,7 @@ func (r *record) split(line gjson.Result) {
 		case "uuid":
 			r.uuid = value.Text()
 		case "parentUuid":
-			r.parent = value.Text()
+			r.parent, r.root = value.Text(), value == "null"
 		case "sessionId":
 			r.session = value.Text()
 		case "agentId":

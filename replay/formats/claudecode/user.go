@@ -63,7 +63,7 @@ func (s *step) input(blocks []reader.Block, midTurn bool) {
 	case s.meta, s.fromTool, text == "" && len(images) == 0:
 		s.out.Drop(s.Raw)
 	default:
-		s.prompt(replay.Event{Kind: replay.Prompt, Text: text, Images: images, MidTurn: midTurn})
+		s.open(replay.Event{Kind: replay.Prompt, Text: text, Images: images, MidTurn: midTurn})
 	}
 }
 
@@ -139,10 +139,8 @@ func (s *step) command(envelope string) {
 	// The same envelope announces a skill that the agent loaded itself.
 	case s.meta, s.fromTool, strings.HasPrefix(status, `The "`) && strings.Contains(status, `" skill is `):
 		s.out.Drop(s.Raw)
-	case event.Local:
-		s.open(event)
 	default:
-		s.prompt(event)
+		s.open(event)
 	}
 }
 

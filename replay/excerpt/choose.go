@@ -1,0 +1,52 @@
+package excerpt
+
+import (
+	"slices"
+
+	"turnfold/replay"
+)
+
+// withdrawn says whether the user took the turn back, as far as the selection cares.
+func (c *cut) withdrawn(turn *replay.Turn) bool {
+	return !c.KeepRewound && (turn.Abandoned || turn.Doubtful && !c.KeepDoubtful)
+}
+
+// turnsInRange marks turns by position.
+func (c *cut) turnsInRange() []bool {
+	switch {
+	case c.Turns.every():
+		return slices.Repeat([]bool{true}, len(c.played.Turns))
+	case len(c.pin.turns) > 0:
+		return c.pinnedTurns()
+	}
+	return numberedTurns(c.played.Turns, c.Turns)
+}
+
+// numberedTurns reads a range as the header counts. Local and rewound turns have no number,
+// so it holds those that lie between its ends, or were typed during its last turn.
+func numberedTurns(turns []*replay.Turn, r Range) []bool {
+	from, to := len(turns), 0
+	for _, turn := range turns {
+		if turn.Counts() && turn.Number() >= r.First {
+			from = min(from, turn.N)
+		}
+		if turn.Counts() && turn.Number() <= r.Last || turn.N == to && turn.Aside && !turn.Rejected {
+			to = turn.N + 1
+		}
+	}
+	inRange := make([]bool, len(turns))
+	for n := range turns {
+		inRange[n] = n >= from && (r.Last == 0 || n < to)
+	}
+	return inRange
+}
+
+// turnsBefore counts the numbered turns that come before the first one chosen.
+func (c *cut) turnsBefore() int {
+	for n, turn := range c.played.Turns {
+		if c.chosen[n] && !turn.Abandoned {
+			return turn.Before
+		}
+	}
+	return 0
+}
