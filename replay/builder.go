@@ -82,7 +82,7 @@ func (b *Builder) Add(e *Event) int {
 	case Commands:
 		b.advertise(e)
 	case Spent:
-		b.spend(e)
+		b.spend(turn, e)
 	case About:
 		b.learn(e.Facts)
 	case Unknown:

@@ -3,10 +3,14 @@ package replay
 import (
 	"math"
 	"slices"
+	"time"
 )
 
 // ledgerWindow is how many of the newest API messages and calls can still be added to.
 const ledgerWindow = 4096
+
+// maxBills bounds the work of totalling. Bills are running totals, so the oldest can go.
+const maxBills = 256
 
 // Plausible says whether the figures could be real. One that overflows would spoil every total that it joins.
 func (u *Usage) Plausible() bool {
@@ -15,20 +19,33 @@ func (u *Usage) Plausible() bool {
 		return false
 	}
 	t := u.Tokens
-	counts := []int64{t.Input, t.Output, t.CacheRead, t.CacheWrite, t.CacheWriteHour}
+	counts := []int64{t.Input, t.Output, t.CacheRead, t.CacheWrite, t.CacheWriteHour, u.Searches}
 	return math.Abs(u.USD) < limit && slices.Min(counts) > -limit && slices.Max(counts) < limit
 }
 
+// Plausible says whether all the bill's figures could be real.
+func (b *Bill) Plausible() bool {
+	return b != nil && len(b.Models) <= maxNames && !slices.ContainsFunc(b.Models, func(u Usage) bool { return !u.Plausible() })
+}
+
 // spend keeps the largest report of each API message, since counts grow as it streams.
-func (b *Builder) spend(e *Event) {
+func (b *Builder) spend(turn *Turn, e *Event) {
+	if e.Bill.Plausible() {
+		kept := b.Ledger.Bills[max(len(b.Ledger.Bills)-maxBills+1, 0):]
+		b.Ledger.Bills = append(slices.Clip(kept), e.Bill.clone())
+	}
 	if !e.Usage.Plausible() {
 		return
 	}
-	t := e.Usage.Tokens
-	b.usedModel(e.Usage.Model)
+	u, t := e.Usage, e.Usage.Tokens
+	b.usedModel(u.Model)
 	spend := Spend{
-		Key: KeyOf(e.ID), At: e.At, Model: b.Ledger.name(e.Usage.Model), USD: e.Usage.USD,
+		Key: KeyOf(e.ID), Payer: KeyOf(u.Payer), At: e.At, Model: b.Ledger.name(u.Model), Tier: b.Ledger.name(u.Tier), Above: u.above(),
 		Input: t.Input, Output: t.Output, CacheRead: t.CacheRead, CacheWrite: t.CacheWrite, CacheWriteHour: t.CacheWriteHour,
+		Searches: u.Searches, USD: u.USD, Reported: u.USD > 0 || u.Settles || turn != nil && b.Settled == turn.N+1,
+	}
+	if u.Settles || u.USD > 0 && t.Total() == 0 {
+		b.settle(turn)
 	}
 	i, repeated := b.spends[spend.Key]
 	switch {
@@ -37,6 +54,16 @@ func (b *Builder) spend(e *Event) {
 		b.Ledger.Spends = append(b.Ledger.Spends, spend)
 	case t.Total() >= b.Ledger.Spends[i].tokens().Total():
 		b.Ledger.Spends[i] = spend
+	}
+}
+
+// settle marks the messages so far, and the rest of the turn's, as paid for.
+func (b *Builder) settle(turn *Turn) {
+	for i := range b.Ledger.Spends {
+		b.Ledger.Spends[i].Reported = true
+	}
+	if turn != nil {
+		b.Settled = turn.N + 1
 	}
 }
 
@@ -69,9 +96,41 @@ func (b *Builder) Seal() (part Ledger, due bool) {
 	}
 	l.Spends, l.Calls = slices.Clone(l.Spends[oldSpends:]), append(open, l.Calls[oldCalls:]...)
 	b.indexLedger()
-	b.Sealed, b.Parts = b.Sealed.With(Totals(part)), b.Parts+1
+	b.Sealed, b.Parts = append(b.Sealed, condense(part.Spends, l.Bills)...), b.Parts+1
 	return part, true
 }
 
-// Usage totals the session's own API messages.
-func (b *Builder) Usage() Usages { return b.Sealed.With(Totals(b.Ledger)) }
+// condense adds up the spends of each hour that no price and no bill tells apart.
+func condense(spends []Spend, bills []Bill) []Spend {
+	type likeness struct {
+		payer       uint64
+		hour, above int64
+		model, tier int
+		nextBill    int
+		reported    bool
+	}
+	var sums []Spend
+	at := map[likeness]int{}
+	for _, s := range spends {
+		nextBill := slices.IndexFunc(bills, func(bill Bill) bool { return bill.Until >= s.At })
+		like := likeness{s.Payer, s.At / time.Hour.Milliseconds(), s.Above, s.Model, s.Tier, nextBill, s.Reported}
+		i, seen := at[like]
+		if !seen {
+			s.Key, at[like] = 0, len(sums)
+			sums = append(sums, s)
+			continue
+		}
+		sums[i].add(s)
+	}
+	return sums
+}
+
+// Usage totals the session's own API messages. A bill brings in its subagents'
+// too, so the total of a family is that of its ledgers, and not a sum of these.
+func (b *Builder) Usage() Usages {
+	whole := b.Ledger
+	if len(b.Sealed) > 0 {
+		whole.Spends = slices.Concat(b.Sealed, whole.Spends)
+	}
+	return Totals(whole)
+}

@@ -44,7 +44,8 @@ const (
 	// Commands adds Names to the advertised commands or, with Replace, sets them.
 	Commands Kind = "commands"
 	// Spent reports the tokens of API message ID. Repeats of an ID count once,
-	// across sessions too, so an ID must be globally unique or empty.
+	// across sessions too, so an ID must be globally unique or empty. With a
+	// Bill in place of a Usage, it reports a running total.
 	Spent Kind = "spent"
 	// About changes what is known about the session.
 	About Kind = "about"
@@ -120,6 +121,7 @@ type Event struct {
 	Outcome *Outcome  `json:"outcome,omitempty"`
 	Task    *TaskInfo `json:"task,omitempty"`
 	Usage   *Usage    `json:"usage,omitempty"`
+	Bill    *Bill     `json:"bill,omitempty"`
 	Facts   *Facts    `json:"facts,omitempty"`
 }
 
@@ -234,6 +236,30 @@ type Usage struct {
 	Tokens Tokens `json:"tokens"`
 	// USD is the cost where the file gives one.
 	USD float64 `json:"usd,omitempty"`
+	// Settles says that USD also pays for the session's messages that give no
+	// cost, up to the end of this turn. A cost with no tokens always does.
+	Settles bool `json:"settles,omitempty"`
+	// Tier is the speed that was paid for, such as "fast" or "flex". Empty is standard.
+	Tier string `json:"tier,omitempty"`
+	// Searches counts the web searches that the provider ran and charges for.
+	Searches int64 `json:"searches,omitempty"`
+	// Summed says that Tokens adds up several requests, so that it does not show
+	// how long a prompt was. Context is then the longest, if that is known.
+	Summed  bool  `json:"summed,omitempty"`
+	Context int64 `json:"context,omitempty"`
+	// Payer names the session whose Bill would include this message.
+	Payer string `json:"payer,omitempty"`
+}
+
+// Bill is an agent's own running total. It includes the Payer's messages of
+// that time, whichever session they are in, and requests that no file shows.
+type Bill struct {
+	Payer string `json:"payer"`
+	// Since is when the count began. A resumed or forked session that goes on
+	// counting from an earlier bill keeps that bill's Since.
+	Since  int64   `json:"since"`
+	Until  int64   `json:"until"`
+	Models []Usage `json:"models,omitempty"`
 }
 
 // Tokens counts tokens by the rate that they are billed at. No field includes another.

@@ -68,6 +68,123 @@ func (z Answer) Msgsize() (s int) {
 }
 
 // MarshalMsg implements msgp.Marshaler
+func (z *Bill) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// check for omitted fields
+	zb0001Len := uint32(4)
+	var zb0001Mask uint8 /* 4 bits */
+	_ = zb0001Mask
+	if z.Models == nil {
+		zb0001Len--
+		zb0001Mask |= 0x8
+	}
+	// variable map header, size zb0001Len
+	o = append(o, 0x80|uint8(zb0001Len))
+
+	// skip if no fields are to be emitted
+	if zb0001Len != 0 {
+		// string "payer"
+		o = append(o, 0xa5, 0x70, 0x61, 0x79, 0x65, 0x72)
+		o = msgp.AppendString(o, z.Payer)
+		// string "since"
+		o = append(o, 0xa5, 0x73, 0x69, 0x6e, 0x63, 0x65)
+		o = msgp.AppendInt64(o, z.Since)
+		// string "until"
+		o = append(o, 0xa5, 0x75, 0x6e, 0x74, 0x69, 0x6c)
+		o = msgp.AppendInt64(o, z.Until)
+		if (zb0001Mask & 0x8) == 0 { // if not omitted
+			// string "models"
+			o = append(o, 0xa6, 0x6d, 0x6f, 0x64, 0x65, 0x6c, 0x73)
+			o = msgp.AppendArrayHeader(o, uint32(len(z.Models)))
+			for za0001 := range z.Models {
+				o, err = z.Models[za0001].MarshalMsg(o)
+				if err != nil {
+					err = msgp.WrapError(err, "Models", za0001)
+					return
+				}
+			}
+		}
+	}
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *Bill) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var field []byte
+	_ = field
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadMapHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	for zb0001 > 0 {
+		zb0001--
+		field, bts, err = msgp.ReadMapKeyZC(bts)
+		if err != nil {
+			err = msgp.WrapError(err)
+			return
+		}
+		switch msgp.UnsafeString(field) {
+		case "payer":
+			z.Payer, bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Payer")
+				return
+			}
+		case "since":
+			z.Since, bts, err = msgp.ReadInt64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Since")
+				return
+			}
+		case "until":
+			z.Until, bts, err = msgp.ReadInt64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Until")
+				return
+			}
+		case "models":
+			var zb0002 uint32
+			zb0002, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Models")
+				return
+			}
+			if cap(z.Models) >= int(zb0002) {
+				z.Models = (z.Models)[:zb0002]
+			} else {
+				z.Models = make([]Usage, zb0002)
+			}
+			for za0001 := range z.Models {
+				bts, err = z.Models[za0001].UnmarshalMsg(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Models", za0001)
+					return
+				}
+			}
+		default:
+			bts, err = msgp.Skip(bts)
+			if err != nil {
+				err = msgp.WrapError(err)
+				return
+			}
+		}
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z *Bill) Msgsize() (s int) {
+	s = 1 + 6 + msgp.StringPrefixSize + len(z.Payer) + 6 + msgp.Int64Size + 6 + msgp.Int64Size + 7 + msgp.ArrayHeaderSize
+	for za0001 := range z.Models {
+		s += z.Models[za0001].Msgsize()
+	}
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
 func (z *Diff) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
@@ -220,8 +337,8 @@ func (z Ending) Msgsize() (s int) {
 func (z *Event) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(21)
-	var zb0001Mask uint32 /* 21 bits */
+	zb0001Len := uint32(22)
+	var zb0001Mask uint32 /* 22 bits */
 	_ = zb0001Mask
 	if z.ID == "" {
 		zb0001Len--
@@ -299,9 +416,13 @@ func (z *Event) MarshalMsg(b []byte) (o []byte, err error) {
 		zb0001Len--
 		zb0001Mask |= 0x80000
 	}
-	if z.Facts == nil {
+	if z.Bill == nil {
 		zb0001Len--
 		zb0001Mask |= 0x100000
+	}
+	if z.Facts == nil {
+		zb0001Len--
+		zb0001Mask |= 0x200000
 	}
 	// variable map header, size zb0001Len
 	o = msgp.AppendMapHeader(o, zb0001Len)
@@ -451,44 +572,27 @@ func (z *Event) MarshalMsg(b []byte) (o []byte, err error) {
 			if z.Usage == nil {
 				o = msgp.AppendNil(o)
 			} else {
-				// check for omitted fields
-				zb0003Len := uint32(3)
-				var zb0003Mask uint8 /* 3 bits */
-				_ = zb0003Mask
-				if z.Usage.Model == "" {
-					zb0003Len--
-					zb0003Mask |= 0x1
-				}
-				if z.Usage.USD == 0 {
-					zb0003Len--
-					zb0003Mask |= 0x4
-				}
-				// variable map header, size zb0003Len
-				o = append(o, 0x80|uint8(zb0003Len))
-
-				// skip if no fields are to be emitted
-				if zb0003Len != 0 {
-					if (zb0003Mask & 0x1) == 0 { // if not omitted
-						// string "model"
-						o = append(o, 0xa5, 0x6d, 0x6f, 0x64, 0x65, 0x6c)
-						o = msgp.AppendString(o, z.Usage.Model)
-					}
-					// string "tokens"
-					o = append(o, 0xa6, 0x74, 0x6f, 0x6b, 0x65, 0x6e, 0x73)
-					o, err = z.Usage.Tokens.MarshalMsg(o)
-					if err != nil {
-						err = msgp.WrapError(err, "Usage", "Tokens")
-						return
-					}
-					if (zb0003Mask & 0x4) == 0 { // if not omitted
-						// string "usd"
-						o = append(o, 0xa3, 0x75, 0x73, 0x64)
-						o = msgp.AppendFloat64(o, z.Usage.USD)
-					}
+				o, err = z.Usage.MarshalMsg(o)
+				if err != nil {
+					err = msgp.WrapError(err, "Usage")
+					return
 				}
 			}
 		}
 		if (zb0001Mask & 0x100000) == 0 { // if not omitted
+			// string "bill"
+			o = append(o, 0xa4, 0x62, 0x69, 0x6c, 0x6c)
+			if z.Bill == nil {
+				o = msgp.AppendNil(o)
+			} else {
+				o, err = z.Bill.MarshalMsg(o)
+				if err != nil {
+					err = msgp.WrapError(err, "Bill")
+					return
+				}
+			}
+		}
+		if (zb0001Mask & 0x200000) == 0 { // if not omitted
 			// string "facts"
 			o = append(o, 0xa5, 0x66, 0x61, 0x63, 0x74, 0x73)
 			if z.Facts == nil {
@@ -742,45 +846,27 @@ func (z *Event) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				if z.Usage == nil {
 					z.Usage = new(Usage)
 				}
-				var zb0008 uint32
-				zb0008, bts, err = msgp.ReadMapHeaderBytes(bts)
+				bts, err = z.Usage.UnmarshalMsg(bts)
 				if err != nil {
 					err = msgp.WrapError(err, "Usage")
 					return
 				}
-				for zb0008 > 0 {
-					zb0008--
-					field, bts, err = msgp.ReadMapKeyZC(bts)
-					if err != nil {
-						err = msgp.WrapError(err, "Usage")
-						return
-					}
-					switch msgp.UnsafeString(field) {
-					case "model":
-						z.Usage.Model, bts, err = msgp.ReadStringBytes(bts)
-						if err != nil {
-							err = msgp.WrapError(err, "Usage", "Model")
-							return
-						}
-					case "tokens":
-						bts, err = z.Usage.Tokens.UnmarshalMsg(bts)
-						if err != nil {
-							err = msgp.WrapError(err, "Usage", "Tokens")
-							return
-						}
-					case "usd":
-						z.Usage.USD, bts, err = msgp.ReadFloat64Bytes(bts)
-						if err != nil {
-							err = msgp.WrapError(err, "Usage", "USD")
-							return
-						}
-					default:
-						bts, err = msgp.Skip(bts)
-						if err != nil {
-							err = msgp.WrapError(err, "Usage")
-							return
-						}
-					}
+			}
+		case "bill":
+			if msgp.IsNil(bts) {
+				bts, err = msgp.ReadNilBytes(bts)
+				if err != nil {
+					return
+				}
+				z.Bill = nil
+			} else {
+				if z.Bill == nil {
+					z.Bill = new(Bill)
+				}
+				bts, err = z.Bill.UnmarshalMsg(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Bill")
+					return
 				}
 			}
 		case "facts":
@@ -844,7 +930,13 @@ func (z *Event) Msgsize() (s int) {
 	if z.Usage == nil {
 		s += msgp.NilSize
 	} else {
-		s += 1 + 6 + msgp.StringPrefixSize + len(z.Usage.Model) + 7 + z.Usage.Tokens.Msgsize() + 4 + msgp.Float64Size
+		s += z.Usage.Msgsize()
+	}
+	s += 5
+	if z.Bill == nil {
+		s += msgp.NilSize
+	} else {
+		s += z.Bill.Msgsize()
 	}
 	s += 6
 	if z.Facts == nil {
@@ -2592,8 +2684,8 @@ func (z ToolKind) Msgsize() (s int) {
 func (z *Usage) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(3)
-	var zb0001Mask uint8 /* 3 bits */
+	zb0001Len := uint32(9)
+	var zb0001Mask uint16 /* 9 bits */
 	_ = zb0001Mask
 	if z.Model == "" {
 		zb0001Len--
@@ -2602,6 +2694,30 @@ func (z *Usage) MarshalMsg(b []byte) (o []byte, err error) {
 	if z.USD == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x4
+	}
+	if z.Settles == false {
+		zb0001Len--
+		zb0001Mask |= 0x8
+	}
+	if z.Tier == "" {
+		zb0001Len--
+		zb0001Mask |= 0x10
+	}
+	if z.Searches == 0 {
+		zb0001Len--
+		zb0001Mask |= 0x20
+	}
+	if z.Summed == false {
+		zb0001Len--
+		zb0001Mask |= 0x40
+	}
+	if z.Context == 0 {
+		zb0001Len--
+		zb0001Mask |= 0x80
+	}
+	if z.Payer == "" {
+		zb0001Len--
+		zb0001Mask |= 0x100
 	}
 	// variable map header, size zb0001Len
 	o = append(o, 0x80|uint8(zb0001Len))
@@ -2624,6 +2740,36 @@ func (z *Usage) MarshalMsg(b []byte) (o []byte, err error) {
 			// string "usd"
 			o = append(o, 0xa3, 0x75, 0x73, 0x64)
 			o = msgp.AppendFloat64(o, z.USD)
+		}
+		if (zb0001Mask & 0x8) == 0 { // if not omitted
+			// string "settles"
+			o = append(o, 0xa7, 0x73, 0x65, 0x74, 0x74, 0x6c, 0x65, 0x73)
+			o = msgp.AppendBool(o, z.Settles)
+		}
+		if (zb0001Mask & 0x10) == 0 { // if not omitted
+			// string "tier"
+			o = append(o, 0xa4, 0x74, 0x69, 0x65, 0x72)
+			o = msgp.AppendString(o, z.Tier)
+		}
+		if (zb0001Mask & 0x20) == 0 { // if not omitted
+			// string "searches"
+			o = append(o, 0xa8, 0x73, 0x65, 0x61, 0x72, 0x63, 0x68, 0x65, 0x73)
+			o = msgp.AppendInt64(o, z.Searches)
+		}
+		if (zb0001Mask & 0x40) == 0 { // if not omitted
+			// string "summed"
+			o = append(o, 0xa6, 0x73, 0x75, 0x6d, 0x6d, 0x65, 0x64)
+			o = msgp.AppendBool(o, z.Summed)
+		}
+		if (zb0001Mask & 0x80) == 0 { // if not omitted
+			// string "context"
+			o = append(o, 0xa7, 0x63, 0x6f, 0x6e, 0x74, 0x65, 0x78, 0x74)
+			o = msgp.AppendInt64(o, z.Context)
+		}
+		if (zb0001Mask & 0x100) == 0 { // if not omitted
+			// string "payer"
+			o = append(o, 0xa5, 0x70, 0x61, 0x79, 0x65, 0x72)
+			o = msgp.AppendString(o, z.Payer)
 		}
 	}
 	return
@@ -2665,6 +2811,42 @@ func (z *Usage) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "USD")
 				return
 			}
+		case "settles":
+			z.Settles, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Settles")
+				return
+			}
+		case "tier":
+			z.Tier, bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Tier")
+				return
+			}
+		case "searches":
+			z.Searches, bts, err = msgp.ReadInt64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Searches")
+				return
+			}
+		case "summed":
+			z.Summed, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Summed")
+				return
+			}
+		case "context":
+			z.Context, bts, err = msgp.ReadInt64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Context")
+				return
+			}
+		case "payer":
+			z.Payer, bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Payer")
+				return
+			}
 		default:
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -2679,6 +2861,6 @@ func (z *Usage) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Usage) Msgsize() (s int) {
-	s = 1 + 6 + msgp.StringPrefixSize + len(z.Model) + 7 + z.Tokens.Msgsize() + 4 + msgp.Float64Size
+	s = 1 + 6 + msgp.StringPrefixSize + len(z.Model) + 7 + z.Tokens.Msgsize() + 4 + msgp.Float64Size + 8 + msgp.BoolSize + 5 + msgp.StringPrefixSize + len(z.Tier) + 9 + msgp.Int64Size + 7 + msgp.BoolSize + 8 + msgp.Int64Size + 6 + msgp.StringPrefixSize + len(z.Payer)
 	return
 }

@@ -2,7 +2,7 @@ package replay
 
 // This file holds what is derived from events and stored beside them.
 
-//msgp:tuple Step FileChange Spend CallRecord Turn
+//msgp:tuple Step FileChange Spend CallRecord Turn Class ModelUsage
 //msgp:replace Kind with:string
 //msgp:replace ToolKind with:string
 //msgp:replace Ending with:string
@@ -138,19 +138,25 @@ type State string
 // Ledger lists a session's API messages and tool calls, so that history which
 // several sessions share can count once.
 type Ledger struct {
-	// Names holds model and tool names, which entries refer to by position.
+	// Names holds model, tier and tool names, which entries refer to by position.
 	Names  []string
 	Spends []Spend
+	Bills  []Bill
 	Calls  []CallRecord
 }
 
 // Spend is one API message. A zero Key never matches another.
 type Spend struct {
-	Key                                                  uint64
-	At                                                   int64
-	Model                                                int
+	Key, Payer  uint64
+	At          int64
+	Model, Tier int
+	// Above is the highest of ContextSteps that the prompt was longer than, or 0.
+	Above                                                int64
 	Input, Output, CacheRead, CacheWrite, CacheWriteHour int64
+	Searches                                             int64
 	USD                                                  float64
+	// Reported says that USD is the whole cost, even if it is zero.
+	Reported bool
 }
 
 // CallRecord is one tool call, and where its step is.
@@ -161,11 +167,25 @@ type CallRecord struct {
 	Open, Failed     bool
 }
 
-// ModelUsage is a total for one model.
-type ModelUsage struct {
-	Usage
-	// Reported says that the files gave the cost, so that none is estimated.
+// Class is all that a price can depend on. Messages of one class are kept as
+// one total, which any price table can then price exactly.
+type Class struct {
+	Model string
+	// Reported says that the files gave the cost. The fields below are then empty.
 	Reported bool
+	Tier     string
+	// Above is the highest of ContextSteps that the prompts were longer than, or 0.
+	Above int64
+	// Day counts the days from 1970 in UTC. It is 0 where the format has no clock.
+	Day int64
+}
+
+// ModelUsage is the total of one class of messages.
+type ModelUsage struct {
+	Class
+	Tokens   Tokens
+	Searches int64
+	USD      float64
 }
 
 // Progress is what a Builder must remember to go on later, its Ledger aside.
@@ -181,12 +201,14 @@ type Progress struct {
 	Lead     []Step
 	// Edits holds the diffs of calls that have not come back, by call ID.
 	Edits map[string][]Diff
-	// Sealed totals the parts of the ledger that have been handed over, and Parts counts them.
-	Sealed Usages
+	// Sealed condenses the parts of the ledger that have been handed over, and Parts counts them.
+	Sealed []Spend
 	Parts  int
+	// Settled is one more than the last turn that a reported cost paid for whole.
+	Settled int
 	// Titled says that a prompt, and no mere command, gave the fallback title.
 	Titled bool
 }
 
-// Usages is a session's usage by model.
+// Usages is a session's usage by class.
 type Usages []ModelUsage

@@ -107,6 +107,66 @@ func (z CallStatus) Msgsize() (s int) {
 }
 
 // MarshalMsg implements msgp.Marshaler
+func (z *Class) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// array header, size 5
+	o = append(o, 0x95)
+	o = msgp.AppendString(o, z.Model)
+	o = msgp.AppendBool(o, z.Reported)
+	o = msgp.AppendString(o, z.Tier)
+	o = msgp.AppendInt64(o, z.Above)
+	o = msgp.AppendInt64(o, z.Day)
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *Class) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	if zb0001 != 5 {
+		err = msgp.ArrayError{Wanted: 5, Got: zb0001}
+		return
+	}
+	z.Model, bts, err = msgp.ReadStringBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Model")
+		return
+	}
+	z.Reported, bts, err = msgp.ReadBoolBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Reported")
+		return
+	}
+	z.Tier, bts, err = msgp.ReadStringBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Tier")
+		return
+	}
+	z.Above, bts, err = msgp.ReadInt64Bytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Above")
+		return
+	}
+	z.Day, bts, err = msgp.ReadInt64Bytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Day")
+		return
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z *Class) Msgsize() (s int) {
+	s = 1 + msgp.StringPrefixSize + len(z.Model) + msgp.BoolSize + msgp.StringPrefixSize + len(z.Tier) + msgp.Int64Size + msgp.Int64Size
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
 func (z FileChange) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// array header, size 3
@@ -157,9 +217,9 @@ func (z FileChange) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Ledger) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// map header, size 3
+	// map header, size 4
 	// string "Names"
-	o = append(o, 0x83, 0xa5, 0x4e, 0x61, 0x6d, 0x65, 0x73)
+	o = append(o, 0x84, 0xa5, 0x4e, 0x61, 0x6d, 0x65, 0x73)
 	o = msgp.AppendArrayHeader(o, uint32(len(z.Names)))
 	for za0001 := range z.Names {
 		o = msgp.AppendString(o, z.Names[za0001])
@@ -174,13 +234,23 @@ func (z *Ledger) MarshalMsg(b []byte) (o []byte, err error) {
 			return
 		}
 	}
+	// string "Bills"
+	o = append(o, 0xa5, 0x42, 0x69, 0x6c, 0x6c, 0x73)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Bills)))
+	for za0003 := range z.Bills {
+		o, err = z.Bills[za0003].MarshalMsg(o)
+		if err != nil {
+			err = msgp.WrapError(err, "Bills", za0003)
+			return
+		}
+	}
 	// string "Calls"
 	o = append(o, 0xa5, 0x43, 0x61, 0x6c, 0x6c, 0x73)
 	o = msgp.AppendArrayHeader(o, uint32(len(z.Calls)))
-	for za0003 := range z.Calls {
-		o, err = z.Calls[za0003].MarshalMsg(o)
+	for za0004 := range z.Calls {
+		o, err = z.Calls[za0004].MarshalMsg(o)
 		if err != nil {
-			err = msgp.WrapError(err, "Calls", za0003)
+			err = msgp.WrapError(err, "Calls", za0004)
 			return
 		}
 	}
@@ -243,22 +313,41 @@ func (z *Ledger) UnmarshalMsg(bts []byte) (o []byte, err error) {
 					return
 				}
 			}
-		case "Calls":
+		case "Bills":
 			var zb0004 uint32
 			zb0004, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Bills")
+				return
+			}
+			if cap(z.Bills) >= int(zb0004) {
+				z.Bills = (z.Bills)[:zb0004]
+			} else {
+				z.Bills = make([]Bill, zb0004)
+			}
+			for za0003 := range z.Bills {
+				bts, err = z.Bills[za0003].UnmarshalMsg(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Bills", za0003)
+					return
+				}
+			}
+		case "Calls":
+			var zb0005 uint32
+			zb0005, bts, err = msgp.ReadArrayHeaderBytes(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "Calls")
 				return
 			}
-			if cap(z.Calls) >= int(zb0004) {
-				z.Calls = (z.Calls)[:zb0004]
+			if cap(z.Calls) >= int(zb0005) {
+				z.Calls = (z.Calls)[:zb0005]
 			} else {
-				z.Calls = make([]CallRecord, zb0004)
+				z.Calls = make([]CallRecord, zb0005)
 			}
-			for za0003 := range z.Calls {
-				bts, err = z.Calls[za0003].UnmarshalMsg(bts)
+			for za0004 := range z.Calls {
+				bts, err = z.Calls[za0004].UnmarshalMsg(bts)
 				if err != nil {
-					err = msgp.WrapError(err, "Calls", za0003)
+					err = msgp.WrapError(err, "Calls", za0004)
 					return
 				}
 			}
@@ -285,8 +374,12 @@ func (z *Ledger) Msgsize() (s int) {
 		s += z.Spends[za0002].Msgsize()
 	}
 	s += 6 + msgp.ArrayHeaderSize
-	for za0003 := range z.Calls {
-		s += z.Calls[za0003].Msgsize()
+	for za0003 := range z.Bills {
+		s += z.Bills[za0003].Msgsize()
+	}
+	s += 6 + msgp.ArrayHeaderSize
+	for za0004 := range z.Calls {
+		s += z.Calls[za0004].Msgsize()
 	}
 	return
 }
@@ -294,57 +387,54 @@ func (z *Ledger) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *ModelUsage) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// map header, size 2
-	// string "Usage"
-	o = append(o, 0x82, 0xa5, 0x55, 0x73, 0x61, 0x67, 0x65)
-	o, err = z.Usage.MarshalMsg(o)
+	// array header, size 4
+	o = append(o, 0x94)
+	o, err = z.Class.MarshalMsg(o)
 	if err != nil {
-		err = msgp.WrapError(err, "Usage")
+		err = msgp.WrapError(err, "Class")
 		return
 	}
-	// string "Reported"
-	o = append(o, 0xa8, 0x52, 0x65, 0x70, 0x6f, 0x72, 0x74, 0x65, 0x64)
-	o = msgp.AppendBool(o, z.Reported)
+	o, err = z.Tokens.MarshalMsg(o)
+	if err != nil {
+		err = msgp.WrapError(err, "Tokens")
+		return
+	}
+	o = msgp.AppendInt64(o, z.Searches)
+	o = msgp.AppendFloat64(o, z.USD)
 	return
 }
 
 // UnmarshalMsg implements msgp.Unmarshaler
 func (z *ModelUsage) UnmarshalMsg(bts []byte) (o []byte, err error) {
-	var field []byte
-	_ = field
 	var zb0001 uint32
-	zb0001, bts, err = msgp.ReadMapHeaderBytes(bts)
+	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
 	if err != nil {
 		err = msgp.WrapError(err)
 		return
 	}
-	for zb0001 > 0 {
-		zb0001--
-		field, bts, err = msgp.ReadMapKeyZC(bts)
-		if err != nil {
-			err = msgp.WrapError(err)
-			return
-		}
-		switch msgp.UnsafeString(field) {
-		case "Usage":
-			bts, err = z.Usage.UnmarshalMsg(bts)
-			if err != nil {
-				err = msgp.WrapError(err, "Usage")
-				return
-			}
-		case "Reported":
-			z.Reported, bts, err = msgp.ReadBoolBytes(bts)
-			if err != nil {
-				err = msgp.WrapError(err, "Reported")
-				return
-			}
-		default:
-			bts, err = msgp.Skip(bts)
-			if err != nil {
-				err = msgp.WrapError(err)
-				return
-			}
-		}
+	if zb0001 != 4 {
+		err = msgp.ArrayError{Wanted: 4, Got: zb0001}
+		return
+	}
+	bts, err = z.Class.UnmarshalMsg(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Class")
+		return
+	}
+	bts, err = z.Tokens.UnmarshalMsg(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Tokens")
+		return
+	}
+	z.Searches, bts, err = msgp.ReadInt64Bytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Searches")
+		return
+	}
+	z.USD, bts, err = msgp.ReadFloat64Bytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "USD")
+		return
 	}
 	o = bts
 	return
@@ -352,7 +442,7 @@ func (z *ModelUsage) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *ModelUsage) Msgsize() (s int) {
-	s = 1 + 6 + z.Usage.Msgsize() + 9 + msgp.BoolSize
+	s = 1 + z.Class.Msgsize() + z.Tokens.Msgsize() + msgp.Int64Size + msgp.Float64Size
 	return
 }
 
@@ -387,9 +477,9 @@ func (z OpenerKind) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Progress) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// map header, size 10
+	// map header, size 11
 	// string "Summary"
-	o = append(o, 0x8a, 0xa7, 0x53, 0x75, 0x6d, 0x6d, 0x61, 0x72, 0x79)
+	o = append(o, 0x8b, 0xa7, 0x53, 0x75, 0x6d, 0x6d, 0x61, 0x72, 0x79)
 	o, err = z.Summary.MarshalMsg(o)
 	if err != nil {
 		err = msgp.WrapError(err, "Summary")
@@ -442,21 +532,18 @@ func (z *Progress) MarshalMsg(b []byte) (o []byte, err error) {
 	o = append(o, 0xa6, 0x53, 0x65, 0x61, 0x6c, 0x65, 0x64)
 	o = msgp.AppendArrayHeader(o, uint32(len(z.Sealed)))
 	for za0008 := range z.Sealed {
-		// map header, size 2
-		// string "Usage"
-		o = append(o, 0x82, 0xa5, 0x55, 0x73, 0x61, 0x67, 0x65)
-		o, err = z.Sealed[za0008].Usage.MarshalMsg(o)
+		o, err = z.Sealed[za0008].MarshalMsg(o)
 		if err != nil {
-			err = msgp.WrapError(err, "Sealed", za0008, "Usage")
+			err = msgp.WrapError(err, "Sealed", za0008)
 			return
 		}
-		// string "Reported"
-		o = append(o, 0xa8, 0x52, 0x65, 0x70, 0x6f, 0x72, 0x74, 0x65, 0x64)
-		o = msgp.AppendBool(o, z.Sealed[za0008].Reported)
 	}
 	// string "Parts"
 	o = append(o, 0xa5, 0x50, 0x61, 0x72, 0x74, 0x73)
 	o = msgp.AppendInt(o, z.Parts)
+	// string "Settled"
+	o = append(o, 0xa7, 0x53, 0x65, 0x74, 0x74, 0x6c, 0x65, 0x64)
+	o = msgp.AppendInt(o, z.Settled)
 	// string "Titled"
 	o = append(o, 0xa6, 0x54, 0x69, 0x74, 0x6c, 0x65, 0x64)
 	o = msgp.AppendBool(o, z.Titled)
@@ -616,48 +703,25 @@ func (z *Progress) UnmarshalMsg(bts []byte) (o []byte, err error) {
 			if cap(z.Sealed) >= int(zb0007) {
 				z.Sealed = (z.Sealed)[:zb0007]
 			} else {
-				z.Sealed = make(Usages, zb0007)
+				z.Sealed = make([]Spend, zb0007)
 			}
 			for za0008 := range z.Sealed {
-				var zb0008 uint32
-				zb0008, bts, err = msgp.ReadMapHeaderBytes(bts)
+				bts, err = z.Sealed[za0008].UnmarshalMsg(bts)
 				if err != nil {
 					err = msgp.WrapError(err, "Sealed", za0008)
 					return
-				}
-				for zb0008 > 0 {
-					zb0008--
-					field, bts, err = msgp.ReadMapKeyZC(bts)
-					if err != nil {
-						err = msgp.WrapError(err, "Sealed", za0008)
-						return
-					}
-					switch msgp.UnsafeString(field) {
-					case "Usage":
-						bts, err = z.Sealed[za0008].Usage.UnmarshalMsg(bts)
-						if err != nil {
-							err = msgp.WrapError(err, "Sealed", za0008, "Usage")
-							return
-						}
-					case "Reported":
-						z.Sealed[za0008].Reported, bts, err = msgp.ReadBoolBytes(bts)
-						if err != nil {
-							err = msgp.WrapError(err, "Sealed", za0008, "Reported")
-							return
-						}
-					default:
-						bts, err = msgp.Skip(bts)
-						if err != nil {
-							err = msgp.WrapError(err, "Sealed", za0008)
-							return
-						}
-					}
 				}
 			}
 		case "Parts":
 			z.Parts, bts, err = msgp.ReadIntBytes(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "Parts")
+				return
+			}
+		case "Settled":
+			z.Settled, bts, err = msgp.ReadIntBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Settled")
 				return
 			}
 		case "Titled":
@@ -707,26 +771,31 @@ func (z *Progress) Msgsize() (s int) {
 	}
 	s += 7 + msgp.ArrayHeaderSize
 	for za0008 := range z.Sealed {
-		s += 1 + 6 + z.Sealed[za0008].Usage.Msgsize() + 9 + msgp.BoolSize
+		s += z.Sealed[za0008].Msgsize()
 	}
-	s += 6 + msgp.IntSize + 7 + msgp.BoolSize
+	s += 6 + msgp.IntSize + 8 + msgp.IntSize + 7 + msgp.BoolSize
 	return
 }
 
 // MarshalMsg implements msgp.Marshaler
 func (z *Spend) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 9
-	o = append(o, 0x99)
+	// array header, size 14
+	o = append(o, 0x9e)
 	o = msgp.AppendUint64(o, z.Key)
+	o = msgp.AppendUint64(o, z.Payer)
 	o = msgp.AppendInt64(o, z.At)
 	o = msgp.AppendInt(o, z.Model)
+	o = msgp.AppendInt(o, z.Tier)
+	o = msgp.AppendInt64(o, z.Above)
 	o = msgp.AppendInt64(o, z.Input)
 	o = msgp.AppendInt64(o, z.Output)
 	o = msgp.AppendInt64(o, z.CacheRead)
 	o = msgp.AppendInt64(o, z.CacheWrite)
 	o = msgp.AppendInt64(o, z.CacheWriteHour)
+	o = msgp.AppendInt64(o, z.Searches)
 	o = msgp.AppendFloat64(o, z.USD)
+	o = msgp.AppendBool(o, z.Reported)
 	return
 }
 
@@ -738,13 +807,18 @@ func (z *Spend) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		err = msgp.WrapError(err)
 		return
 	}
-	if zb0001 != 9 {
-		err = msgp.ArrayError{Wanted: 9, Got: zb0001}
+	if zb0001 != 14 {
+		err = msgp.ArrayError{Wanted: 14, Got: zb0001}
 		return
 	}
 	z.Key, bts, err = msgp.ReadUint64Bytes(bts)
 	if err != nil {
 		err = msgp.WrapError(err, "Key")
+		return
+	}
+	z.Payer, bts, err = msgp.ReadUint64Bytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Payer")
 		return
 	}
 	z.At, bts, err = msgp.ReadInt64Bytes(bts)
@@ -755,6 +829,16 @@ func (z *Spend) UnmarshalMsg(bts []byte) (o []byte, err error) {
 	z.Model, bts, err = msgp.ReadIntBytes(bts)
 	if err != nil {
 		err = msgp.WrapError(err, "Model")
+		return
+	}
+	z.Tier, bts, err = msgp.ReadIntBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Tier")
+		return
+	}
+	z.Above, bts, err = msgp.ReadInt64Bytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Above")
 		return
 	}
 	z.Input, bts, err = msgp.ReadInt64Bytes(bts)
@@ -782,9 +866,19 @@ func (z *Spend) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		err = msgp.WrapError(err, "CacheWriteHour")
 		return
 	}
+	z.Searches, bts, err = msgp.ReadInt64Bytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Searches")
+		return
+	}
 	z.USD, bts, err = msgp.ReadFloat64Bytes(bts)
 	if err != nil {
 		err = msgp.WrapError(err, "USD")
+		return
+	}
+	z.Reported, bts, err = msgp.ReadBoolBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Reported")
 		return
 	}
 	o = bts
@@ -793,7 +887,7 @@ func (z *Spend) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Spend) Msgsize() (s int) {
-	s = 1 + msgp.Uint64Size + msgp.Int64Size + msgp.IntSize + msgp.Int64Size + msgp.Int64Size + msgp.Int64Size + msgp.Int64Size + msgp.Int64Size + msgp.Float64Size
+	s = 1 + msgp.Uint64Size + msgp.Uint64Size + msgp.Int64Size + msgp.IntSize + msgp.IntSize + msgp.Int64Size + msgp.Int64Size + msgp.Int64Size + msgp.Int64Size + msgp.Int64Size + msgp.Int64Size + msgp.Int64Size + msgp.Float64Size + msgp.BoolSize
 	return
 }
 
@@ -1540,17 +1634,11 @@ func (z Usages) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	o = msgp.AppendArrayHeader(o, uint32(len(z)))
 	for za0001 := range z {
-		// map header, size 2
-		// string "Usage"
-		o = append(o, 0x82, 0xa5, 0x55, 0x73, 0x61, 0x67, 0x65)
-		o, err = z[za0001].Usage.MarshalMsg(o)
+		o, err = z[za0001].MarshalMsg(o)
 		if err != nil {
-			err = msgp.WrapError(err, za0001, "Usage")
+			err = msgp.WrapError(err, za0001)
 			return
 		}
-		// string "Reported"
-		o = append(o, 0xa8, 0x52, 0x65, 0x70, 0x6f, 0x72, 0x74, 0x65, 0x64)
-		o = msgp.AppendBool(o, z[za0001].Reported)
 	}
 	return
 }
@@ -1569,41 +1657,10 @@ func (z *Usages) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		(*z) = make(Usages, zb0002)
 	}
 	for zb0001 := range *z {
-		var field []byte
-		_ = field
-		var zb0003 uint32
-		zb0003, bts, err = msgp.ReadMapHeaderBytes(bts)
+		bts, err = (*z)[zb0001].UnmarshalMsg(bts)
 		if err != nil {
 			err = msgp.WrapError(err, zb0001)
 			return
-		}
-		for zb0003 > 0 {
-			zb0003--
-			field, bts, err = msgp.ReadMapKeyZC(bts)
-			if err != nil {
-				err = msgp.WrapError(err, zb0001)
-				return
-			}
-			switch msgp.UnsafeString(field) {
-			case "Usage":
-				bts, err = (*z)[zb0001].Usage.UnmarshalMsg(bts)
-				if err != nil {
-					err = msgp.WrapError(err, zb0001, "Usage")
-					return
-				}
-			case "Reported":
-				(*z)[zb0001].Reported, bts, err = msgp.ReadBoolBytes(bts)
-				if err != nil {
-					err = msgp.WrapError(err, zb0001, "Reported")
-					return
-				}
-			default:
-				bts, err = msgp.Skip(bts)
-				if err != nil {
-					err = msgp.WrapError(err, zb0001)
-					return
-				}
-			}
 		}
 	}
 	o = bts
@@ -1613,8 +1670,8 @@ func (z *Usages) UnmarshalMsg(bts []byte) (o []byte, err error) {
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z Usages) Msgsize() (s int) {
 	s = msgp.ArrayHeaderSize
-	for zb0004 := range z {
-		s += 1 + 6 + z[zb0004].Usage.Msgsize() + 9 + msgp.BoolSize
+	for zb0003 := range z {
+		s += z[zb0003].Msgsize()
 	}
 	return
 }

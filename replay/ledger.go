@@ -5,22 +5,18 @@ import (
 	"strings"
 )
 
-// Total sums the tokens of every rate.
-func (t Tokens) Total() int64 {
-	return t.Input + t.Output + t.CacheRead + t.CacheWrite + t.CacheWriteHour
-}
-
-// Add adds other to t.
-func (t *Tokens) Add(other Tokens) {
-	t.Input += other.Input
-	t.Output += other.Output
-	t.CacheRead += other.CacheRead
-	t.CacheWrite += other.CacheWrite
-	t.CacheWriteHour += other.CacheWriteHour
-}
-
-func (s Spend) tokens() Tokens {
+func (s *Spend) tokens() Tokens {
 	return Tokens{s.Input, s.Output, s.CacheRead, s.CacheWrite, s.CacheWriteHour}
+}
+
+func (s *Spend) add(other Spend) {
+	s.Input += other.Input
+	s.Output += other.Output
+	s.CacheRead += other.CacheRead
+	s.CacheWrite += other.CacheWrite
+	s.CacheWriteHour += other.CacheWriteHour
+	s.Searches += other.Searches
+	s.USD += other.USD
 }
 
 func (l *Ledger) name(name string) int {
@@ -34,66 +30,81 @@ func (l *Ledger) name(name string) int {
 	return len(l.Names) - 1
 }
 
-// EachSpend visits every API message of the ledgers once: in the ledger that
-// reports the most for it or, between equals, the first.
-func EachSpend(ledgers []Ledger, visit func(ledger int, at int64, usage ModelUsage)) {
-	largest := map[uint64]*Spend{}
-	if len(ledgers) > 1 {
-		for _, ledger := range ledgers {
-			for i := range ledger.Spends {
-				spend := &ledger.Spends[i]
-				if best := largest[spend.Key]; spend.Key != 0 && (best == nil || spend.tokens().Total() > best.tokens().Total()) {
-					largest[spend.Key] = spend
-				}
-			}
+// entry is one API message, however many ledgers hold it.
+type entry struct {
+	*Spend
+	ledger int
+	// billed says that a bill includes the message, and share is its part of the bill's cost.
+	billed bool
+	share  float64
+}
+
+// entriesOf lists every API message once: from the ledger that reports the most
+// for it or, between equals, the first. It also lists them by payer, for those who have a bill.
+func entriesOf(ledgers []Ledger) (entries []entry, byPayer map[uint64][]int) {
+	count, byPayer := 0, map[uint64][]int{}
+	for _, ledger := range ledgers {
+		count += len(ledger.Spends)
+		for _, bill := range ledger.Bills {
+			byPayer[KeyOf(bill.Payer)] = nil
 		}
 	}
+	delete(byPayer, 0)
+	entries, byKey := make([]entry, 0, count), map[uint64]int{}
 	for n, ledger := range ledgers {
-		reported := slices.ContainsFunc(ledger.Spends, func(s Spend) bool { return s.USD > 0 })
 		for i := range ledger.Spends {
 			spend := &ledger.Spends[i]
-			if best := largest[spend.Key]; best == nil || best == spend {
-				visit(n, spend.At, ModelUsage{Usage{ledger.Names[spend.Model], spend.tokens(), spend.USD}, reported})
+			at, repeated := byKey[spend.Key]
+			if !repeated {
+				at, entries = len(entries), append(entries, entry{Spend: spend, ledger: n})
+			} else if spend.outranks(entries[at].Spend) {
+				entries[at] = entry{Spend: spend, ledger: n}
+			}
+			if spend.Key != 0 && len(ledgers) > 1 {
+				byKey[spend.Key] = at
+			}
+			if own, billed := byPayer[spend.Payer]; billed {
+				byPayer[spend.Payer] = append(own, at)
 			}
 		}
 	}
+	return entries, byPayer
 }
 
-// Totals sums the ledgers by model, with each API message counted once.
+func (s *Spend) outranks(other *Spend) bool {
+	more := s.tokens().Total() - other.tokens().Total()
+	return more > 0 || more == 0 && s.Reported && !other.Reported
+}
+
+// EachSpend visits every API message of the ledgers once, and then what their bills include besides.
+func EachSpend(ledgers []Ledger, visit func(ledger int, at int64, usage ModelUsage)) {
+	entries, byPayer := entriesOf(ledgers)
+	unseen := applyBills(ledgers, entries, byPayer)
+	for _, e := range entries {
+		names := ledgers[e.ledger].Names
+		usage := ModelUsage{Class: Class{Model: names[e.Model], Reported: true}, Tokens: e.tokens(), Searches: e.Searches, USD: e.USD}
+		if e.share > 0 {
+			usage.USD = e.share
+		} else if !e.Reported {
+			usage.Class = Class{Model: usage.Model, Tier: names[e.Tier], Above: e.Above, Day: DayOf(e.At)}
+		}
+		visit(e.ledger, e.At, usage)
+	}
+	for _, rest := range unseen {
+		visit(rest.ledger, rest.at, rest.ModelUsage)
+	}
+}
+
+// Totals sums the ledgers by class, with each API message counted once.
 func Totals(ledgers ...Ledger) []ModelUsage {
 	var totals []ModelUsage
-	EachSpend(ledgers, func(_ int, _ int64, usage ModelUsage) { totals = AddUsage(totals, usage) })
-	return totals
-}
-
-// AddUsage adds usage to its model's entry in totals.
-func AddUsage(totals []ModelUsage, usage ModelUsage) []ModelUsage {
-	for i := range totals {
-		if totals[i].Model == usage.Model && totals[i].Reported == usage.Reported {
-			totals[i].Tokens.Add(usage.Tokens)
-			totals[i].USD += usage.USD
-			return totals
+	at := map[Class]int{}
+	EachSpend(ledgers, func(_ int, _ int64, usage ModelUsage) {
+		if i, seen := at[usage.Class]; seen {
+			totals[i].add(usage)
+			return
 		}
-	}
-	return append(totals, usage)
-}
-
-// With returns the sum of u and more.
-func (u Usages) With(more Usages) Usages {
-	sum := slices.Clone(u)
-	for _, usage := range more {
-		sum = AddUsage(sum, usage)
-	}
-	return sum
-}
-
-// Cost is what some usage comes to.
-type Cost struct {
-	Tokens int64
-	USD    float64
-	// Priced says that some of the usage has a cost, and Estimated that some of
-	// that comes from list prices.
-	Priced, Estimated bool
-	// Unpriced names the models that USD leaves out.
-	Unpriced []string
+		at[usage.Class], totals = len(totals), append(totals, usage)
+	})
+	return totals
 }

@@ -15,7 +15,7 @@ type Account struct {
 
 // Report is the usage of many sessions, with shared history counted once.
 type Report struct {
-	// Days is keyed by date, as in 2026-08-25.
+	// Days is keyed by date, as in 2026-08-25, and Models by ModelName.
 	Days, Projects, Models map[string]Usages
 	Total                  Usages
 	Tools                  map[string]ToolUse
@@ -27,11 +27,16 @@ type ToolUse struct{ Calls, Failed int }
 // NewReport sums what the accounts spent from since on, by the days of zone.
 // History that several share goes to the first.
 func NewReport(accounts []Account, since time.Time, zone *time.Location) Report {
-	r := Report{Days: map[string]Usages{}, Projects: map[string]Usages{}, Models: map[string]Usages{}, Tools: map[string]ToolUse{}}
 	ledgers := make([]Ledger, len(accounts))
 	for i, account := range accounts {
 		ledgers[i] = account.Ledger
 	}
+	type group struct {
+		day, project string
+		Class
+	}
+	var groups []group
+	sums := map[group]*ModelUsage{}
 	from := since.UnixMilli()
 	// No zone changes its date within a quarter of an hour, and formatting is slow.
 	quarter, day := int64(-1), ""
@@ -42,10 +47,18 @@ func NewReport(accounts []Account, since time.Time, zone *time.Location) Report 
 		if q := at / (15 * time.Minute).Milliseconds(); q != quarter {
 			quarter, day = q, time.UnixMilli(at).In(zone).Format(time.DateOnly)
 		}
-		project := accounts[i].Project
-		r.Days[day], r.Projects[project] = AddUsage(r.Days[day], usage), AddUsage(r.Projects[project], usage)
-		r.Models[usage.Model], r.Total = AddUsage(r.Models[usage.Model], usage), AddUsage(r.Total, usage)
+		g := group{day, accounts[i].Project, usage.Class}
+		if sums[g] == nil {
+			groups, sums[g] = append(groups, g), &ModelUsage{Class: usage.Class}
+		}
+		sums[g].add(usage)
 	})
+	r := Report{Days: map[string]Usages{}, Projects: map[string]Usages{}, Models: map[string]Usages{}, Tools: map[string]ToolUse{}}
+	for _, g := range groups {
+		usage, model := *sums[g], ModelName(g.Model)
+		r.Days[g.day], r.Projects[g.project] = append(r.Days[g.day], usage), append(r.Projects[g.project], usage)
+		r.Models[model], r.Total = append(r.Models[model], usage), append(r.Total, usage)
+	}
 	r.countTools(accounts, from)
 	return r
 }

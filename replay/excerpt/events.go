@@ -24,7 +24,8 @@ func (c *cut) events() []replay.Event {
 				w.add(e)
 			}
 		case replay.Spent:
-			if c.pays(n) {
+			// A bill is for the whole session.
+			if c.pays(n) && (e.Bill == nil || c.Turns.every()) {
 				w.addTo(n, e)
 			}
 		case replay.About:

@@ -18,6 +18,7 @@ const (
 
 var roles = map[string]role{
 	"ID": identifier, "Opener": identifier, "CallID": identifier, "Parent": identifier, "Subagent": identifier, "Leaf": identifier,
+	"Payer": identifier, "Tier": term,
 	"Kind": term, "Join": term, "Ending": term, "Surface": term, "Status": term,
 }
 

@@ -65,7 +65,7 @@ func (s *Service) Receive(ctx context.Context, link *store.Link, body io.Reader)
 func checkEvents(events []replay.Event) error {
 	rewinds := 0
 	for i := range events {
-		if usage := events[i].Usage; usage != nil && !usage.Plausible() {
+		if e := &events[i]; e.Usage != nil && !e.Usage.Plausible() || e.Bill != nil && !e.Bill.Plausible() {
 			return errors.New("a cost is out of range")
 		}
 		// Each rewind may walk every turn.

@@ -16,7 +16,7 @@ import (
 // Format reads protocol versions 1 and 2.
 var Format = reader.Format{
 	Name:           "acp",
-	Version:        1,
+	Version:        2,
 	ClaimsRecord:   claimsRecord,
 	NewLines:       func(path string) reader.Lines { return newLog(path) },
 	ClaimsDocument: claimsDocument,

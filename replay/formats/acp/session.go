@@ -87,7 +87,7 @@ func (s step) promptAnswered() {
 		CacheRead: usage.Get("cachedReadTokens").Int(), CacheWrite: usage.Get("cachedWriteTokens").Int(),
 	}
 	if tokens.Total() > 0 {
-		s.emit(replay.Event{Kind: replay.Spent, Usage: &replay.Usage{Model: s.Model, Tokens: tokens}})
+		s.emit(replay.Event{Kind: replay.Spent, Usage: &replay.Usage{Model: s.Model, Tokens: tokens, Summed: true}})
 	}
 	switch reason := s.body.Get("stopReason"); {
 	case s.failure.Exists() && s.failure.Type != gjson.Null:

@@ -109,7 +109,7 @@ func TestUsage(t *testing.T) {
 			[]string{step("agent", "old", metrics+`,"is_copied_context":true`), step("agent", "ok", metrics)}, replay.Usage{Model: "m", Tokens: perStep},
 		},
 	} {
-		if got := read(t, totals, c.steps...).Usage; len(got) != 1 || got[0].Usage != c.want {
+		if got := formattest.Spent(read(t, totals, c.steps...)); len(got) != 1 || got[0] != c.want {
 			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
 		}
 	}

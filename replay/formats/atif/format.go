@@ -14,7 +14,7 @@ import (
 // Format reads every 1.x version. Trajectories have no usual folder, and none can be resumed.
 var Format = reader.Format{
 	Name:           "atif",
-	Version:        1,
+	Version:        2,
 	ClaimsDocument: claims,
 	ReadDocument:   readDocument,
 	Companions:     companions,

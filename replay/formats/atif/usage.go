@@ -36,7 +36,7 @@ func (s *session) spendRest(totals gjson.Result) {
 		return
 	}
 	usage := usageOf(totals, "total_")
-	usage.Model = cmp.Or(s.spent.Model, s.model)
+	usage.Model, usage.Summed = cmp.Or(s.spent.Model, s.model), true
 	if s.spent.Tokens.Total() > 0 {
 		usage.Tokens = replay.Tokens{}
 	}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"turnfold/replay"
 	"turnfold/replay/formats/reader"
 )
@@ -19,9 +17,12 @@ func (s *step) assistant() {
 	t := s.thread
 	if spent := replay.KeyOf(id) ^ replay.KeyOf(usage.Raw); model != SyntheticModel && usage.IsObject() && (id == "" || spent != t.Spent) {
 		t.Spent = spent
-		s.emit(replay.Event{Kind: replay.Spent, ID: id, Usage: &replay.Usage{Model: model, Tokens: Tokens(usage)}})
+		Usages(id, model, usage, func(id string, usage replay.Usage) {
+			usage.Payer = t.payer()
+			s.emit(replay.Event{Kind: replay.Spent, ID: id, Usage: &usage})
+		})
 	}
-	if t.Compactor {
+	if t.Unseen {
 		return
 	}
 	blocks := reader.Blocks(message.Get("content"))
@@ -84,25 +85,4 @@ func AssistantEvent(block reader.Block, model string) (event replay.Event, known
 		return event, false
 	}
 	return event, true
-}
-
-// Tokens reads the usage of an API message.
-func Tokens(usage gjson.Result) replay.Tokens {
-	var tokens replay.Tokens
-	for key, value := range reader.Members(usage.Raw) {
-		switch key {
-		case "input_tokens":
-			tokens.Input = value.Parse().Int()
-		case "output_tokens":
-			tokens.Output = value.Parse().Int()
-		case "cache_read_input_tokens":
-			tokens.CacheRead = value.Parse().Int()
-		case "cache_creation_input_tokens":
-			tokens.CacheWrite = value.Parse().Int()
-		case "cache_creation":
-			tokens.CacheWriteHour = value.Parse().Get("ephemeral_1h_input_tokens").Int()
-		}
-	}
-	tokens.CacheWrite = max(tokens.CacheWrite-tokens.CacheWriteHour, 0)
-	return tokens
 }

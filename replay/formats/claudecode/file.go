@@ -41,8 +41,8 @@ type thread struct {
 	// Restarted says that a root has come since the last input. Unlinked says that
 	// even replies name no parent, so that a root means nothing.
 	Restarted, Unlinked bool
-	// Noise is a sidechain that is not part of the chat. Compactor is one whose only trace is its tokens.
-	Noise, Compactor bool
+	// Unseen is a sidechain that is not part of the chat. Its only trace is its tokens.
+	Unseen bool
 	// Busy says that the agent owes a reply to a prompt or a tool result.
 	Busy bool
 	// SentBack says that a stop hook has just refused the agent's stop.
@@ -89,9 +89,7 @@ func (f *file) Record(line gjson.Result, out *reader.Out) {
 	if parent, known := f.Tree.find(r.parent); known && f.Openers[parent.opener()].Thread == s.thread.Key {
 		s.under = parent
 	}
-	if !s.thread.Noise {
-		s.read()
-	}
+	s.read()
 	if r.uuid != "" {
 		f.Tree.put(r.uuid, s.under)
 	}
@@ -113,7 +111,7 @@ func (s *step) read() {
 	case s.kind == "assistant":
 		t.Head.Leaf = s.uuid
 		s.assistant()
-	case t.Compactor, slices.Contains(noiseTypes, s.kind):
+	case t.Unseen, slices.Contains(noiseTypes, s.kind):
 	case s.kind == "user":
 		t.Head.Leaf = s.uuid
 		s.user()
@@ -123,6 +121,8 @@ func (s *step) read() {
 		s.attached()
 	case s.kind == "queue-operation":
 		s.queued()
+	case s.kind == "cost-state":
+		s.bill()
 	case s.kind == "custom-title":
 		s.about(replay.Facts{Title: s.Get("customTitle").Str, TitleRank: replay.TitleChosen})
 	case s.kind == "ai-title":
@@ -201,9 +201,9 @@ func (f *file) threadOf(r *record, out *reader.Out) *thread {
 	if strings.Contains(key, "aside_question") {
 		t.Head.Surface = replay.Quick
 	}
-	t.Compactor = strings.HasPrefix(key, "acompact")
-	t.Noise = strings.Contains(key, "prompt_suggestion") || cmp.Or(r.message.Get("content").Str, r.message.Get("content.0.text").Str) == "Warmup"
-	if meta := reader.ReadSideFile(filepath.Dir(f.path), reader.Stem(f.path)+".meta.json"); meta != "" && !t.Noise {
+	t.Unseen = strings.HasPrefix(key, "acompact") || strings.Contains(key, "prompt_suggestion") ||
+		cmp.Or(r.message.Get("content").Str, r.message.Get("content.0.text").Str) == "Warmup"
+	if meta := reader.ReadSideFile(filepath.Dir(f.path), reader.Stem(f.path)+".meta.json"); meta != "" && !t.Unseen {
 		t.Head.CallID = gjson.Get(meta, "toolUseId").Str
 		facts := &replay.Facts{Title: gjson.Get(meta, "description").Str, TitleRank: replay.TitleGenerated}
 		out.Emit(&t.Head, replay.Event{Kind: replay.About, Facts: facts})

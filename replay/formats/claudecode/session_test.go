@@ -92,9 +92,9 @@ func TestSubagentLayouts(t *testing.T) {
 	if diff := cmp.Diff(want, started); diff != "" {
 		t.Error(diff)
 	}
-	// Five of the parent's messages and one each from three subagents.
-	if got := session.Usage[0].Tokens.Output; got != 8*220 {
-		t.Errorf("%d output tokens, want %d", got, 8*220)
+	// Five of the parent's messages and one each from three subagents and the warm-up.
+	if got := session.Usage[0].Tokens.Output; got != 9*220 {
+		t.Errorf("%d output tokens, want %d", got, 9*220)
 	}
 }
 

@@ -23,6 +23,8 @@ func (s *step) event(payload reader.Object) {
 		s.emit(replay.Event{Kind: replay.Note, Text: payload.Text("message")})
 	case "token_count":
 		s.countTokens(payload.Get("info"))
+	case "thread_settings_applied":
+		s.useTier(payload.Get("thread_settings"))
 	case "thread_rolled_back":
 		s.emit(replay.Event{Kind: replay.Rewind, Count: int(payload.Get("num_turns").Int())})
 	case "thread_name_updated":

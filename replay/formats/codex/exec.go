@@ -19,7 +19,7 @@ func (s *step) execEvent(kind string, record reader.Object) {
 		}
 		// The usage is the thread's running total.
 		if spent := s.advance(usageOf(record.Get("usage"))); spent != (usage{}) {
-			s.spend(spent)
+			s.spend(spent, true)
 		}
 		s.endTurn(replay.Clean)
 	case "turn.failed":

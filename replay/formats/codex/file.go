@@ -24,6 +24,9 @@ type thread struct {
 	Lineage
 	Turn       turn
 	Dir, Model string
+	// Tier and Searches go with the next count of tokens.
+	Tier     string
+	Searches int64
 	// Total is the running count of tokens.
 	Total usage
 	// Bare says that records have no envelope. PromptEvents and ReplyEvents say
@@ -92,6 +95,9 @@ func (s *step) read(kind string, record reader.Object) {
 	case "event_msg":
 		s.event(reader.Split(payload))
 	case "turn_context":
+		if payload.Get("service_tier").Exists() {
+			s.useTier(payload)
+		}
 		if model := payload.Get("model").Str; model != "" && model != s.Model {
 			s.Model = strings.Clone(model)
 			s.about(replay.Facts{Model: model, Dir: payload.Get("cwd").Str})

@@ -19,7 +19,7 @@ var noiseTypes = map[string]bool{
 	"agent_reasoning": true, "agent_reasoning_raw_content": true, "context_compacted": true, "item_started": true,
 	"exec_command_begin": true, "patch_apply_begin": true, "mcp_tool_call_begin": true, "web_search_begin": true,
 	"web_search_end": true, "view_image_tool_call": true, "image_generation_end": true, "plan_update": true, "turn_diff": true,
-	"dynamic_tool_call_request": true, "dynamic_tool_call_response": true, "thread_settings_applied": true,
+	"dynamic_tool_call_request": true, "dynamic_tool_call_response": true,
 	"collab_agent_spawn_end": true, "collab_agent_interaction_end": true, "collab_waiting_end": true,
 	"collab_close_end": true, "collab_resume_end": true,
 

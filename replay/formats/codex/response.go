@@ -34,6 +34,10 @@ func (s *step) responseItem(item reader.Object) {
 	case "tool_search_output":
 		s.finishCall(replay.Event{Kind: replay.Result, ID: id, Text: textOf(item.Get("tools").Get("#.name"), "\n")})
 	case "web_search_call":
+		// Opening a page, or finding text in one, is free.
+		if item.Get("action").Get("type").Str == "search" {
+			s.Searches++
+		}
 		s.work(replay.Event{Kind: replay.Call, ID: id, Tool: webSearch(item)})
 	case "image_generation_call":
 		id = cmp.Or(id, kind)

@@ -2,6 +2,7 @@ package codex
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -45,11 +46,11 @@ func (s *step) countTokens(info gjson.Result) {
 	if last != (usage{}) && last.Input < spent.Input {
 		spent = last
 	}
-	s.spend(spent)
+	s.spend(spent, last != usage{} && last.Input != spent.Input)
 }
 
 // spend names a request by its turn and the total after it, which a fork's copy keeps.
-func (s *step) spend(spent usage) {
+func (s *step) spend(spent usage, summed bool) {
 	scope := s.Turn.ID
 	if !sortsByTime(scope) {
 		root := s.Head.ID
@@ -60,8 +61,19 @@ func (s *step) spend(spent usage) {
 	}
 	s.emit(replay.Event{
 		Kind: replay.Spent, ID: fmt.Sprint(scope, s.Total),
-		Usage: &replay.Usage{Model: s.Model, Tokens: replay.Tokens{
+		Usage: &replay.Usage{Model: s.Model, Tier: s.Tier, Searches: s.Searches, Summed: summed, Tokens: replay.Tokens{
 			Input: max(spent.Input-spent.Cached-spent.CacheWrite, 0), CacheRead: spent.Cached, CacheWrite: spent.CacheWrite, Output: spent.Output,
 		}},
 	})
+	s.Searches = 0
+}
+
+// useTier notes the service tier of the thread's settings, which leave out the standard one.
+func (t *thread) useTier(settings gjson.Result) {
+	switch tier := settings.Get("service_tier").Str; tier {
+	case "", "default", "auto":
+		t.Tier = ""
+	default:
+		t.Tier = strings.Clone(tier)
+	}
 }

@@ -18,7 +18,7 @@ const (
 // Format reads <id>/events.jsonl and the older <id>.jsonl.
 var Format = reader.Format{
 	Name:         agent,
-	Version:      1,
+	Version:      2,
 	ClaimsRecord: claims,
 	NewLines:     func(path string) reader.Lines { return &log{path: path} },
 	Roots: func(env reader.Env) []string {

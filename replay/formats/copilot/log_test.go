@@ -111,7 +111,7 @@ func TestUsage(t *testing.T) {
 			100*runs, 5*runs, 10*runs, 25*runs))
 	}
 	compacted := event("session.compaction_complete", `"compactionTokensUsed":{"model":"m","inputTokens":7,"copilotUsage":{"totalNanoAiu":50e9}}`)
-	want := replay.Usages{{Reported: true, Usage: replay.Usage{Model: "m", USD: 1, Tokens: replay.Tokens{Input: 167, Output: 10, CacheRead: 20, CacheWrite: 20}}}}
+	want := replay.Usages{{Class: replay.Class{Model: "m", Reported: true}, USD: 1, Tokens: replay.Tokens{Input: 167, Output: 10, CacheRead: 20, CacheWrite: 20}}}
 	for name, second := range map[string]string{"totals carried over": shutdown(2), "totals started again": shutdown(1)} {
 		t.Run(name, func(t *testing.T) {
 			equal(t, read(t, user("A", ""), say("1"), compacted, shutdown(1), event("session.resume", ""), user("B", ""), say("2"), second).Usage, want)

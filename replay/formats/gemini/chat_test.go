@@ -86,7 +86,7 @@ func TestTurns(t *testing.T) {
 func TestSession(t *testing.T) {
 	s := read(t, history(user(0, setup)), user(1, "A"), reply(2, "1"), reply(2, "1"), history(reply(2, "1")), `{"$set":{"summary":"Carts"}}`, `{"novel":1}`)
 	equal(t, []any{s.ID, s.Title, s.Dir, s.Unknown, s.Turns[0].ID}, []any{"abcd1234-0", "Carts", "/src/shop", 1, "m1"})
-	equal(t, s.Usage, replay.Usages{{Usage: replay.Usage{Model: "m", Tokens: replay.Tokens{Input: 7, CacheRead: 4, Output: 5}}}})
+	equal(t, formattest.Spent(s), []replay.Usage{{Model: "m", Tokens: replay.Tokens{Input: 7, CacheRead: 4, Output: 5}}})
 }
 
 func TestResults(t *testing.T) {

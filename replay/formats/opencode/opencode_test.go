@@ -168,7 +168,7 @@ func TestTokensCountOnce(t *testing.T) {
 	step := func(usage string) string { return `{"type":"step-finish",` + usage + `}` }
 	session := export(t, "", user(0, text("Go")), assistant(10, apart, step(apart)), assistant(20, included, step(included), step(included)))
 	want := replay.Usage{Model: "big", USD: 5, Tokens: replay.Tokens{Input: 300, Output: 65, CacheRead: 7, CacheWrite: 3}}
-	if len(session.Usage) != 1 || session.Usage[0].Usage != want {
+	if got := formattest.Spent(session); len(got) != 1 || got[0] != want {
 		t.Errorf("got %+v, want %+v", session.Usage, want)
 	}
 }

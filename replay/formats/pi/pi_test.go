@@ -143,7 +143,7 @@ func TestTools(t *testing.T) {
 func TestSession(t *testing.T) {
 	s := read(t, chain(user("A"), reply("1", "stop"), `"type":"session_info","name":"Carts"`, `"type":"novel"`, user("B"), reply("2", "stop")))
 	equal(t, []any{s.ID, s.Title, s.Dir, s.Unknown, s.Turns[1].ID}, []any{"s1", "Carts", "/src/shop", 1, "e5"})
-	equal(t, s.Usage, replay.Usages{{Reported: true, Usage: replay.Usage{Model: "m", USD: 0.5, Tokens: replay.Tokens{Input: 2, Output: 4, CacheRead: 6, CacheWrite: 8}}}})
+	equal(t, formattest.Spent(s), []replay.Usage{{Model: "m", USD: 0.5, Tokens: replay.Tokens{Input: 2, Output: 4, CacheRead: 6, CacheWrite: 8}}})
 	equal(t, formats.Resume(s.Head), []string{"pi", "--session", "s1"})
 }
 

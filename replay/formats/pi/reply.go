@@ -54,10 +54,13 @@ func (e *entry) spend(m *message) {
 			usage.Tokens.CacheRead = value.Parse().Int()
 		case "cacheWrite":
 			usage.Tokens.CacheWrite = value.Parse().Int()
+		case "cacheWrite1h":
+			usage.Tokens.CacheWriteHour = value.Parse().Int()
 		case "cost":
 			usage.USD = value.Parse().Get("total").Float()
 		}
 	}
+	usage.Tokens.CacheWrite = max(usage.Tokens.CacheWrite-usage.Tokens.CacheWriteHour, 0)
 	if usage.Tokens.Total() == 0 {
 		return
 	}

@@ -60,6 +60,9 @@ func (o *Out) Emit(head *replay.Head, event replay.Event) {
 	if !event.Usage.Plausible() {
 		event.Usage = nil
 	}
+	if !event.Bill.Plausible() {
+		event.Bill = nil
+	}
 	if log := o.touch(head, event.At); log != nil {
 		o.err = log.Add(&event)
 	}

@@ -27,7 +27,7 @@ func (s *step) assistant() {
 		}
 	}
 	if usage.IsObject() && !synthetic {
-		s.spend(id, replay.Usage{Model: model, Tokens: claudecode.Tokens(usage)})
+		claudecode.Usages(id, model, usage, s.spend)
 	}
 }
 

@@ -32,7 +32,7 @@ type message struct {
 // spend books a message to the main session, whose reported cost includes its subagents'.
 func (s *step) spend(id string, usage replay.Usage) {
 	m := &s.stream.Meter
-	usage.Model = strings.Clone(usage.Model)
+	usage.Model, usage.Payer = strings.Clone(usage.Model), s.stream.Main.Head.ID
 	report := message{strings.Clone(id), s.at, usage}
 	switch i := slices.IndexFunc(m.Messages, func(earlier message) bool { return id != "" && earlier.ID == id }); {
 	case slices.Contains(m.Charged, replay.KeyOf(id)):
@@ -95,6 +95,7 @@ func (s *step) reconcile() {
 		for _, model := range models {
 			cancel(&owed[i].Tokens, booked[model])
 		}
+		owed[i].Summed, owed[i].Settles, owed[i].Payer = true, owed[i].USD > 0, s.stream.Main.Head.ID
 		s.charge(&owed[i])
 		if owed[i].Tokens.Total() == 0 && owed[i].USD == 0 {
 			continue
@@ -138,15 +139,11 @@ func (s *step) turnUsage() []replay.Usage {
 
 func (s *step) runningTotals() map[string]replay.Usage {
 	totals := map[string]replay.Usage{}
-	for name, counts := range s.Get("modelUsage").ForEach {
-		model := plainModel(name.Str)
-		total := totals[model]
-		total.USD += counts.Get("costUSD").Num
-		total.Tokens.Add(replay.Tokens{
-			Input: counts.Get("inputTokens").Int(), Output: counts.Get("outputTokens").Int(),
-			CacheRead: counts.Get("cacheReadInputTokens").Int(), CacheWrite: counts.Get("cacheCreationInputTokens").Int(),
-		})
-		totals[model] = total
+	for _, usage := range claudecode.ModelUsage(s.Result) {
+		total := totals[usage.Model]
+		total.USD += usage.USD
+		total.Tokens.Add(usage.Tokens)
+		totals[usage.Model] = total
 	}
 	return totals
 }
@@ -169,10 +166,4 @@ func cancel(a, b *replay.Tokens) {
 		*pair[0] -= shared
 		*pair[1] -= shared
 	}
-}
-
-// plainModel drops the context size, as in claude-x[1m], which messages leave out.
-func plainModel(name string) string {
-	model, _, _ := strings.Cut(name, "[")
-	return strings.Clone(model)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"turnfold/replay"
+	"turnfold/replay/formats/claudecode"
 	"turnfold/replay/formats/reader"
 )
 
@@ -43,7 +44,7 @@ func (s *step) init() {
 			names = append(names, name.Str)
 		}
 		s.emit(replay.Event{Kind: replay.Commands, Join: replay.Replace, Names: names})
-		s.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{Dir: s.Get("cwd").Str, Model: plainModel(model)}})
+		s.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{Dir: s.Get("cwd").Str, Model: claudecode.PlainModel(model)}})
 	}
 }
 
