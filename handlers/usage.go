@@ -36,6 +36,7 @@ func (s *Server) showUsage(c echo.Context) error {
 				return nil, err
 			}
 			memo.revision, memo.since, memo.zone, memo.usage = revision, since, frame.Clock.Location(), views.NewUsage(report, s.Prices.Cost)
+			memo.usage.Problems = s.Prices.Problems
 		}
 		return frame.Usage(memo.usage, days, s.PriceFile), nil
 	})

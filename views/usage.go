@@ -15,6 +15,8 @@ type Usage struct {
 	// Days is newest first. Projects and Models are dearest first, and Tools most used first.
 	Days, Projects, Models []UsageRow
 	Tools                  []ToolRow
+	// Problems says which files of prices were left out, and why.
+	Problems []string
 }
 
 // UsageRow is the usage of one day, project or model.

@@ -13,8 +13,6 @@ import (
 
 	"github.com/adrg/xdg"
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"turnfold/replay"
 	"turnfold/replay/formats"
@@ -67,9 +65,7 @@ func (a *app) withData(ctx context.Context, paths []string, use func(*data) erro
 			return err
 		}
 	}
-	if d.prices, err = a.prices(); err != nil {
-		return err
-	}
+	d.prices = a.prices()
 	if d.Sessions, err = store.Open(ctx, a.inData("sessions.db"), options); err != nil {
 		return err
 	}
@@ -115,24 +111,6 @@ func (a *app) checkNamed(ctx context.Context, d *data, paths []string) error {
 		a.tell("turnfold: %v", problem)
 	}
 	return nil
-}
-
-// prices returns the list prices, overridden by the user's own.
-func (a *app) prices() (price.Table, error) {
-	path := a.inData("prices.tsv")
-	if _, err := os.Stat(path); err != nil {
-		return price.List(), nil //nolint:nilerr // most users have no such file
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	table, err := price.List().With(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file.Name(), err)
-	}
-	return table, nil
 }
 
 // refresh reads what has changed. If the store cannot be written to, what it holds is still worth showing.

@@ -86,10 +86,7 @@ func (a *app) export(ctx context.Context, source string, o exportOptions) error 
 	if o.noRedact && len(o.hide) > 0 {
 		return errors.New("--hide is part of redaction, so it cannot go with --no-redact")
 	}
-	prices, err := a.prices()
-	if err != nil {
-		return err
-	}
+	prices := a.prices()
 	from, err := a.exportSource(ctx, source, o.session)
 	if err != nil {
 		return err
