@@ -47,12 +47,21 @@ func applyBills(ledgers []Ledger, entries []entry, byPayer map[uint64][]int) (re
 		before := continuedBill(bill.Bill, earlier[bill.Since], open)
 		earlier[bill.Since] = append(earlier[bill.Since], bill.Bill)
 		lines := newBillLines(bill.Bill, before)
+		var strays []*entry
 		for _, e := range open {
 			model := ledgers[e.ledger].Names[e.Model]
 			if names[model] == "" {
 				names[model] = ModelName(model)
 			}
-			lines.include(e, names[model])
+			if i := lines.of(names[model]); i >= 0 {
+				lines[i : i+1].include(e)
+			} else {
+				strays = append(strays, e)
+			}
+		}
+		// A gateway may bill a model under another name.
+		for _, e := range strays {
+			lines.include(e)
 		}
 		for _, line := range lines {
 			// Dated at its start, it stays out of any period that leaves some of the bill's messages unread.

@@ -33,12 +33,8 @@ func (lines billLines) of(model string) int {
 	return slices.IndexFunc(lines, func(line billLine) bool { return line.Model == model })
 }
 
-// include puts a message on its model's line, if that has room for most of it.
-// A gateway may bill a model under another name, and then any line with room will do.
-func (lines billLines) include(e *entry, model string) {
-	if i := lines.of(model); i >= 0 {
-		lines = lines[i : i+1]
-	}
+// include puts a message on the first line that has room for most of it.
+func (lines billLines) include(e *entry) {
 	for i := range lines {
 		if line := &lines[i]; 2*line.Tokens.Total() >= e.tokens().Total() {
 			e.billed, line.messages = true, append(line.messages, e)

@@ -126,8 +126,8 @@ func TestClaudeCodesOwnTotal(t *testing.T) {
 	w := newWorld(t)
 	chat := spending("claude-opus-4-8").User("More.").Answer("Yes.")
 	chat.Lines = append(chat.Lines, fmt.Sprintf(`{"type":"cost-state","sessionId":%q,"startTime":%d,"modelUsage":{
-		"claude-opus-4-8[1m]":{"inputTokens":300000,"costUSD":7},"claude-haiku-4-5":{"inputTokens":1000000,"outputTokens":9000,
-		"cacheReadInputTokens":900000,"cacheCreationInputTokens":91000,"costUSD":2}}}`, chat.ID, longAgo.UnixMilli()))
+		"claude-opus-4-8[1m]":{"inputTokens":300000,"costUSD":7},
+		"claude-haiku-4-5":{"inputTokens":1000000,"outputTokens":9000,"cacheReadInputTokens":900000,"cacheCreationInputTokens":91000,"costUSD":2}}}`, chat.ID, longAgo.UnixMilli()))
 	chat.Lines[len(chat.Lines)-1] = strings.ReplaceAll(chat.Lines[len(chat.Lines)-1], "\n", "")
 	w.write(chat)
 	equal(t, "usage", totalCost(w), usageJSON{Tokens: 2_300_000, CostUSD: new(9.0)})

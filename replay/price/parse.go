@@ -10,9 +10,6 @@ import (
 // columns is the order of a file that has no header.
 var columns = []string{"model", "input", "output", "cache_read", "cache_write_5m", "cache_write_1h", "web_search", "tier", "above", "from"}
 
-// remarkColumns are there for people to read.
-var remarkColumns = []string{"", "note", "notes", "comment", "comments"}
-
 const dateLine = "# List prices of "
 
 // Parse reads a file of prices. It takes all of it or none, since a file that
@@ -68,11 +65,7 @@ func holdsPrice(l line) bool {
 func columnsOf(header line) (names []string, err error) {
 	for _, cell := range header.cells {
 		name := columnName(cell)
-		switch {
-		case slices.Contains(remarkColumns, name):
-		case !slices.Contains(columns, name):
-			return nil, fmt.Errorf("there is no column %q; the columns are %s and notes", cell, strings.Join(columns, ", "))
-		case slices.Contains(names, name):
+		if slices.Contains(columns, name) && slices.Contains(names, name) {
 			return nil, fmt.Errorf("the column %s is there twice", name)
 		}
 		names = append(names, name)

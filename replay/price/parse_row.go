@@ -20,7 +20,7 @@ func parseRow(cells, names []string) (model string, row Row, err error) {
 	for i, cell := range cells {
 		switch {
 		case cell == "" || cell == "-":
-		case i >= len(names) && slices.Contains(remarkColumns[1:], names[len(names)-1]):
+		case isRemark(names[min(i, len(names)-1)]):
 		case i >= len(names) || names[i] == "":
 			return "", row, fmt.Errorf("%q is in no column; start a remark with #", cell)
 		case names[i] == "model":
@@ -42,6 +42,10 @@ func parseRow(cells, names []string) (model string, row Row, err error) {
 	return model, row, err
 }
 
+func isRemark(column string) bool {
+	return strings.HasPrefix(column, "note") || strings.HasPrefix(column, "comment")
+}
+
 // prices lists the fields in the order of their columns.
 func (r *Rate) prices() [6]*float64 {
 	return [...]*float64{&r.Input, &r.Output, &r.CacheRead, &r.CacheWrite, &r.CacheWriteHour, &r.Search}
@@ -61,8 +65,14 @@ func (r *Row) set(column, cell string) (err error) {
 	case "from":
 		r.From, err = ParseDay(cell)
 	default:
+		price, err := parsePrice(cell)
 		if at := slices.Index(columns, column); at > 0 {
-			*r.prices()[at-1], err = parsePrice(cell)
+			*r.prices()[at-1] = price
+			return err
+		}
+		// Other columns may hold words, but a price or a tier was meant to count.
+		if err == nil || usualFactors[TierName(cell)] > 0 {
+			return fmt.Errorf("there is no such column, only %s and notes", strings.Join(columns, ", "))
 		}
 	}
 	return err

@@ -21,6 +21,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"model input output cache_read\nmy-model\t3\t15\t0.3\nmy-model\u00a03 15 0,3",
 		"sep=;\nOur prices;;;\n\nmodel;input;output;cache_read;notes\nmy-model;3,00;15,00;0,30;\"agreed; for now\"",
 		"\"model\",\"input\",\"output\",\"cache_read\"\n\"my-model\",\"$3.00\",\"$15.00\",\"0,3\"",
+		"model\tvendor\tinput\toutput\tcache_read\nmy-model\tAcme Inc\t3\t15\t0.3",
 		"model, input, output, cache_read\nmy-model, 3, 15, 3e-1",
 	} {
 		if diff := cmp.Diff(want, over(t, price.Table{}, file).Models); diff != "" {
@@ -39,7 +40,7 @@ func TestFaultsNameTheirLineAndCause(t *testing.T) {
 		"a\tNaN\t1":                     `line 1: input is "NaN"`,
 		"a\t-1\t1":                      `line 1: input is "-1"`,
 		"name\tout\tin\na\t2\t1":        `line 1: input is "out"`,
-		"model\tinput\toutput\tcache\na\t1\t2\t3":   `line 1: there is no column "cache"`,
+		"model\tinput\toutput\tcache\na\t1\t2\t3":   `line 2: cache is "3"; there is no such column`,
 		"model\tinput\tinput":                       "line 1: the column input is there twice",
 		"model\tinput":                              "line 1: the header needs",
 		"model,input,output\na,1,5,2":               `line 2: "2" is in no column`,
