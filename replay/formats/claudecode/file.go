@@ -140,7 +140,7 @@ func (s *step) about(facts replay.Facts) {
 
 // emit sends an event to the turn that the record descends from.
 func (s *step) emit(event replay.Event) {
-	s.under &^= continued
+	s.under &^= continued | reusable
 	if opener := s.under.opener(); opener != s.thread.Current {
 		event.Opener = s.file.Openers[opener].ID
 	}

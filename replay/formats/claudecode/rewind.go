@@ -13,6 +13,15 @@ func (s *step) markParent() {
 	}
 }
 
+// caveat reads the record that comes before a local or shell command.
+func (s *step) caveat() {
+	if s.under&continued == 0 {
+		s.under |= reusable
+	}
+	s.markParent()
+	s.out.Drop(s.Raw)
+}
+
 // noteRoot watches for a record that starts the tree afresh, as no compaction would.
 func (s *step) noteRoot() {
 	switch {
@@ -29,8 +38,9 @@ func (s *step) noteRoot() {
 // less is, since parallel calls, local commands and compactions fork the tree too.
 func (s *step) rewindBefore(opener replay.Event) {
 	t := s.thread
+	reused := s.under&reusable != 0 && (opener.Local || opener.Kind == replay.Shell)
 	switch target := s.file.Openers[s.under.opener()].ID; {
-	case s.under&continued != 0 && t.Prompted > s.under.opener():
+	case s.under&continued != 0 && !reused && t.Prompted > s.under.opener():
 		rewind := replay.Event{Kind: replay.Rewind, ID: target, At: s.at}
 		if target == "" {
 			rewind.Count = math.MaxInt32

@@ -19,7 +19,11 @@ func TestWhatFollowsARewindOrASecondRoot(t *testing.T) {
 		"a root prompt":   {func(c *sample.Chat) { c.User("Afresh.", root) }, "doubtful doubtful kept"},
 		"a root hook":     {func(c *sample.Chat) { c.Record("attachment", root).User("Afresh.") }, "doubtful doubtful kept"},
 		"a root /clear":   {func(c *sample.Chat) { c.User(caveat, meta, root).Local("/clear", "") }, "kept kept kept"},
-		"a compaction":    {func(c *sample.Chat) { c.Compact("So far.").User("Go on.") }, "kept kept kept"},
+		"a reused caveat": {func(c *sample.Chat) {
+			first := object{"parentUuid": c.User(caveat, meta).Parent}
+			c.Local("/model", "Set.").User("Three.").Answer("Third.").User("<bash-input>ls</bash-input>", first)
+		}, "kept kept kept kept kept"},
+		"a compaction": {func(c *sample.Chat) { c.Compact("So far.").User("Go on.") }, "kept kept kept"},
 	} {
 		chat := chat().User("One.").Answer("First.")
 		afterFirst["parentUuid"] = chat.Parent

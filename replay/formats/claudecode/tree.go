@@ -12,11 +12,15 @@ import (
 // whether an opener already hangs off it.
 type node uint32
 
-const continued node = 1
+const (
+	continued node = 1 << iota
+	// reusable marks a caveat that went back past nothing. Old versions hang every later command off it.
+	reusable
+)
 
-func nodeUnder(opener int) node { return node(opener) << 1 }
+func nodeUnder(opener int) node { return node(opener) << 2 }
 
-func (n node) opener() int { return int(n >> 1) }
+func (n node) opener() int { return int(n >> 2) }
 
 // treeWindow is how far back a record can name its parent or be repeated. It
 // keeps the memory that a session takes from growing with its size.

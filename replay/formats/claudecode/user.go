@@ -58,8 +58,7 @@ func (s *step) input(blocks []reader.Block, midTurn bool) {
 	case s.schedule:
 		s.open(reader.Task("Scheduled task", "", text))
 	case strings.HasPrefix(whole, "<local-command-caveat>") && text == "":
-		s.markParent()
-		s.out.Drop(s.Raw)
+		s.caveat()
 	case s.meta, s.fromTool, text == "" && len(images) == 0:
 		s.out.Drop(s.Raw)
 	default:
@@ -114,8 +113,7 @@ func (s *step) harness(text string) bool {
 	case s.meta && text == "Continue from where you left off.":
 		s.emit(replay.Event{Kind: replay.End, Ending: replay.Orphaned})
 	case starts(bareCaveat):
-		s.markParent()
-		s.out.Drop(s.Raw)
+		s.caveat()
 	default:
 		return false
 	}
