@@ -40,19 +40,38 @@ func (p packed) send(c echo.Context) error {
 	return c.Stream(http.StatusOK, p.mediaType, io.Reader(reader))
 }
 
-var assets = sync.OnceValue(func() map[string]packed {
-	byURL := map[string]packed{}
+type packedAsset struct {
+	packed
+	policy string
+}
+
+// assets compresses each when it is first asked for.
+var assets = func() map[string]func() packedAsset {
+	byURL := map[string]func() packedAsset{}
+	add := func(url string, get func() static.Asset, level int) {
+		byURL[url] = sync.OnceValue(func() packedAsset {
+			asset := get()
+			return packedAsset{pack(asset.MediaType, []byte(asset.Text), level), asset.Policy}
+		})
+	}
 	for _, asset := range static.All {
-		byURL[asset.URL] = pack(asset.MediaType, []byte(asset.Text), gzip.BestCompression)
+		add(asset.URL, func() static.Asset { return asset }, gzip.BestCompression)
+	}
+	for url, get := range static.OnDemand {
+		add(url, get, gzip.DefaultCompression)
 	}
 	return byURL
-})
+}()
 
 func sendAsset(c echo.Context) error {
-	asset, found := assets()[c.Request().URL.Path]
+	get, found := assets[c.Request().URL.Path]
 	if !found {
 		return echo.ErrNotFound
 	}
-	c.Response().Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+	asset, header := get(), c.Response().Header()
+	header.Set("Cache-Control", "public, max-age=31536000, immutable")
+	if asset.policy != "" {
+		header.Set("Content-Security-Policy", asset.policy)
+	}
 	return asset.send(c)
 }

@@ -1,4 +1,4 @@
-// Package static holds the styles, the script and htmx. Each has a URL that
+// Package static holds the styles, the script and the libraries. Each has a URL that
 // changes with its content, so browsers can keep it for good.
 package static
 
@@ -16,6 +16,8 @@ var files embed.FS
 // Asset is one file as it is served.
 type Asset struct {
 	URL, MediaType, Text string
+	// Policy is the Content-Security-Policy of an asset that is a page.
+	Policy string
 }
 
 // The assets. Styles and Script are each joined from the files of a folder.
@@ -38,5 +40,5 @@ func join(name, extension, mediaType, pattern, wrapper string) Asset {
 	}
 	text := fmt.Sprintf(wrapper, joined.String())
 	sum := sha256.Sum256([]byte(text))
-	return Asset{fmt.Sprintf("/static/%s.%x%s", name, sum[:5], extension), mediaType, text}
+	return Asset{URL: fmt.Sprintf("/static/%s.%x%s", name, sum[:5], extension), MediaType: mediaType, Text: text}
 }

@@ -16,6 +16,7 @@ var seeds = []string{
 	"<script>alert(1)</script> <img src=x onerror=alert(1)> [a](javascript:alert(1)) ![b](https://example.com/b.png \"t\") <https://example.com> www.example.com __init__.py",
 	"\x1b[1;38;5;196mred\x1b[0m \x1b]8;;https://example.com\x07<b>\x1b[38:2::1:2:3m\x1b[\nbar 1%\rbar 2%",
 	"@@ -1,2 +1,2 @@\n func é() {\n-\tone := \"<a>\" + two\n+\tone := \"<b>\" + two\n\\ No newline\n@@\n+",
+	"$a<b$ \\(x\ny\\) **注：**好 שלום\n> $$\n>\tx\n> $$\n\n|a|`b|c`|\n|-|-|\n|$|x|$|1|2|\n\n```mermaid\n<b>\n```",
 	"     1→package main\n     2→\r\n",
 	`{"a":[1,"<b>\u00e9",{"c":null}],"d":1e400}`,
 }
@@ -29,8 +30,8 @@ func fuzzText(f *testing.F, check func(*testing.T, string)) {
 
 // inertText returns the text of rendered HTML, which must nest properly and hold nothing that runs or fetches.
 func inertText(t *testing.T, rendered string) string {
-	tags := strings.Fields("a blockquote br button code del div em h3 h4 h5 h6 hr ins li mark ol p pre span strong table tbody td th thead tr ul")
-	attributes := strings.Fields("align aria-label class data-copy data-n href rel start tabindex target title type")
+	tags := strings.Fields("a blockquote br button code del div em h3 h4 h5 h6 hr ins li mark ol p pre span strong table tbody td th thead tr ul tex-math mermaid-diagram")
+	attributes := strings.Fields("align aria-label class data-copy data-n dir href rel start tabindex target title type")
 	var text strings.Builder
 	var open []string
 	for tokens := html.NewTokenizer(strings.NewReader(rendered)); tokens.Next() != html.ErrorToken; {

@@ -32,14 +32,19 @@ type cost struct {
 
 var costKey = parser.NewContextKey()
 
-// outliner finds blocks as the real parser does, but leaves their text alone and stops at the limits.
-var outliner = parser.NewParser(
-	parser.WithBlockParsers(blockParsers(func(p parser.BlockParser) parser.BlockParser { return shallow{p} })...),
-	parser.WithParagraphTransformers(util.Prioritized(smallTables{extension.NewTableParagraphTransformer()}, 200)),
-)
+var commonOutliner, proseOutliner = newOutliner(blockParsers()), newOutliner(proseBlockParsers())
+
+// newOutliner finds blocks as the real parser does, but leaves their text alone and stops at the limits.
+func newOutliner(blocks []parser.BlockParser) parser.Parser {
+	for i, p := range blocks {
+		blocks[i] = shallow{p}
+	}
+	tables := smallTables{wholeTables{extension.NewTableParagraphTransformer()}}
+	return parser.NewParser(parser.WithBlockParsers(inOrder(blocks)...), parser.WithParagraphTransformers(util.Prioritized(tables, 200)))
+}
 
 // affordable estimates the work that goldmark, which has no deadline, would do on source.
-func affordable(source string) bool {
+func affordable(outliner parser.Parser, source string) bool {
 	if len(source) > MaxMarkdown {
 		return false
 	}
@@ -59,7 +64,7 @@ func (c *cost) addDelimiters(lines *text.Segments, source []byte) {
 	delimiters := 0
 	for _, line := range lines.Sliced(0, lines.Len()) {
 		for _, b := range line.Value(source) {
-			if strings.IndexByte("*_[]`~<(", b) >= 0 {
+			if strings.IndexByte("*_[]`~<($", b) >= 0 {
 				delimiters++
 				c.pairs += delimiters + line.Len()/16 + lines.Len()/4
 			}

@@ -72,3 +72,17 @@ func TestCodeInProseIsHighlighted(t *testing.T) {
 		t.Errorf("no keyword is marked in %s", rendered)
 	}
 }
+
+func BenchmarkMarksOfFormulas(b *testing.B) {
+	for name, source := range map[string]string{
+		"openers": repeat(repeat(`\(`, 400)+`\)`+"\n\n", 300), "dollars": repeat(repeat("$a", 400)+"\n\n", 300),
+		"blocks": repeat("\\[\na\n", 40_000), "environments": repeat("\\begin{align}\n", 15_000),
+		"cells": "a|b\n-|-\n" + repeat(repeat("\\(`$|", 100)+"\\)\n", 400),
+	} {
+		b.Run(name, func(b *testing.B) {
+			for i := 0; b.Loop(); i++ {
+				Markdown(fmt.Sprint(i, "\n\n", source))
+			}
+		})
+	}
+}

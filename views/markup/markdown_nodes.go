@@ -1,9 +1,11 @@
 package markup
 
 import (
+	"bytes"
 	"html"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/yuin/goldmark/ast"
@@ -23,6 +25,8 @@ func (nodeRenderer) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) 
 	for kind, draw := range map[ast.NodeKind]drawFunc{
 		ast.KindFencedCodeBlock:       drawCode,
 		ast.KindCodeBlock:             drawCode,
+		kindMath:                      drawMath,
+		kindMathBlock:                 drawMath,
 		ast.KindHeading:               drawHeading,
 		ast.KindLink:                  drawLink,
 		ast.KindImage:                 drawLink,
@@ -48,22 +52,42 @@ func (nodeRenderer) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) 
 
 func drawCode(node ast.Node, source []byte) (string, string) {
 	language := ""
-	deadline, _ := node.OwnerDocument().Meta()[highlightUntil].(time.Time)
-	if fenced, ok := node.(*ast.FencedCodeBlock); ok && time.Now().Before(deadline) {
-		language = string(fenced.Language(source))
+	if fenced, ok := node.(*ast.FencedCodeBlock); ok {
+		language = strings.ToLower(string(fenced.Language(source)))
 	}
-	return `<div class="block"><pre tabindex="0" class="wide"><code>` + Code(string(node.Lines().Value(source)), language),
-		`</code></pre><button type="button" class="copy" data-copy aria-label="Copy code"></button></div>`
+	opening, closing := "", ""
+	switch language {
+	case "math":
+		return drawMath(node, source)
+	case "mermaid":
+		opening, closing, language = "<mermaid-diagram>", "</mermaid-diagram>", ""
+	}
+	if deadline, _ := node.OwnerDocument().Meta()[highlightUntil].(time.Time); time.Now().After(deadline) {
+		language = ""
+	}
+	return opening + `<div class="block"><pre tabindex="0" class="wide"><code>` + Code(string(node.Lines().Value(source)), language),
+		`</code></pre><button type="button" class="copy" data-copy aria-label="Copy code"></button></div>` + closing
+}
+
+// drawMath writes the source, which the page's script typesets.
+func drawMath(node ast.Node, source []byte) (string, string) {
+	opening, tex := `<tex-math class="display">`, []byte(nil)
+	if inline, isInline := node.(*mathNode); !isInline {
+		tex = bytes.TrimSpace(node.Lines().Value(source))
+	} else if tex = inline.tex; !inline.display {
+		opening = "<tex-math>"
+	}
+	return opening + html.EscapeString(string(tex)), "</tex-math>"
 }
 
 // The page's own headings take the first two levels.
 func drawHeading(node ast.Node, _ []byte) (string, string) {
 	level := strconv.Itoa(min(node.(*ast.Heading).Level+2, 6))
-	return "<h" + level + ">", "</h" + level + ">"
+	return "<h" + level + directionOf(node) + ">", "</h" + level + ">"
 }
 
-func drawTable(ast.Node, []byte) (string, string) {
-	return `<div class="wide" tabindex="0"><table>`, `</table></div>`
+func drawTable(node ast.Node, _ []byte) (string, string) {
+	return `<div class="wide" tabindex="0"` + directionOf(node) + `><table>`, `</table></div>`
 }
 
 func drawCheckBox(node ast.Node, _ []byte) (string, string) {

@@ -23,11 +23,11 @@ var punctuation = regexp.MustCompile("[\\\\`*_\\[\\]<>#|~&!$]")
 // and that cannot affect what follows it.
 func Inert(source string) string {
 	source = strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", "\n")
-	if !affordable(source) {
+	if !affordable(commonOutliner, source) {
 		return Fenced(source, "")
 	}
 	// A heading after the text shows whether a fence was left open.
-	document := markdown.Parser().Parse(text.NewReader([]byte(source + "\n\n# end")))
+	document := common.Parse(text.NewReader([]byte(source + "\n\n# end")))
 	var out strings.Builder
 	if start := strings.TrimLeft(source, "\n"); strings.HasPrefix(start, " ") || strings.HasPrefix(start, "\t") {
 		// After a list, indented code would go on as an item's text, where HTML is live. A comment ends the list.
