@@ -7,7 +7,8 @@ import (
 
 var (
 	// Gateways and clouds put a route before a model's name: openai/gpt-5, us.anthropic.claude-x.
-	modelRoute = regexp.MustCompile(`^(.*/)?(([a-z-]+\.)*(amazon|anthropic|google|meta|minimax|mistral|moonshot(ai)?|nvidia|openai|qwen|writer|xai|zai)\.)?`)
+	modelRoute = regexp.MustCompile(
+		`^(.*/)?(([a-z-]+\.)*(amazon|anthropic|google|meta|minimax|mistral|moonshot(ai)?|nvidia|openai|qwen|writer|xai|zai)\.)?`)
 	// They put settings and revisions after it: claude-x[1m], claude-x-v1:0, claude-x-v2@20241022, claude-x:thinking.
 	modelSettings = regexp.MustCompile(`\[.*\]$|:(thinking|beta|nitro|floor|online|exacto|extended)$|@(default|latest)$`)
 	modelRevision = regexp.MustCompile(`^(claude.*)-v\d+(@\d{8})?$|^(.*)-v?\d+:\d+(:\d+k)?$`)

@@ -38,7 +38,8 @@ async function loadTypesetter() {
     loaded,
   ]);
   const styles = new CSSStyleSheet();
-  styles.replaceSync(rules.replace(/@font-face\s*\{[^}]*\}/g, ""));
+  // Chromium lets a root's bar touch the letter under it.
+  styles.replaceSync(`${rules.replace(/@font-face\s*\{[^}]*\}/g, "")} msqrt > *, mroot > :first-child { padding-top: 0.15em; }`);
   return styles;
 }
 
