@@ -155,7 +155,7 @@ func (s *Server) prepare(c echo.Context, form *views.ShareForm, link store.Link)
 	form.Preview, form.SharedTurns = s.previews.add(draft, link, form.ShareChoices).id, draft.Played.Summary.Turns
 	form.Secrets = redact.CountSecrets(draft.Findings)
 	for _, finding := range draft.Findings {
-		form.Findings = append(form.Findings, views.Finding(finding))
+		form.Findings = append(form.Findings, views.Finding{Rule: finding.Kind, Hint: finding.Hint(), Count: finding.Count})
 	}
 	return nil
 }

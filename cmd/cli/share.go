@@ -149,7 +149,7 @@ func (a *app) confirmedDraft(ctx context.Context, d *data, sessionID string, req
 	}
 	a.tell("  redaction: %s", views.SecretsHidden(redact.CountSecrets(draft.Findings)))
 	for _, finding := range draft.Findings {
-		a.tell("    %s: %s, %s", finding.Rule, finding.Hint, views.Places(finding.Count))
+		a.tell("    %s: %s, %s", finding.Kind, finding.Hint(), views.Places(finding.Count))
 	}
 	a.tell("  not recognised: names, customer data, a password in plain words, anything in an image; use --hide")
 	if yes {

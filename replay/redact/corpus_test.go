@@ -24,7 +24,10 @@ func TestCorpus(t *testing.T) {
 			t.Errorf("redaction changed the turns of %s:\n%s", name, diff)
 		}
 		for _, finding := range findings {
-			t.Logf("%s: %+v", name, finding)
+			if finding.Kind != redact.HomeKind {
+				before, after := finding.Context()
+				t.Logf("%s: %s: %q", name, finding.Kind, before+"«"+finding.Text+"»"+after)
+			}
 		}
 	})
 }

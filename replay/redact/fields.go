@@ -3,95 +3,154 @@ package redact
 import (
 	"reflect"
 	"strings"
+
+	"turnfold/replay"
 )
 
-// role is what a string does, where hiding part of it would break that.
-type role uint8
+// nature is what a text is, where that changes what counts as a secret in it.
+type nature uint8
 
 const (
-	prose role = iota
-	// identifier pairs one thing with another, so distinct ones must stay distinct.
-	identifier
-	// term is a word of the event model, such as a kind or a status.
-	term
+	prose nature = iota
+	// label is an id or a term of the event model. It may well look random.
+	label
+	// record is raw, or was replaced. It is full of ids and signatures.
+	record
+	// secretsFile is the content of a file that exists to hold secrets, and secretsOutput may have lines of one.
+	secretsFile
+	secretsOutput
 )
 
-var roles = map[string]role{
-	"ID": identifier, "Opener": identifier, "CallID": identifier, "Parent": identifier, "Subagent": identifier, "Leaf": identifier,
-	"Payer": identifier, "Tier": term,
-	"Kind": term, "Join": term, "Ending": term, "Surface": term, "Status": term,
+// source is a text to scan.
+type source struct {
+	text   string
+	nature nature
 }
 
-// field is a string that may be rewritten in place.
+// field is a string of a transcript.
 type field struct {
-	text *string
-	role role
+	text   *string
+	nature nature
+	// identifier says that it pairs one thing with another, so that distinct ones must stay distinct.
+	identifier bool
+	// subagent is its transcript's position among the session's subagents, and event its event's. Either may be -1.
+	subagent, event int
 }
 
-// textsOf lists every string that root leads to.
-func textsOf(root any) []string {
-	var texts []string
-	walker{visit: func(v reflect.Value, _ role) { texts = append(texts, v.String()) }}.walk(reflect.ValueOf(root), prose)
-	return texts
-}
+func (f field) source() source { return source{*f.text, f.nature} }
 
-// fieldsOf lists every string that the pointer root leads to. It first gives
-// root its own copy of whatever holds them, so that a rewrite reaches nothing else.
-func fieldsOf(root any) []field {
-	var fields []field
-	visit := func(v reflect.Value, r role) {
-		if r != term || !isTerm(v.String()) {
-			fields = append(fields, field{v.Addr().Convert(reflect.TypeFor[*string]()).Interface().(*string), r})
-		}
-	}
-	walker{visit: visit, detach: true}.walk(reflect.ValueOf(root).Elem(), prose)
-	return fields
-}
+var (
+	identifiers = map[string]bool{"ID": true, "Opener": true, "CallID": true, "Parent": true, "Subagent": true, "Leaf": true}
+	terms       = map[string]bool{"Kind": true, "Join": true, "Ending": true, "Surface": true, "Status": true}
+	termBytes   = classOf(lowerLetters + "_")
+)
 
-func isTerm(text string) bool {
-	return len(text) <= len("in_progress") && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz_") == ""
-}
-
-// walker goes by reflection, so that a field added later cannot be missed.
+// walker lists strings by reflection, so that a field added later cannot be missed.
 type walker struct {
-	visit  func(reflect.Value, role)
+	fields []field
+	// detach gives a transcript its own copy of whatever holds its strings, so that a rewrite reaches nothing else.
 	detach bool
 }
 
-func (w walker) walk(v reflect.Value, r role) {
-	if v.Kind() != reflect.Struct && v.IsZero() {
-		return
+// transcript needs a transcript whose events are its own, as an excerpt's are.
+func (w *walker) transcript(t *replay.Transcript, subagent int) {
+	w.walk(reflect.ValueOf(&t.Head).Elem(), field{subagent: subagent, event: -1})
+	outputs := map[string]nature{}
+	for i := range t.Events {
+		e, at := &t.Events[i], field{subagent: subagent, event: i}
+		first := len(w.fields)
+		w.walk(reflect.ValueOf(e).Elem(), at)
+		switch {
+		case e.Kind == replay.Shell:
+			outputs[""] = outputOf(&replay.Tool{Kind: replay.ToolRun, Target: e.Text})
+		case e.Kind == replay.Call && e.Tool != nil && e.Tool.Target != "":
+			if n := outputOf(e.Tool); n != prose {
+				outputs[e.ID] = n
+				w.mark(first, &e.Tool.Input, secretsOutput)
+			}
+		case e.Kind == replay.Output:
+			w.mark(first, &e.Text, outputs[""])
+		case e.Kind == replay.Result && (e.Outcome == nil || !e.Outcome.Failed):
+			w.mark(first, &e.Text, outputs[e.ID])
+		}
 	}
+	for i, inner := range t.Subagents {
+		if subagent >= 0 {
+			i = subagent
+		}
+		w.transcript(inner, i)
+	}
+}
+
+func (w *walker) mark(first int, text *string, n nature) {
+	for i := first; i < len(w.fields); i++ {
+		if w.fields[i].text == text {
+			w.fields[i].nature = n
+		}
+	}
+}
+
+// outputOf says what a call's output is.
+func outputOf(tool *replay.Tool) nature {
+	prints := tool.Kind == replay.ToolRun && hasAnyPrefix(tool.Target, "cat ", "head ", "tail ", "type ") && !strings.ContainsAny(tool.Target, ";&|<>")
+	switch {
+	case tool.Kind == replay.ToolRead && isSecretsFile(tool.Target), prints && isSecretsFile(tool.Target[strings.LastIndex(tool.Target, " ")+1:]):
+		return secretsFile
+	case namesSecretsFile(tool.Target):
+		return secretsOutput
+	}
+	return prose
+}
+
+func (w *walker) walk(v reflect.Value, at field) {
 	switch v.Kind() {
 	case reflect.String:
-		w.visit(v, r)
+		if v.Len() > 0 {
+			at.text = v.Addr().Convert(reflect.TypeFor[*string]()).Interface().(*string)
+			w.fields = append(w.fields, at)
+		}
 	case reflect.Pointer:
+		if v.IsNil() {
+			return
+		}
 		if w.detach {
 			own := reflect.New(v.Type().Elem())
 			own.Elem().Set(v.Elem())
 			v.Set(own)
 		}
-		w.walk(v.Elem(), r)
+		w.walk(v.Elem(), at)
 	case reflect.Slice:
-		if v.Type().Elem().Kind() == reflect.Uint8 {
+		if v.Len() == 0 || v.Type().Elem().Kind() == reflect.Uint8 {
 			return // an image
 		}
 		if w.detach {
 			v.Set(reflect.AppendSlice(reflect.MakeSlice(v.Type(), 0, v.Len()), v))
 		}
 		for i := range v.Len() {
-			w.walk(v.Index(i), r)
+			w.walk(v.Index(i), at)
 		}
 	case reflect.Struct:
-		for i := range v.NumField() {
-			if member := v.Field(i); member.Kind() == reflect.String && member.Len() > 0 {
-				w.visit(member, roles[v.Type().Field(i).Name])
-			} else {
-				w.walk(member, prose)
-			}
-		}
+		w.members(v, at)
 	case reflect.Map, reflect.Interface, reflect.Array:
 		panic("redact: cannot reach the text in a " + v.Type().String())
 	default:
+	}
+}
+
+func (w *walker) members(v reflect.Value, at field) {
+	diff, isDiff := v.Addr().Interface().(*replay.Diff)
+	for i := range v.NumField() {
+		member, at := v.Field(i), at
+		if member.Kind() == reflect.String && member.Len() > 0 {
+			switch name := v.Type().Field(i).Name; {
+			case terms[name] && member.Len() <= len("in_progress") && termBytes.all(member.String()):
+				continue // hiding part of a kind or a status would break it
+			case identifiers[name]:
+				at.nature, at.identifier = label, true
+			case isDiff && name != "Path" && isSecretsFile(diff.Path):
+				at.nature = secretsFile
+			}
+		}
+		w.walk(member, at)
 	}
 }

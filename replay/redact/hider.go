@@ -2,124 +2,155 @@ package redact
 
 import (
 	"cmp"
-	"net/url"
+	"context"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/dustin/go-humanize/english"
 )
 
-// homeFinding is the position of the one Finding for all home folders.
-const homeFinding = 0
+// homeSubject is the position of the one subject for all home folders.
+const homeSubject = 0
 
-// hider finds every spelling of everything that is to be hidden, in one pass.
+// subject is a secret, a word to hide or the home folders.
+type subject struct {
+	kind, text string
+	shown      bool
+	// known says that it is looked for everywhere, and multiline that its lines count as one place.
+	known, multiline bool
+}
+
+// span is a stretch of text that holds a subject.
+type span struct {
+	start, end, subject int
+	// continues marks the rest of a secret that a line break split.
+	continues bool
+}
+
+// hider knows all that is to be hidden in a session.
 type hider struct {
-	findings []Finding
-	// multiline marks the findings whose lines count as one place.
-	multiline map[int]bool
-	targets   []keyword[*target]
-	known     map[spelling]bool
-	index     *keywords[*target]
+	subjects []subject
+	// found holds the secrets that each text gave away by itself.
+	found map[source][]span
+	known *knownSecrets
+	words *wordMatcher
+	homes *homes
 }
 
-type spelling struct {
-	text string
-	home bool
-}
-
-func newHider(found discoveries, o Options) *hider {
-	h := &hider{findings: []Finding{{Rule: homeRule, Hint: "shown as ~"}}, multiline: map[int]bool{}, known: map[spelling]bool{}}
-	for _, s := range found.secrets {
-		h.addSecret(s)
-	}
+func newHider(ctx context.Context, shared, rest []field, o Options) (*hider, error) {
+	h := &hider{subjects: []subject{{kind: HomeKind, text: homeMark}}, found: map[source][]span{}, homes: newHomes(o.Home), words: &wordMatcher{}}
 	for _, word := range o.Hide {
-		if word = strings.TrimSpace(word); word != "" {
-			finding := h.newFinding(wordRule, word)
-			// A title has its words on one line.
-			for _, text := range slices.Compact([]string{word, strings.Join(strings.Fields(word), " ")}) {
-				h.watch(target{text: text, finding: finding, anyCase: true, partial: true})
+		word = strings.TrimSpace(word)
+		if word != "" && !slices.ContainsFunc(h.subjects[1:], func(s subject) bool { return s.text == word }) {
+			h.words.add(word, len(h.subjects))
+			h.subjects = append(h.subjects, subject{kind: WordKind, text: word})
+		}
+	}
+	var sources []source
+	ids := map[string]bool{}
+	for _, f := range slices.Concat(shared, rest) {
+		if _, listed := h.found[f.source()]; !listed {
+			h.found[f.source()], sources = nil, append(sources, f.source())
+		}
+		if f.identifier {
+			ids[*f.text] = true
+		}
+	}
+	hits, logins := make([][]hit, len(sources)), make([][]string, len(sources))
+	err := inParallel(ctx, len(sources), func(i int) {
+		printed := plainOf(sources[i].text)
+		hits[i], logins[i] = scan(ctx, printed, sources[i].nature), loginsIn(sources[i].text)
+	})
+	if err != nil {
+		return nil, err
+	}
+	h.homes.learn(slices.Concat(logins...))
+	h.learn(sources, hits, ids, o.Show)
+	return h, ctx.Err()
+}
+
+// learn makes a subject of each distinct secret.
+func (h *hider) learn(sources []source, hits [][]hit, ids map[string]bool, show []string) {
+	total := 0
+	for i := range hits {
+		total += len(hits[i])
+	}
+	positions, shown := make(map[string]int, total), map[string]bool{}
+	for _, id := range show {
+		shown[id] = true
+	}
+	h.subjects = slices.Grow(h.subjects, total)
+	spellings := make([]spelling, 0, total)
+	for i, src := range sources {
+		spans := make([]span, 0, len(hits[i]))
+		for _, found := range hits[i] {
+			if found.kind == randomKind && ids[found.text] {
+				continue
+			}
+			text := cmp.Or(found.whole, found.text)
+			n, listed := positions[text]
+			if !listed {
+				n, positions[text] = len(h.subjects), len(h.subjects)
+				h.subjects = append(h.subjects, subject{kind: found.kind, text: text, shown: len(shown) > 0 && shown[idOf(text)], multiline: found.whole != ""})
+			}
+			s := &h.subjects[n]
+			if found.whole != "" {
+				positions[found.text] = n
+			}
+			if found.kind != s.kind && vagueness(found.kind) < vagueness(s.kind) {
+				s.kind = found.kind
+			}
+			if !found.local && (!s.known || s.multiline) {
+				s.known, spellings = true, append(spellings, spelling{text: found.text, subject: n})
+			}
+			if found.end > found.start {
+				spans = append(spans, span{start: found.start, end: found.end, subject: n})
 			}
 		}
-	}
-	homes := append([]string{o.Home}, found.homes...)
-	slices.Sort(homes)
-	for _, home := range slices.Compact(homes) {
-		for _, t := range homeTargets(home) {
-			h.add(t)
+		if len(spans) > 0 {
+			h.found[src] = spans
 		}
 	}
-	h.index = newKeywords(h.targets)
-	return h
+	h.known = newKnownSecrets(spellings)
 }
 
-func (h *hider) addSecret(s secret) {
-	if h.known[spelling{text: s.label + s.value}] {
-		return
-	}
-	finding := h.newFinding(s.rule, s.value)
-	spellings := append([]string{s.value}, s.lines...)
-	h.multiline[finding] = len(s.lines) > 0
-	if decoded, err := url.PathUnescape(s.value); err == nil && !isOrdinary(decoded) && len(s.lines) == 0 {
-		spellings = append(spellings, decoded, url.QueryEscape(s.value))
-	}
-	for _, text := range spellings {
-		t := target{text: s.label + text, label: len(s.label), finding: finding, partial: s.label == ""}
-		// A short one could be part of a word or a hash by chance.
-		if len(text) < beforeEnd || s.label != "" {
-			t.fits = standsAlone
-		}
-		h.add(t)
-	}
+// vagueness lets the most telling kind name a secret that was found in several ways.
+func vagueness(kind string) int {
+	return slices.Index([]string{urlKind, passwordKind, tokenKind, encodedKind, fileKind, likelyKind, randomKind}, kind)
 }
 
-func (h *hider) newFinding(rule, value string) int {
-	length := utf8.RuneCountInString(value)
-	hint := english.Plural(length, "character", "")
-	if shown := min(4, length/5); shown > 0 {
-		hint = string([]rune(value)[:shown]) + "… (" + hint + ")"
+// spansIn lists the subjects in a text, by their starts. It looks at the text as it is, as it would print, and URL-decoded.
+func (h *hider) spansIn(ctx context.Context, src source) []span {
+	found := h.found[src]
+	spans := h.matches(ctx, slices.Clip(found), src.text, h.merged(found, false))
+	printed := plainOf(src.text)
+	if len(printed.escapes) > 0 {
+		spans = printed.mapBack(h.matches(ctx, spans, printed.text, nil), len(spans))
 	}
-	h.findings = append(h.findings, Finding{Rule: rule, Hint: hint})
-	return len(h.findings) - 1
-}
-
-func (h *hider) add(t target) {
-	if key := (spelling{t.text, t.finding == homeFinding}); !h.known[key] {
-		h.known[key] = true
-		h.watch(t)
+	if decoded := percentDecoded(printed.text); len(decoded.escapes) > 0 {
+		spans = printed.mapBack(decoded.mapBack(h.matches(ctx, spans, decoded.text, nil), len(spans)), len(spans))
 	}
-}
-
-func (h *hider) watch(t target) {
-	for _, key := range t.keys() {
-		h.targets = append(h.targets, keyword[*target]{key, &t})
-	}
-}
-
-// spansIn lists what to hide in raw, in order and without overlaps. It looks
-// both at the text as it is and as it would print.
-func (h *hider) spansIn(raw string) []span {
-	spans := h.matches(raw)
-	if p := plainOf(raw); len(p.escapes) > 0 {
-		for _, s := range h.matches(p.text) {
-			s.start, s.end = p.rawRange(s.start, s.end)
-			spans = append(spans, s)
-		}
-	}
-	slices.SortFunc(spans, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end, a.finding-b.finding) })
-	merged := spans[:0]
-	for _, s := range spans {
-		n := len(merged)
-		if n == 0 || s.start >= merged[n-1].end {
-			merged = append(merged, s)
-		} else if last := &merged[n-1]; s.end > last.end {
-			last.end, last.finding = s.end, cmp.Or(last.finding, s.finding)
-		}
-	}
-	return merged
-}
-
-func (h *hider) matches(text string) (spans []span) {
-	h.index.find(text, func(start, _ int, t *target) { spans = t.match(spans, text, start) })
+	mergeTail(spans, len(found), func(a, b span) int { return a.start - b.start })
 	return spans
+}
+
+func (h *hider) matches(ctx context.Context, spans []span, text string, settled []span) []span {
+	spans = h.known.match(paceOf(ctx), spans, text, settled)
+	spans = h.words.match(paceOf(ctx), spans, text)
+	return h.homes.match(spans, text)
+}
+
+// merged joins the overlaps among the spans that are shown, or among those that are not.
+func (h *hider) merged(spans []span, shown bool) (joined []span) {
+	for _, s := range spans {
+		n := len(joined)
+		switch {
+		case h.subjects[s.subject].shown != shown:
+		case n == 0 || s.start >= joined[n-1].end:
+			joined = append(roomFor(joined), s)
+		case s.end > joined[n-1].end && s.start == joined[n-1].start:
+			joined[n-1] = s
+		case s.end > joined[n-1].end:
+			joined[n-1].end, joined[n-1].subject = s.end, cmp.Or(joined[n-1].subject, s.subject)
+		}
+	}
+	return joined
 }

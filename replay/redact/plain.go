@@ -22,11 +22,41 @@ func plainOf(raw string) plain {
 	if strings.IndexByte(raw, '\\') < 0 && strings.IndexByte(raw, '\x1b') < 0 {
 		return plain{text: raw}
 	}
+	return decodeAll(raw, escapeStarts, decode)
+}
+
+var escapeStarts, percentSign = classOf("\\\x1b"), classOf("%")
+
+// percentDecoded undoes one layer of URL encoding.
+func percentDecoded(raw string) plain {
+	if strings.IndexByte(raw, '%') < 0 {
+		return plain{text: raw}
+	}
+	return decodeAll(raw, percentSign, func(text string) (string, int) {
+		if !hexDigits.at(text, 1) || !hexDigits.at(text, 2) || text[1] == '1' || text[1] == '0' && text[2]|' ' != 'a' {
+			return "%", 1
+		}
+		b := int(hexValue(text[1])<<4 | hexValue(text[2]))
+		return everyByte[b : b+1], 3
+	})
+}
+
+func hexValue(digit byte) byte { return digit&15 + digit>>6*9 }
+
+var everyByte = func() string {
+	all := make([]byte, 256)
+	for b := range all {
+		all[b] = byte(b)
+	}
+	return string(all)
+}()
+
+func decodeAll(raw string, starts *class, decode func(string) (meaning string, length int)) plain {
 	var p plain
 	var text strings.Builder
 	copied := 0
 	for i := 0; i < len(raw); i++ {
-		if raw[i] != '\\' && raw[i] != '\x1b' {
+		if !starts[raw[i]] {
 			continue
 		}
 		meaning, length := decode(raw[i:])
@@ -35,6 +65,7 @@ func plainOf(raw string) plain {
 		}
 		if copied == 0 {
 			text.Grow(len(raw))
+			p.escapes = make([]escape, 0, starts.count(raw[i:]))
 		}
 		text.WriteString(raw[copied:i])
 		p.escapes = append(p.escapes, escape{text.Len(), text.Len() + len(meaning), i, i + length})
@@ -93,7 +124,7 @@ func controlSequence(text string) int {
 	}
 	parameters, found := strings.CutPrefix(text, "[")
 	rest := strings.TrimLeft(parameters, "0123456789;:?")
-	if !found || rest == "" || !isLetter(rest[0]) {
+	if !found || rest == "" || !letters[rest[0]] {
 		return 0
 	}
 	return len(text) - len(rest) + 1
@@ -104,6 +135,14 @@ func (p plain) rawRange(start, end int) (int, int) {
 	start, _ = p.rawByte(start)
 	_, end = p.rawByte(end - 1)
 	return start, end
+}
+
+// mapBack moves spans[from:] from the plain text to the original.
+func (p plain) mapBack(spans []span, from int) []span {
+	for i := from; i < len(spans); i++ {
+		spans[i].start, spans[i].end = p.rawRange(spans[i].start, spans[i].end)
+	}
+	return spans
 }
 
 func (p plain) rawByte(at int) (start, end int) {

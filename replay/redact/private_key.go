@@ -12,75 +12,89 @@ const (
 	shortestKeyRow = 16
 )
 
-func privateKeyChecks() []keyword[check] {
-	return []keyword[check]{{"private key-----", findPrivateKey}, {"private key block-----", findPrivateKey}, {"private-lines:", findPrivateKey}}
-}
+var markerBytes = classOf(upperLetters + decimals + " ")
 
-// findPrivateKey takes each line of a key as a secret of its own, so that the key
+// findPrivateKeys takes each line of a key as a secret of its own, so that the key
 // is hidden whatever comes before each line, and where only some lines are shown.
 // Either marker will do, since output is often cut at one end.
-func findPrivateKey(s *search, start, end int) {
-	marker := runStart(s.text, start, func(b byte) bool { return isUpper(b) || isDigit(b) || b == ' ' })
-	var lines []string
-	if !strings.HasPrefix(s.text[marker:], "END") {
-		lines, s.keyEnd = keyLinesAfter(s.text, end)
-	} else if marker > s.keyEnd+keyGap || s.keyEnd == 0 {
-		lines = keyLinesBefore(s.text, marker)
-	}
-	if len(lines) > 0 {
-		s.secrets = append(s.secrets, secret{rule: "Private key", value: strings.Join(lines, ""), lines: lines})
+func (s *scanner) findPrivateKeys() {
+	for _, marker := range [...]string{"PRIVATE KEY-----", "PRIVATE KEY BLOCK-----", "Private-Lines:"} {
+		for at, done := 0, 0; s.cancelled() == nil; {
+			i := strings.Index(s.text[at:], marker)
+			if i < 0 {
+				break
+			}
+			start := markerBytes.start(s.text, at+i)
+			var lines []hit
+			if at += i + len(marker); !strings.HasPrefix(s.text[start:], "END") {
+				lines, at = keyLinesAfter(s.text, at)
+			} else if done == 0 || start > done+keyGap {
+				lines = keyLinesBefore(s.text, done, start)
+			}
+			s.addKey(lines)
+			done = at
+		}
 	}
 }
 
-func keyLinesAfter(text string, from int) (lines []string, end int) {
+func (s *scanner) addKey(lines []hit) {
+	var whole strings.Builder
+	for _, line := range lines {
+		whole.WriteString(line.text)
+	}
+	for _, line := range lines {
+		line.kind, line.whole, line.local = keyKind, whole.String(), len(line.text) < 8
+		s.hits = append(s.hits, line)
+	}
+}
+
+func keyLinesAfter(text string, from int) (lines []hit, end int) {
 	end = from
-	for at := from; at < min(len(text), end+keyGap); at++ {
+	for at := from; at < min(len(text), end+keyGap) && !strings.HasPrefix(text[at:], "-----BEGIN"); at++ {
 		if strings.HasPrefix(text[at:], "-----END") {
-			return withLastLines(lines, text[end:at]), at
+			return withLastLines(lines, text[:at], end), at
 		}
-		run := text[at:runEnd(text, at, isBase64)]
-		if line := keyLine(run); line != "" {
-			lines, end = append(lines, line), at+len(run)
+		runEnd := base64Bytes.end(text, at)
+		if line, found := keyLine(text, at, runEnd); found {
+			lines, end = append(lines, line), runEnd
 		}
-		at += max(0, len(run)-1)
+		at = max(at, runEnd-1)
 	}
 	return lines, end
 }
 
-func keyLinesBefore(text string, marker int) (lines []string) {
+func keyLinesBefore(text string, limit, marker int) (lines []hit) {
 	start, last := marker, 0
-	for at := marker; at > max(0, start-keyGap); at-- {
-		run := text[runStart(text, at, isBase64):at]
-		if line := keyLine(run); line != "" {
-			lines, start, last = append(lines, line), at-len(run), max(last, at)
+	for at := marker; at > max(limit, start-keyGap); at-- {
+		runStart := base64Bytes.start(text, at)
+		if line, found := keyLine(text, runStart, at); found {
+			lines, start, last = append(lines, line), runStart, max(last, at)
 		}
-		at -= max(0, len(run)-1)
+		at = min(at, runStart+1)
 	}
 	slices.Reverse(lines)
-	return withLastLines(lines, strings.TrimRight(text[last:marker], "-"))
+	return withLastLines(lines, strings.TrimRight(text[:marker], "-"), last)
 }
 
-// keyLine returns a run of base64 without a diff's plus sign, or "" if it is no part of a key.
-func keyLine(run string) string {
-	line := strings.TrimLeft(run, "+")
+// keyLine takes a run of base64, without a diff's plus sign, if it can be part of a key.
+func keyLine(text string, start, end int) (hit, bool) {
+	line := strings.TrimLeft(text[start:end], "+")
 	full := len(line) >= 60 && strings.Count(line, "/") < 8
-	if len(line) < shortestKeyRow || !full && (!looksRandom(line) || strings.ToLower(line) == line) {
-		return ""
-	}
-	return line
+	return hit{start: end - len(line), end: end, text: line}, len(line) >= shortestKeyRow && (full || looksRandom(line))
 }
 
-// withLastLines adds the short lines that come between a key's full ones and its end.
-func withLastLines(lines []string, rest string) []string {
+// withLastLines adds the short lines that come between a key's full ones and the end of text.
+func withLastLines(lines []hit, text string, at int) []hit {
 	if len(lines) == 0 {
 		return nil
 	}
-	for row := range strings.Lines(rest) {
-		row = strings.TrimRight(row, "\r\n\"', +")
-		line := strings.TrimLeft(row[runStart(row, len(row), isBase64):], "+")
-		if len(line) >= 4 && runEnd(line, 0, isDigit) < len(line) {
-			lines = append(lines, line)
+	for row := range strings.Lines(text[min(at, len(text)):]) {
+		content := strings.TrimRight(row, "\r\n\"', +")
+		line := strings.TrimLeft(content[base64Bytes.start(content, len(content)):], "+")
+		if len(line) >= 4 && !digits.all(line) {
+			lines = append(lines, hit{start: at + len(content) - len(line), end: at + len(content), text: line})
 		}
+		at += len(row)
 	}
 	return lines
 }

@@ -1,10 +1,7 @@
 package redact
 
 import (
-	"context"
 	"encoding/json"
-	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -13,39 +10,8 @@ const (
 	homeMark   = "~"
 )
 
-// hideIn rewrites the fields, and lists what it hid there.
-func (h *hider) hideIn(ctx context.Context, fields []field) ([]Finding, error) {
-	hidden := make([][]span, len(fields))
-	err := inParallel(ctx, len(fields), func(i int) {
-		f := fields[i]
-		if hidden[i] = h.spansIn(*f.text); len(hidden[i]) > 0 && f.role != identifier {
-			*f.text = rewrite(*f.text, hidden[i])
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	aliases := map[string]string{}
-	for i, f := range fields {
-		if len(hidden[i]) > 0 && f.role == identifier {
-			if aliases[*f.text] == "" {
-				aliases[*f.text] = "redacted-" + strconv.Itoa(len(aliases)+1)
-			}
-			*f.text = aliases[*f.text]
-		}
-		for j, s := range hidden[i] {
-			sameKey := h.multiline[s.finding] && j > 0 && hidden[i][j-1].finding == s.finding
-			if !s.continues && !sameKey {
-				h.findings[s.finding].Count++
-			}
-		}
-	}
-	homesLast := slices.Concat(h.findings[1:], h.findings[:1])
-	return slices.DeleteFunc(homesLast, func(f Finding) bool { return f.Count == 0 && f.Rule != wordRule }), nil
-}
-
 func (s span) mark() string {
-	if s.finding == homeFinding {
+	if s.subject == homeSubject {
 		return homeMark
 	}
 	return secretMark
@@ -53,6 +19,9 @@ func (s span) mark() string {
 
 // rewrite puts a mark in place of each span. Text that is JSON stays JSON.
 func rewrite(text string, spans []span) string {
+	if len(spans) == 0 {
+		return text
+	}
 	var out strings.Builder
 	out.Grow(len(text))
 	copied := 0
@@ -74,10 +43,11 @@ func rewrite(text string, spans []span) string {
 	return out.String()
 }
 
+var literalBytes = classOf(alphanumeric + "-+.")
+
 // replaceInJSON leaves punctuation alone, splits no escape, and turns a number
 // that a span touches into a string.
 func replaceInJSON(text string, spans []span, replace func(start, end int, mark string)) {
-	isLiteral := func(b byte) bool { return isAlnum(b) || b == '-' || b == '+' || b == '.' }
 	inString, marked := false, false
 	for at := 0; at < len(text) && len(spans) > 0; {
 		end, mark := at+1, spans[0].mark()
@@ -89,8 +59,8 @@ func replaceInJSON(text string, spans []span, replace func(start, end int, mark 
 		case inString && text[at] == '\\':
 			end = at + 2
 		case inString:
-		case isLiteral(text[at]):
-			end, mark = runEnd(text, at, isLiteral), `"`+secretMark+`"`
+		case literalBytes[text[at]]:
+			end, mark = literalBytes.end(text, at), `"`+secretMark+`"`
 		default:
 			marked, mark = false, ""
 		}

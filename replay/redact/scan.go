@@ -4,113 +4,140 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 )
 
+// The kinds of finding, other than vendors' keys.
 const (
-	// A long text is scanned in blocks, which overlap by more than any secret's length.
-	blockSize    = 128 << 10
-	blockOverlap = 16 << 10
+	passwordKind = "Password"
+	tokenKind    = "Key or token"
+	randomKind   = "Random-looking text"
+	likelyKind   = "Possible password"
+	urlKind      = "Password in a URL"
+	fileKind     = "Value in a secrets file"
+	keyKind      = "Private key"
+	encodedKind  = "Encoded secret"
+	// HomeKind and WordKind are the kinds of finding that are no secrets.
+	HomeKind = "Home folder"
+	WordKind = "Word to hide"
 )
 
-// secret is something to hide.
-type secret struct {
-	rule  string
-	value string
-	// label, if set, is what must come before the value for it to be hidden.
-	label string
-	// lines are what to hide in place of a value that spans several.
-	lines []string
+// hit is a secret at the place where it was found.
+type hit struct {
+	start, end int
+	kind       string
+	// text is what stands there, decoded. Whole is the secret that it is a line of, if it spans several.
+	text, whole string
+	// local says that the same text elsewhere is no secret.
+	local bool
 }
 
-// discoveries is what a scan found, in the order of the text.
-type discoveries struct {
-	secrets []secret
-	homes   []string
-}
-
-// search is the scan of one block.
-type search struct {
-	discoveries
-	text string
-	// windows are the stretches that are worth betterleaks' time.
-	windows []window
-	// tokenAt and tokenEnd bound the last token that held a keyword.
-	tokenAt, tokenEnd int
-	// keyEnd is where the last private key ended.
-	keyEnd int
-}
-
-// check looks around a keyword that it was registered for.
-type check func(s *search, start, end int)
-
+// scanner finds the secrets in one text. Each check reads a bounded stretch, or
+// one that no later check of its sort reads again, so a scan is linear.
 type scanner struct {
-	keywords *keywords[check]
-	vendors  *vendorRules
+	pace
+	text string
+	hits []hit
+	// sorted counts the hits that are in order.
+	sorted int
+	// nested says that the text was decoded from base64, which is not done twice.
+	nested bool
+	// These say how far each sort of check has read.
+	nearEnd                                       struct{ password, token, weak int }
+	backEnd, saidEnd, valueEnd, tableEnd, dataEnd int
 }
 
-// loadScanner waits for its first use, so that commands which redact nothing do not pay for it.
-var loadScanner = sync.OnceValues(func() (*scanner, error) {
-	vendors, err := loadVendorRules()
-	if err != nil {
-		return nil, err
-	}
-	checks := slices.Concat(ownChecks(), privateKeyChecks(), homeChecks(), vendors.checks())
-	return &scanner{newKeywords(checks), vendors}, nil
-})
-
-func scan(ctx context.Context, texts []string) (discoveries, error) {
-	scanner, err := loadScanner()
-	if err != nil {
-		return discoveries{}, err
-	}
-	blocks := blocksOf(texts)
-	found := make([]discoveries, len(blocks))
-	if err := inParallel(ctx, len(blocks), func(i int) { found[i] = scanner.scanBlock(blocks[i]) }); err != nil {
-		return discoveries{}, err
-	}
-	var all discoveries
-	for _, d := range found {
-		all.secrets, all.homes = append(all.secrets, d.secrets...), append(all.homes, d.homes...)
-	}
-	return all, nil
+// pace lets a loop over a long text notice that it has been cancelled.
+type pace struct {
+	cancelled func() error
+	next      int
 }
 
-func blocksOf(texts []string) []string {
-	blocks := make([]string, 0, len(texts))
-	for _, text := range texts {
-		for len(text) > blockSize+2*blockOverlap {
-			blocks = append(blocks, text[:breakAfter(text, blockSize+blockOverlap)])
-			text = text[breakAfter(text, blockSize-blockOverlap):]
+func paceOf(ctx context.Context) pace { return pace{cancelled: ctx.Err} }
+
+func (p *pace) stopsAt(at int) bool {
+	if at < p.next {
+		return false
+	}
+	if p.cancelled() != nil {
+		return true
+	}
+	p.next = at + 64<<10
+	return false
+}
+
+// scan lists the secrets in a text, by their places in its original.
+func scan(ctx context.Context, printed plain, n nature) []hit {
+	s := scanner{pace: paceOf(ctx), text: printed.text}
+	s.findAll(n)
+	s.findURLEncoded(n)
+	s.sortHits()
+	s.dropGuesses()
+	for i := range s.hits {
+		s.hits[i].start, s.hits[i].end = printed.rawRange(s.hits[i].start, s.hits[i].end)
+	}
+	return s.hits
+}
+
+func (s *scanner) findAll(n nature) {
+	if n != label {
+		s.findPrivateKeys()
+		s.sortHits()
+		s.findURLPasswords()
+		s.sortHits()
+		s.findLabelled()
+		s.sortHits()
+		s.findInSecretsFiles(n)
+		s.sortHits()
+	}
+	s.findTokens(n == label || n == record)
+	s.sortHits()
+}
+
+// findURLEncoded scans the runs of text that are URL-encoded, once they are decoded.
+func (s *scanner) findURLEncoded(n nature) {
+	for end := 0; !s.stopsAt(end); {
+		i := strings.IndexByte(s.text[end:], '%')
+		if i < 0 {
+			return
 		}
-		blocks = append(blocks, text)
+		start := urlBytes.start(s.text, end+i)
+		if end = urlBytes.end(s.text, end+i); end-start < shortestRandom {
+			continue
+		}
+		if decoded := percentDecoded(s.text[start:end]); len(decoded.escapes) > 0 {
+			inner := scanner{pace: pace{cancelled: s.cancelled}, text: decoded.text}
+			inner.findAll(min(n, record))
+			for _, h := range inner.hits {
+				h.start, h.end = decoded.rawRange(h.start, h.end)
+				h.start, h.end = start+h.start, start+h.end
+				s.hits = append(roomFor(s.hits), h)
+			}
+		}
 	}
-	return blocks
 }
 
-// breakAfter finds a place to cut text, at from or soon after, that splits no word if it can.
-func breakAfter(text string, from int) int {
-	return from + max(0, strings.IndexAny(text[from:min(len(text), from+blockOverlap/2)], " \n"))
+// sortHits puts in order those that the last check added.
+func (s *scanner) sortHits() {
+	mergeTail(s.hits, s.sorted, func(a, b hit) int { return a.start - b.start })
+	s.sorted, s.next = len(s.hits), 0
 }
 
-func (sc *scanner) scanBlock(raw string) discoveries {
-	s := &search{text: plainOf(raw).text}
-	sc.keywords.find(s.text, func(start, end int, look check) { look(s, start, end) })
-	for _, w := range s.windows {
-		s.secrets = append(s.secrets, sc.vendors.find(s.text[w.start:w.end])...)
-	}
-	if len(s.text) != len(raw) {
-		// Decoding takes the \n of C:\Users\nina for a line break.
-		s.homes = append(s.homes, windowsHomes(raw)...)
-	}
-	return s.discoveries
+// dropGuesses drops the hits that were made on looks alone, where a surer one covers them.
+func (s *scanner) dropGuesses() {
+	covered := 0
+	s.hits = slices.DeleteFunc(s.hits, func(h hit) bool {
+		if h.kind == likelyKind && h.start < covered || h.kind == randomKind && h.end <= covered {
+			return h.end > h.start
+		}
+		covered = max(covered, h.end)
+		return false
+	})
 }
 
-// newSecret hides a value everywhere, unless it is so ordinary a word that this
-// would give it away and ruin the text. That is hidden only after its label.
-func newSecret(rule, label, value string) secret {
-	if !isOrdinary(value) {
-		label = ""
+var urlBytes = printableBut("\"'`<>")
+
+func (s *scanner) add(kind string, start, end int) {
+	if text := s.text[start:end]; text != "" {
+		s.hits = append(roomFor(s.hits), hit{start: start, end: end, kind: kind, text: text, local: isOrdinary(text)})
 	}
-	return secret{rule: rule, value: value, label: label}
 }

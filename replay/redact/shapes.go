@@ -1,95 +1,134 @@
 package redact
 
-import (
-	"regexp"
-	"slices"
-	"strings"
-	"sync"
+import "strings"
+
+// grade is how much a value looks like a secret. The lower it is, the more its surroundings must say.
+type grade uint8
+
+const (
+	// standIn only marks where a secret would go, or is code that fetches one.
+	standIn grade = iota
+	// plainWords is words, a name or a number.
+	plainWords
+	// numbered is words with a few digits or signs, as both utf8_text and hunter2 are.
+	numbered
+	hexadecimal
+	passwordLike
+	random
 )
-
-func isUpper(b byte) bool  { return 'A' <= b && b <= 'Z' }
-func isLower(b byte) bool  { return 'a' <= b && b <= 'z' }
-func isDigit(b byte) bool  { return '0' <= b && b <= '9' }
-func isLetter(b byte) bool { return isUpper(b) || isLower(b) }
-func isAlnum(b byte) bool  { return isLetter(b) || isDigit(b) }
-func isWord(b byte) bool   { return isAlnum(b) || b == '_' }
-func isBase64(b byte) bool { return isAlnum(b) || b == '+' || b == '/' || b == '=' }
-func isToken(b byte) bool  { return isBase64(b) || b == '_' || b == '-' || b == '.' || b == '~' }
-
-// byteAt is 0 outside the text.
-func byteAt(text string, i int) byte {
-	if i < 0 || i >= len(text) {
-		return 0
-	}
-	return text[i]
-}
-
-// runEnd and runStart find the ends of the run of bytes in a class around position at.
-func runEnd(text string, at int, in func(byte) bool) int {
-	for at < len(text) && in(text[at]) {
-		at++
-	}
-	return at
-}
-
-func runStart(text string, at int, in func(byte) bool) int {
-	for at > 0 && in(text[at-1]) {
-		at--
-	}
-	return at
-}
-
-// pattern compiles on first use, to keep it out of the program's start.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
-// looksRandom tells a generated token from words: it has a digit, or changes
-// case more often than a name does.
-func looksRandom(token string) bool {
-	humps := 0
-	for i := range len(token) {
-		if isDigit(token[i]) {
-			return true
-		}
-		if isUpper(token[i]) && isLower(byteAt(token, i-1)) {
-			humps++
-		}
-	}
-	return humps >= 3 && humps*7 >= len(token)
-}
 
 var (
-	standIn = pattern(`(?i)^(?:\$[a-z_]+$|\$[{(]|\$\d$|[<\[{(].*[>\]})]$|<[a-z]|\{\{|%[a-z_]+%$|%(?:\(\w+\))?[sqv]$|#\{|x+$|\*+$)|` +
-		`\*\*\*|\.\.\.|…|•••|redacted|\$\{`)
-	// sampleWords make a value a stand-in only if it has no digit, since a real password may hold them too.
-	sampleWords = pattern(`(?i)^your|xxxxx|placeholder|example|[_-]here$|[_-]your[_-]`)
-	variable    = pattern(`^\$[A-Z_][A-Z0-9_]*$`)
-	literal     = pattern(`(?i)^(?:true|false|null|nil|none|undefined|yes|no|on|off|str|string|int|bool|boolean|number|any|required|optional)[,;]?$`)
-	// code is a call, an index or a member of something, or the name of a constant.
-	code = pattern(`^[&*!]?[A-Za-z_][A-Za-z_]*(?:(?:\??\.|::|->)[A-Za-z_]\w*)*(?:[(\[](?:$|["'$]|[\w.]*(?:[)\]]|$)))|` +
-		`^[&*!]?[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+\d{0,2})+[!)}\]]*$|^[A-Z]+(?:_[A-Z]+)+$`)
-	constantName = pattern(`^[A-Z]+(?:_[A-Z]+)+$`)
-	filePath     = pattern(`^(?:~|\.{1,2})?(?:/[a-z.][a-z0-9_.-]*)+/?$|^(?:~|\.{1,2}|/Users|/home)/|^[A-Za-z]:\\`)
+	passwordSigns = classOf("!@#$%^&*")
+	pathBytes     = classOf(alphanumeric + "_-./~@")
+	numberBytes   = classOf(decimals + ".,:_-+TZ%")
+	maskBytes     = classOf("xX*#._-?")
 )
 
-// isQuoted says whether the value after a label is a string and so no code.
-func isQuoted(label string) bool {
-	return strings.HasSuffix(label, `"`) || strings.HasSuffix(label, "'")
+func gradeOf(value string) grade {
+	switch {
+	case isStandIn(value):
+		return standIn
+	case numberBytes.all(value) && len(value) < 32:
+		return plainWords
+	case hasAnyPrefix(value, "0x", "#") && len(value) <= 10 && isHex(strings.TrimPrefix(value, "#")):
+		return standIn // a constant or a colour
+	case isHex(value) && len(value) >= 16:
+		return hexadecimal
+	case isHex(value) && digits.count(value) > 0:
+		return numbered
+	case looksRandom(value):
+		return random
+	case looksLikePassword(value):
+		return passwordLike
+	case digits.count(value)+passwordSigns.count(value) > 0:
+		return numbered
+	}
+	return plainWords
 }
 
-// isStandIn says whether a value only marks where a secret would go.
+// looksLikePassword is true of what people choose, and of short generated values, but of few names.
+func looksLikePassword(value string) bool {
+	letterCount, digitCount := letters.count(value), digits.count(value)
+	if len(value) < 7 || letterCount < 3 || strings.Contains(value, " ") || isAddress(value) {
+		return false
+	}
+	switch signs := passwordSigns.count(value); {
+	case signs > 0 && digitCount > 0, passwordSigns.count(value[1:len(value)-1]) > 0 && uppers.count(value) > 0:
+		return true
+	case !alnums.all(value):
+		return digitCount > 0 && surprise(value) > 8 || uppers[value[0]] && lowers[value[1]] && digits.all(lastOf(value, 4))
+	case digitCount == 0:
+		return len(value) >= 10 && surprise(value) >= 12
+	}
+	return digitCount >= 2 && !endsInSize(value) || surprise(value) >= 10
+}
+
+// endsInSize is true of base64, SHA256 and PBKDF2x512.
+func endsInSize(value string) bool {
+	start := max(0, strings.IndexAny(value, decimals))
+	switch value[start:digits.end(value, start)] {
+	case "16", "32", "64", "128", "256", "384", "512", "509", "25519", "2048", "4096", "365", "401", "403", "404", "500":
+		return true
+	}
+	return false
+}
+
+// isAddress is true of ana@site.test and react@18.2.
+func isAddress(value string) bool {
+	_, host, found := strings.Cut(value, "@")
+	return found && dottedBytes.all(host) && strings.Contains(host, ".")
+}
+
 func isStandIn(value string) bool {
-	isSample := sampleWords().MatchString(value) && !strings.ContainsAny(value, "0123456789")
-	return isSample || standIn().MatchString(value) || variable().MatchString(value) || literal().MatchString(value) || filePath().MatchString(value)
+	if value == "" || maskBytes.all(value) || isPath(value) {
+		return true
+	}
+	first, last := value[0], value[len(value)-1]
+	switch {
+	case first == '$' && (len(value) == 1 || isVariable(value[1:])),
+		first == '<' && (last == '>' || letters.at(value, 1) && !strings.ContainsAny(value, decimals)),
+		first == '[' && last == ']', first == '{' && last == '}', first == '(' && last == ')',
+		first == '%' && (last == '%' || len(value) <= 3 || value[1] == '('),
+		first == '@' && last == '@', first == '_' && last == '_':
+		return true
+	}
+	for i := range len(value) {
+		if markStarts[value[i]] && hasAnyPrefix(value[i:], "${", "$(", "{{", "#{", "***", "...", "…", "••", "://", "xxxxx", "XXXXX") {
+			return true
+		}
+	}
+	return isSample(value)
 }
 
-var ordinaryPasswords = []string{
-	"admin123", "changeme", "database", "default", "development", "docker", "localhost", "mariadb", "mongodb",
-	"password", "passwd", "postgres", "postgresql", "production", "rabbitmq", "secret", "testing", "username",
+var markStarts = classOf("${#*.:xX\xe2")
+
+// isSample needs a value with no digit, since a real password may hold such a word too.
+func isSample(value string) bool {
+	return digits.count(value) == 0 && (sensesIn(value)&sample != 0 || strings.HasPrefix(value, "your"))
+}
+
+func isVariable(name string) bool {
+	name = strings.TrimPrefix(name, "env:")
+	return dottedBytes.all(name) && (digits.count(name) == 0 || lowers.count(name) == 0 || uppers.count(name) == 0)
+}
+
+func isPath(value string) bool {
+	if hasAnyPrefix(value, "~/", "./", "../") || letters[value[0]] && strings.HasPrefix(value[1:], `:\`) {
+		return true
+	}
+	return strings.Contains(value, "/") && pathBytes.all(value) && (value[0] == '/' || strings.Contains(lastOf(value, 6), ".")) && !looksRandom(value)
 }
 
 // isOrdinary says whether a value is likely to occur in text that has nothing to do with it.
+// Hiding it there would spoil the text, and give the value away.
 func isOrdinary(value string) bool {
-	return len(value) < 6 || constantName().MatchString(value) || slices.Contains(ordinaryPasswords, strings.ToLower(value))
+	switch {
+	case len(value) < 6 || digits.all(value) && len(value) < 9:
+		return true
+	case strings.Contains(value, " "):
+		return len(value) < 12
+	case digits.count(value) > 0 || passwordSigns.count(value) > 0:
+		return false
+	}
+	return len(value) < 20 && surprise(value) < 10 || lowers.count(value) == 0 && strings.Contains(value, "_")
 }

@@ -70,7 +70,11 @@ func TestNoFieldKeepsASecret(t *testing.T) {
 	}
 	for _, s := range selections {
 		snapshot, findings := mustSnapshot(t, transcript, s, redact.Options{})
-		out := encoded(t, snapshot) + encoded(t, findings)
+		out := encoded(t, snapshot)
+		for _, f := range findings {
+			before, after := f.Context()
+			out += f.ID + f.Hint() + before + after + f.TurnID + f.Subagent
+		}
 		for _, secret := range secrets {
 			if at := strings.Index(out, secret[13:25]); at >= 0 {
 				t.Fatalf("%+v keeps a secret after %s", s, out[max(0, at-80):at])

@@ -1,0 +1,81 @@
+package redact
+
+import "strings"
+
+// afterLabel looks for the value of a name: assigned to it, in its column, or failing that near it.
+func (s *scanner) afterLabel(n name) {
+	s.takeSecondArgument(n)
+	at, how := linkAfter(s.text, n)
+	if how != unlinked && s.takeAssigned(n, at, how) {
+		return
+	}
+	if n.sense&ambiguous == 0 {
+		s.takeColumn(n)
+	}
+	s.takeSaid(n)
+	s.takeNear(n)
+}
+
+var schemes = map[string]bool{"bearer": true, "basic": true, "token": true, "bot": true, "apikey": true, "pass": true}
+
+// takeAssigned hides the value at a position if it can be one, and says whether the search is over.
+func (s *scanner) takeAssigned(n name, at int, how link) bool {
+	text := s.text
+	if end := letters.end(upTo(text, at+8), at); end > at && (blanks.at(text, end) || text[at:end] == "pass" && byteAt(text, end) == ':') &&
+		schemes[strings.ToLower(text[at:end])] {
+		return false // it is a label too
+	}
+	v := valueAt(text, unwrapped(text, at))
+	content := text[v.start:v.end]
+	if len(content) > 64 {
+		s.valueEnd = v.start + len(content) - 32 // or each label inside it would read it again
+	}
+	if len(content) < 3 || !v.quoted && (content[0] == '-' || how != glued && isCode(text[v.start:v.next])) {
+		return false
+	}
+	if senseOf(content)&notValue != 0 {
+		return how >= assigned && endsLine(text, v.end) || strings.HasPrefix(text[v.end:], ",") && quotes.at(text, n.end)
+	}
+	g := gradeOf(content)
+	if isDollarWord(content) && (how == glued && n.constant && !v.quoted || text[v.start-1] == '\'') {
+		g = numbered
+	}
+	switch {
+	case how == listed && !v.quoted && text[blanks.start(text, v.start)-1] != '|':
+		return false
+	case g == standIn:
+		return how >= assigned
+	case v.quoted && strings.Contains(content, " "):
+		if n.needs() > plainWords || isMessage(content) || n.sense&namesPassword == 0 && (how < assigned || sensesIn(content)&namesToken != 0) {
+			return false
+		}
+	case n.sense&namesPassword == 0 && strings.Contains(strings.TrimRight(content, "="), "=") && g < random, startsPair(content, 0) && n.sense&ambiguous != 0:
+		return false // a cookie, whose own value is judged
+	case !s.accepts(n, v, g, how):
+		return false
+	}
+	if !v.quoted && how == assigned && g == plainWords || how == glued && n.constant && !v.quoted && g == plainWords {
+		v.end = phraseEnd(text, v.end)
+	}
+	s.add(n.kind(), v.start, v.end)
+	s.valueEnd = v.end
+	return true
+}
+
+// isDollarWord is true of $uperSecret, since the variables of a shell are in one case.
+func isDollarWord(value string) bool {
+	return value[0] == '$' && lowers[value[1]] && alnums.all(value[1:]) && uppers.count(value) > 0
+}
+
+// unwrapped passes over what holds a literal, as in []byte("…") and **…**.
+func unwrapped(text string, at int) int {
+	for _, wrapper := range [...]string{"[]byte(", "Buffer.from(", "String::from(", "Some(", "SecretStr(", "<![CDATA["} {
+		if strings.HasPrefix(text[at:], wrapper) {
+			return at + len(wrapper)
+		}
+	}
+	if strings.HasPrefix(text[at:], "**") && alnums.at(text, at+2) {
+		return at + 2
+	}
+	return at
+}

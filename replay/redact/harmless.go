@@ -1,0 +1,89 @@
+package redact
+
+import "strings"
+
+// idPrefixes start the ids that services give to their objects, where those are as long as keys.
+var idPrefixes = map[string]bool{
+	"toolu": true, "srvtoolu": true, "tooluse": true, "call": true, "msg": true, "req": true, "resp": true, "chatcmpl": true, "cmpl": true,
+	"gen": true, "run": true, "thread": true, "asst": true, "file": true, "ses": true, "prt": true, "evt": true, "user": true, "org": true,
+	"dpl": true, "prj": true, "cs": true, "fc": true, "rs": true, "id": true,
+	"pi": true, "ch": true, "sub": true, "price": true, "pm": true, "in": true, "txn": true, "seti": true, "card": true, "team": true,
+	"session": true, "msgbatch": true, "ctc": true, "ws": true, "item": true, "conv": true, "proj": true, "batch": true, "job": true,
+	"tmp": true,
+}
+
+// isID says whether a random-looking token is a name for something, and opens nothing.
+func isID(text string, start, end int) bool {
+	token := text[start:end]
+	prefix := token[:letters.end(token, 0)]
+	rest := strings.TrimLeft(token[len(prefix):], "_-")
+	joined := len(prefix) > 0 && len(prefix)+len(rest) < len(token) && lowers.all(prefix)
+	switch {
+	case joined && (idPrefixes[prefix] || len(prefix) <= 5 && token[len(prefix)] == '_' && len(rest) < 20 && alnums.all(rest)) &&
+		!strings.Contains(token, "secret") && senseOf(prefix)&namesSecret == 0:
+		return true
+	case len(token) == 26 && token[0] == '0' && lowers.count(token) == 0, len(token) == 25 && token[0] == 'c' && uppers.count(token) == 0:
+		return true // a ULID or a CUID
+	case hasAnyPrefix(token, "_Z", "__Z", "sha1-", "sha256-", "sha384-", "sha512-", "pk_live_", "pk_test_", "bafy", "bc1", "age1"), len(token) == 46 && strings.HasPrefix(token, "Qm"):
+		return true
+	}
+	return isFileName(text[start:dottedBytes.end(upTo(text, end+16), end)]) || strings.HasSuffix(text[:start], "tmp.") || labelledAsID(text, start)
+}
+
+var labelGap = classOf(" \t\"'`:=*(#")
+
+// labelledAsID says whether the word before a value names an id or a hash.
+func labelledAsID(text string, start int) bool {
+	before := lastOf(text[:start], 40)
+	end := labelGap.start(before, len(before))
+	if hasAnyPrefix(before[max(0, end-2):], "h1:", "?v=") {
+		return true
+	}
+	word := wordBefore(before, digits.start(before, end))
+	found := senseOf(word)
+	if word == "content" {
+		return senseOf(wordBefore(before, max(0, end-len(word))))&namesID != 0
+	}
+	if found&namesToken != 0 && end >= len(word) {
+		// A public key, or the token of the next page.
+		return senseOf(wordBefore(before, max(0, end-len(word))))&harmless != 0
+	}
+	return found&namesID != 0
+}
+
+func isFileName(text string) bool {
+	text = strings.TrimRight(text, ".")
+	extension := text[strings.LastIndexByte(text, '.')+1:]
+	return len(extension) < len(text) && len(extension) <= 5 && lowers.at(extension, 0) && uppers.count(extension) == 0 && alnums.all(extension)
+}
+
+// isBase64Run tells base64 with slashes in it from a path.
+func isBase64Run(text string, start, end int) bool {
+	token := upTo(text[start:end], 128)
+	if byteAt(text, start-1) == '.' || byteAt(text, start-1) == '~' || strings.HasPrefix(token, "//") {
+		return false
+	}
+	words := strings.Count(token, "/s/")
+	for part := range strings.SplitSeq(token, "/") {
+		if len(part) >= 3 && lowers.all(part[1:]) || len(part) >= 6 && surprise(part) < -2 {
+			words++
+		}
+	}
+	return len(token) >= 20 && words <= len(token)/40 && (words == 0 || token[0] != '/') && uppers.count(token) > len(token)/8
+}
+
+// longestKey is beyond any key with no label. Longer base64 is a file.
+const longestKey = 1024
+
+// isPublicData knows pictures, certificates and public keys, and the later lines of those.
+func (s *scanner) isPublicData(start, end int) bool {
+	before := lastOf(s.text[:start], 48)
+	continues := s.dataEnd > 0 && start-s.dataEnd <= 12 && strings.Contains(s.text[min(s.dataEnd, start):start], "\n")
+	if continues || end-start > longestKey || strings.HasSuffix(before, "base64,") ||
+		hasAnyPrefix(s.text[start:end], "AAAAB3Nza", "AAAAC3Nza", "AAAAE2Vj", "iVBORw0K", "/9j/", "R0lGOD", "UklGR", "JVBERi", "AGFzbQ", "d09G") ||
+		strings.Contains(before, "-----") && !strings.Contains(before, "PRIVATE") && !strings.Contains(before, "END") && strings.Contains(before, "BEGIN") {
+		s.dataEnd = end
+		return true
+	}
+	return false
+}

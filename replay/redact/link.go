@@ -1,0 +1,116 @@
+package redact
+
+import "strings"
+
+// link is how a name is joined to what follows it.
+type link uint8
+
+const (
+	unlinked link = iota
+	// spaced is a flag or a directive, and its argument.
+	spaced
+	// listed is the next argument, cell or operand, which is a value only if it is a literal.
+	listed
+	// assigned is "name: value" or "name = value", where a bare word may be code.
+	assigned
+	// glued is "name=value" or an element's content, where it seldom is.
+	glued
+)
+
+var (
+	nameClosers = classOf("\"'`]*")
+	typeBytes   = classOf(alphanumeric + "_&?[]<>.| '")
+)
+
+// linkAfter finds where a name's value would start, whatever the syntax between them.
+func linkAfter(text string, n name) (at int, how link) {
+	text = upTo(text, n.end+160)
+	closed := nameClosers.end(text, n.end)
+	if strings.HasPrefix(text[closed:], "[") {
+		closed = nameClosers.end(text, digits.end(text, closed+1))
+	}
+	if at, found := pairedValue(text, closed); found {
+		return at, glued
+	}
+	at = blanks.end(text, closed)
+	skip := func(n int) int { return blanks.end(text, at+n) }
+	switch rest := text[at:]; {
+	case byteAt(text, n.start-1) == '/' && byteAt(text, n.start-2) == '<':
+		return at, unlinked
+	case hasAnyPrefix(rest, "===", "!=="):
+		return skip(3), listed
+	case hasAnyPrefix(rest, "==", "!=", "||", "??"):
+		return skip(2), listed
+	case hasAnyPrefix(rest, "=>", ":=", "<-", "?=", "->", ":-"):
+		return skip(2), assigned
+	case hasAnyPrefix(rest, "：", "＝", "→"):
+		return skip(len("：")), assigned
+	case strings.HasPrefix(rest, "=") && at == closed && !blanks.at(rest, 1):
+		return at + 1, glued
+	case strings.HasPrefix(rest, "="):
+		return skip(1), assigned
+	case strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "::"):
+		return afterColon(text, at+1), assigned
+	case strings.HasPrefix(rest, "|"):
+		return skip(1), listed
+	case strings.HasPrefix(rest, ",") && closed > n.end, strings.HasPrefix(rest, "(") && at == closed:
+		return skip(1), listed
+	}
+	if opensTag(text, n.start) {
+		if end := strings.IndexByte(text[at:], '>'); end >= 0 {
+			return at + end + 1, glued
+		}
+	}
+	if at > n.end && closed == n.end {
+		return afterType(text, at), spaced
+	}
+	return at, unlinked
+}
+
+var tagBytes = classOf(alphanumeric + ":.")
+
+func opensTag(text string, start int) bool {
+	before := lastOf(text[:start], 24)
+	return byteAt(before, tagBytes.start(before, len(before))-1) == '<'
+}
+
+func afterColon(text string, at int) int {
+	if strings.HasPrefix(text[at:], "**") && !strings.HasPrefix(text[at:], "***") {
+		at += 2
+	}
+	return afterType(text, blanks.end(text, at))
+}
+
+// afterType passes over the type in `password: str = "…"`.
+func afterType(text string, at int) int {
+	end := typeBytes.end(upTo(text, at+24), at)
+	if end > at && text[end-1] == ' ' && strings.HasPrefix(text[end:], "= ") && quotes.at(text, end+2) {
+		return end + 2
+	}
+	return at
+}
+
+var pairGap = classOf(" \t\r\n\"',<>+-")
+
+// pairedValue reads the forms in which the name is itself a value: name="password" value="…".
+func pairedValue(text string, at int) (int, bool) {
+	start := at
+	if strings.HasPrefix(text[at:], "</") {
+		at = nameBytes.end(text, at+2)
+	}
+	at = pairGap.end(text, at)
+	end := letters.end(text, at)
+	if word := text[at:end]; at == start || !strings.EqualFold(word, "value") && (word != "string" || text[at-1] != '<') {
+		return 0, false
+	}
+	if quotes.at(text, end) {
+		end++
+	}
+	if end = blanks.end(text, end); strings.IndexByte("=:>", byteAt(text, end)) >= 0 || text[at-1] == '-' {
+		if text[at-1] != '-' || byteAt(text, end) == '=' {
+			end++
+		}
+		return blanks.end(text, end), true
+	}
+	return 0, false
+}

@@ -1,0 +1,103 @@
+package redact
+
+import (
+	"iter"
+	"math/bits"
+	"strings"
+)
+
+// longestWord bounds the vocabulary's words.
+const longestWord = 20
+
+// wordList maps lower-case words to their senses.
+type wordList struct {
+	// A text has a word every few bytes, and a map would take most of a scan's time.
+	slots [4096]struct {
+		key   uint64
+		sense sense
+	}
+}
+
+// keyOf packs a word's letters, which tells apart all words of up to twelve.
+func keyOf(word string) (key uint64) {
+	for i := range len(word) {
+		key = bits.RotateLeft64(key, 5) ^ uint64(word[i]&31)
+	}
+	return key
+}
+
+func (w *wordList) slot(key uint64) int {
+	at := int(key * 0x9e3779b97f4a7c15 >> 52)
+	for w.slots[at].key != key && w.slots[at].key != 0 {
+		at = (at + 1) % len(w.slots)
+	}
+	return at
+}
+
+func index(lists map[sense]string) *wordList {
+	w := &wordList{}
+	for s, list := range lists {
+		for word := range strings.FieldsSeq(list) {
+			slot := &w.slots[w.slot(keyOf(word))]
+			slot.key, slot.sense = keyOf(word), slot.sense|s
+		}
+	}
+	return w
+}
+
+// senseOf looks up a word in any case.
+func senseOf(word string) sense {
+	if len(word) > longestWord || !letters.all(word) {
+		return 0
+	}
+	return vocabulary.slots[vocabulary.slot(keyOf(word))].sense
+}
+
+// wordEnd ends the word that starts at a letter, so that APIKeyName has three.
+func wordEnd(text string, start int) int {
+	capitals := uppers.end(text, start)
+	if capitals-start > 1 && lowers.at(text, capitals) {
+		return capitals - 1
+	}
+	return lowers.end(text, capitals)
+}
+
+// wordBefore is the word that ends at end, or one separator before it.
+func wordBefore(text string, end int) string {
+	if !letters.at(text, end-1) {
+		end = max(0, end-1)
+	}
+	text = lastOf(text[:end], longestWord+1)
+	start := lowers.start(text, len(text))
+	if start == len(text) {
+		return text[uppers.start(text, start):]
+	}
+	if uppers.at(text, start-1) {
+		start--
+	}
+	return text[start:]
+}
+
+// wordsIn splits a name or a sentence into its words.
+func wordsIn(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for at := 0; at < len(text); {
+			if !letters[text[at]] {
+				at++
+				continue
+			}
+			end := wordEnd(text, at)
+			if !yield(text[at:end]) {
+				return
+			}
+			at = end
+		}
+	}
+}
+
+func sensesIn(text string) (all sense) {
+	for word := range wordsIn(text) {
+		all |= senseOf(word)
+	}
+	return all
+}

@@ -1,0 +1,139 @@
+package redact
+
+import (
+	"context"
+	"net/netip"
+	"slices"
+	"strings"
+)
+
+// The kinds of thing that may be private.
+const (
+	EmailKind   = "E-mail address"
+	HostKind    = "Internal host"
+	AddressKind = "Internal address"
+	LoginKind   = "Login name"
+	// PasswordWordKind is a password that is a common word, and so is hidden only where it is the value.
+	PasswordWordKind = "Word that is also a password"
+)
+
+// mostPrivate bounds the list, which nobody would read to its end.
+const mostPrivate = 500
+
+// privateFinder finds what may be private in text that has been redacted.
+type privateFinder struct {
+	// words gives the kind of each login name and password word.
+	words map[string]string
+	// lengths has a bit for the length of each, by its first byte.
+	lengths [256]uint64
+}
+
+// roleNames are logins that name nobody.
+var roleNames = []string{"user", "root", "admin", "runner", "ubuntu", "node", "app", "dev", "test", "vscode", "name", "username", "you"}
+
+func (h *hider) newPrivateFinder() *privateFinder {
+	p := &privateFinder{words: map[string]string{}}
+	add := func(word, kind string) {
+		if len(word) >= 3 && len(word) < 64 && len(p.words) < mostPrivate && !slices.Contains(roleNames, word) {
+			p.words[word] = kind
+			p.lengths[word[0]] |= 1 << len(word)
+		}
+	}
+	for _, login := range h.homes.order {
+		add(login, LoginKind)
+	}
+	for _, s := range h.subjects {
+		if !s.known && !s.shown && len(s.text) >= 6 && (s.kind == passwordKind || s.kind == urlKind) {
+			add(s.text, PasswordWordKind)
+		}
+	}
+	return p
+}
+
+var mailboxBytes = classOf(alphanumeric + "_-.+")
+
+func (p *privateFinder) find(ctx context.Context, text string) (hits []hit) {
+	pace := paceOf(ctx)
+	add := func(kind string, start, end int) {
+		hits = append(roomFor(hits), hit{start: start, end: end, kind: kind, text: text[start:end]})
+	}
+	for at := 0; at < len(text) && !pace.stopsAt(at); at++ {
+		start := at
+		if at = dottedBytes.end(text, at); at-start < 3 {
+			continue
+		}
+		if byteAt(text, start-1) == '\\' && strings.IndexByte("nrt", text[start]) >= 0 {
+			start++
+		}
+		name := strings.TrimRight(text[start:at], ".-")
+		end := start + len(name)
+		switch {
+		case len(name) < 3:
+		case p.lengths[name[0]]&(1<<len(name)) != 0 && p.words[name] != "":
+			add(p.words[name], start, end)
+		case strings.IndexByte(name, '.') < 0:
+		case isInternalHost(name) && byteAt(text, end) != '(':
+			add(HostKind, start, end)
+		case byteAt(text, start-1) == '@' && alnums.at(text, start-2):
+			if from := mailboxBytes.start(text, start-1); isEmail(text[from:start-1], name) {
+				if byteAt(text, from-1) == '\\' {
+					from++
+				}
+				add(EmailKind, from, end)
+			}
+		case digits[name[0]] && isInternalAddress(name):
+			add(AddressKind, start, end)
+		}
+	}
+	return hits
+}
+
+func isEmail(mailbox, domain string) bool {
+	ending := domain[strings.LastIndexByte(domain, '.')+1:]
+	impersonal := mailbox == "git" || hasAnyPrefix(mailbox, "noreply", "no-reply") || strings.HasPrefix(domain, "example.")
+	return len(ending) >= 2 && letters.all(ending) && !impersonal && !strings.HasPrefix(domain[1:], "x.")
+}
+
+func isInternalHost(name string) bool {
+	dot := strings.LastIndexByte(name, '.')
+	if name[0] == '.' || uppers.count(name) > 0 && !strings.HasSuffix(name, ".local") || strings.Contains(name, "_") || name == "host.docker.internal" {
+		return false
+	}
+	switch name[dot+1:] {
+	case "internal", "corp", "lan", "intranet", "intra", "svc", "consul", "localdomain":
+		return true
+	case "local":
+		return !hasAnyPrefix(name, "settings.", "threading.", "this.", "self.", "env.", "config.", "storage.")
+	case "com", "net", "org", "io", "dev", "cloud":
+		return strings.Contains(name, ".internal.") || strings.Contains(name, ".corp.") || strings.Contains(name, "intranet.") ||
+			strings.HasSuffix(name, ".ts.net") || strings.HasSuffix(name, ".rds.amazonaws.com")
+	}
+	return false
+}
+
+// sharedRange is where carriers and mesh networks put their machines.
+var sharedRange = netip.MustParsePrefix("100.64.0.0/10")
+
+func isInternalAddress(name string) bool {
+	if strings.Count(name, ".") != 3 {
+		return false
+	}
+	address, err := netip.ParseAddr(name)
+	return err == nil && (address.IsPrivate() || sharedRange.Contains(address))
+}
+
+func privateFindings(fields []field, outcomes []outcome) (findings []Finding) {
+	positions := map[string]int{}
+	for i, o := range outcomes {
+		for _, h := range o.private {
+			if n, listed := positions[h.text]; listed {
+				findings[n].Count++
+			} else if len(findings) < mostPrivate {
+				f := Finding{ID: idOf(h.text), Kind: h.kind, Text: h.text, Count: 1, Shown: true, start: h.start, end: h.end}
+				f.place = &place{text: o.text, subagent: fields[i].subagent, event: fields[i].event}
+				positions[h.text], findings = len(findings), append(findings, f)
+			}
+		}
+	}
+	return findings
+}

@@ -1,0 +1,47 @@
+package redact
+
+import "strings"
+
+// takeSaid hides a plain word that a sentence gives as the password: "the password for the box is swordfish."
+func (s *scanner) takeSaid(n name) {
+	text := upTo(s.text, n.end+nearBytes)
+	if n.sense&namesPassword == 0 || n.end < s.saidEnd {
+		return
+	}
+	at := n.end
+	for words := 0; words < 6 && byteAt(text, at) == ' '; words++ {
+		end := dottedBytes.end(text, at+1)
+		word := text[at+1 : end]
+		at, s.saidEnd = end, end
+		if senseOf(word)&copula == 0 && byteAt(text, end) != ':' {
+			continue
+		}
+		if byteAt(text, at) == ':' {
+			at++
+		}
+		v := valueAt(s.text, blanks.end(text, at))
+		if content := s.text[v.start:v.end]; len(content) >= 4 && (n.sense&ambiguous == 0 || digits.count(content) > 3) && gradeOf(content) != standIn && isSaid(s.text, v, word, words, hasAnyPrefix(text[n.end:], " for ", " of ", " on ", " to ")) {
+			if !v.quoted {
+				v.end = phraseEnd(s.text, v.end)
+			}
+			s.add(passwordKind, v.start, v.end)
+			s.valueEnd = v.end
+			return
+		}
+	}
+}
+
+// isSaid judges what follows a verb that came some words after the label.
+func isSaid(text string, v value, verb string, words int, namesOwner bool) bool {
+	content := text[v.start:v.end]
+	switch {
+	case sensesIn(content)&namesSecret != 0 && digits.count(content) == 0, isCode(content), senseOf(content) != 0:
+		return false
+	case v.quoted:
+		return !isMessage(content) && !strings.Contains(content, "_") && (words < 2 || verb != "to" && verb != "as")
+	case digits.all(content):
+		return verb != "to" || words == 0
+	}
+	ends := v.next > v.end || endsLine(text, phraseEnd(text, v.end)) || hasAnyPrefix(text[v.end:], " and ", " for ", " but ", " (")
+	return ends && alnums.all(content) && len(content) >= 6 && !isPredicate(content) && (verb == "is" && (words == 0 || namesOwner) || words == 0 && verb != "as") && !endsInSize(content)
+}

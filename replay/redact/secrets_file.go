@@ -1,0 +1,42 @@
+package redact
+
+import "strings"
+
+// isSecretsFile says whether a path names a file that exists to hold secrets.
+func isSecretsFile(path string) bool {
+	base := path[strings.LastIndexAny(path, `/\`)+1:]
+	stem, extension := base, ""
+	if dot := strings.LastIndexByte(base, '.'); dot > 0 {
+		stem, extension = base[:dot], base[dot+1:]
+	}
+	switch extension {
+	case "key", "p8", "ppk", "secret", "token", "password":
+		return true
+	case "env":
+		return stem != "process" && !strings.HasSuffix(stem, ".meta")
+	case "", "json", "yml", "yaml", "toml", "ini", "txt", "conf", "properties", "tfvars":
+		if secretsFiles[strings.TrimLeft(stem, "._")] && (extension != "" || base[0] == '.' || base[0] == '_' || base != path || strings.HasPrefix(base, "id_")) {
+			return true
+		}
+	case "js", "ts", "mjs", "py", "go", "md":
+		return false
+	}
+	return base == ".env" || base == ".envrc" || base == ".dev.vars" || hasAnyPrefix(base, ".env.", ".env-", ".env_") || strings.HasPrefix(base, ".secrets.")
+}
+
+var secretsFiles = map[string]bool{
+	"netrc": true, "pgpass": true, "htpasswd": true, "git-credentials": true, "credentials": true, "secrets": true, "secret": true,
+	"vault_pass": true, "vault-pass": true, "vault_password": true, "vault-token": true, "password": true, "passwords": true, "token": true,
+	"id_rsa": true, "id_dsa": true, "id_ecdsa": true, "id_ed25519": true, "s3cfg": true, "flaskenv": true, "smbcredentials": true,
+}
+
+// namesSecretsFile says whether a command has such a file among its arguments.
+func namesSecretsFile(command string) bool {
+	for at := 0; at < min(len(command), longestRow); at++ {
+		start := at
+		if at = pathBytes.end(command, at); at > start && isSecretsFile(command[start:at]) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,82 @@
+package redact_test
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"turnfold/replay"
+	"turnfold/replay/redact"
+)
+
+// hardShapes are repeated, with their random parts made afresh, to make texts that are hard to redact.
+var hardShapes = map[string]string{
+	"prose":          "The {l5} is in the {l7}, and we test it. ",
+	"null passwords": `{"id":{d4},"name":"{l6}","password":null},`,
+	"passwords":      `{"id":{d4},"name":"{l6}","password":"{a12}"},`,
+	"sshd log":       "sshd[{d4}]: Failed password for {l6} from 10.0.0.{d2} port {d4} ssh2\n",
+	"labels":         "password token secret ",
+	"joined labels":  "password=",
+	"label names":    "key_",
+	"commands":       "mysql login curl -u ",
+	"homes":          "{l6}:x:{d4}:100::/home/{l6}:/bin/sh\n",
+	"keys":           "sk_test_{h24}\n",
+	"random words":   "{a20} ",
+	"one blob":       "{a64}",
+	"encoded text":   "SGVsbG8sIHdvcmxkISBIb3cgYXJlIHlvdT8= ",
+	"escapes":        `\n\"{l3}\u00e9`,
+	"URL encoding":   "a%20{l4}%3Dtoken%2F{l4} ",
+	"addresses":      "{l6}@{l5}.test ",
+	"table":          "| user | password |\n| {l5} | {l9} |\n",
+	"settings":       ".env\nA={l8}\n",
+	"key markers":    "-----BEGIN PRIVATE KEY-----",
+	"quotes":         `pw:"`,
+	"one letter":     "a",
+	"Chinese":        "数据库的密码不能为空",
+}
+
+func hardSession(form string, size int) *replay.Transcript {
+	var text strings.Builder
+	for m := newMaker(); text.Len() < size; {
+		text.WriteString(m.fill(strings.Repeat(form, 16)))
+	}
+	return session(replay.Event{Kind: replay.Message, Text: text.String()})
+}
+
+// Run it with -cpu 1 for the speed of one core.
+func BenchmarkHardShapes(b *testing.B) {
+	for _, name := range slices.Sorted(maps.Keys(hardShapes)) {
+		b.Run(name, func(b *testing.B) {
+			transcript := hardSession(hardShapes[name], 2<<20)
+			b.SetBytes(int64(len(transcript.Events[0].Text)))
+			for b.Loop() {
+				mustSnapshot(b, transcript, whole, redact.Options{Hide: []string{"Globex Industries"}})
+			}
+		})
+	}
+}
+
+// countdown is cancelled once it has been asked often enough.
+type countdown struct {
+	context.Context
+	left atomic.Int64
+}
+
+func (c *countdown) Err() error {
+	if c.left.Add(-1) < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestOneLongTextCanBeCancelled(t *testing.T) {
+	ctx := &countdown{Context: t.Context()}
+	ctx.left.Store(12)
+	if result, err := redact.Prepare(ctx, hardSession(hardShapes["prose"], 1<<20), whole, redact.Options{}); result != nil || !errors.Is(err, context.Canceled) {
+		t.Errorf("got the error %v", err)
+	}
+}

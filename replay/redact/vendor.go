@@ -1,0 +1,99 @@
+package redact
+
+import (
+	"slices"
+	"strings"
+)
+
+// vendors lists the prefixes of well-known keys. Most keys are found by their random look alone. A prefix
+// names the finding, and catches the keys that are short, cut off, or shaped like a hash or an id.
+var vendors = byFirstBytes(map[string]string{
+	"Anthropic API key":  "sk-ant-",
+	"OpenAI API key":     "sk-proj- sk-svcacct- sk-admin-",
+	"OpenRouter API key": "sk-or-",
+	"AWS access key ID":  "AKIA ASIA",
+	"GitHub token":       "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_",
+	"GitLab token":       "glpat- gldt- glrt- glptt- glcbt- glft- glffct- glimt- gloas- glsoat- glagent- GR1348941",
+	"Google API key":     "AIza AQ.Ab8",
+	"Google OAuth token": "ya29. GOCSPX-",
+	"Slack token":        "xoxa- xoxb- xoxc- xoxd- xoxe xoxo- xoxp- xoxr- xoxs- xapp-",
+	"Stripe key":         "sk_live_ sk_test_ sk_prod_ rk_live_ rk_test_ rk_prod_ whsec_",
+	"Hugging Face token": "hf_ api_org_",
+	"npm token":          "npm_",
+	"PyPI token":         "pypi-Ag",
+	"SendGrid key":       "SG.",
+	"DigitalOcean token": "dop_v1_ doo_v1_ dor_v1_",
+	"Shopify token":      "shpat_ shpca_ shppa_ shpss_",
+	"Vault token":        "hvs. hvb. hvr.",
+	"JSON web token":     "eyJhbGci eyJ0eXAi eyJraWQi",
+	"turnfold token":     "tfp_",
+	"Age secret key":     "AGE-SECRET-KEY-",
+	"API key": `sk- sk_ key- dapi pul- PMAK- NRAK- rubygems_ sntryu_ lsv2_ shippo_ rootly_ sbp_ sgp_ xkeysib- dp.pt. dp.st. tskey- ` +
+		`csa_ dvc_ sm_aat_ sm_pat_ sm_sat_ lip_ prf_ tss_ vtwn_ ucat_ unkey_ rnd_ pat- FLWSECK A3- LTAI STS. v1.0- SK ` +
+		`polar_at_ polar_oat_ polar_pat_ persona_production_ configcat-sdk-1/ SWMKEY- SWMTKN- NRJS- sntrys_ ops_eyJ waka_ zpka_ s-s4t2 p8e- AstraCS: sha256~`,
+})
+
+type vendor struct{ prefix, name string }
+
+func byFirstBytes(lists map[string]string) (table *[256][]vendor) {
+	table = new([256][]vendor)
+	for name, list := range lists {
+		for prefix := range strings.FieldsSeq(list) {
+			table[prefix[0]^prefix[1]<<2] = append(table[prefix[0]^prefix[1]<<2], vendor{prefix, name})
+		}
+	}
+	return table
+}
+
+// withSlashes lists the prefixes of keys that hold keyBytes. After any other, a slash goes on with a URL.
+var (
+	withSlashes = []string{"xoxd-", "ops_eyJ", "sntrys_", "SWMKEY-", "configcat-sdk-1/"}
+	keyBytes    = classOf(alphanumeric + "_-+/%")
+)
+
+// vendorKey names the key that starts at a position, if one does, and finds its end.
+func vendorKey(text string, start int) (name string, end int) {
+	var best vendor
+	for _, v := range vendors[byteAt(text, start)^byteAt(text, start+1)<<2] {
+		if len(v.prefix) > len(best.prefix) && strings.HasPrefix(text[start:], v.prefix) {
+			best = v
+		}
+	}
+	if best.name == "" {
+		return "", 0
+	}
+	from, body := start+len(best.prefix), nameBytes
+	if slices.Contains(withSlashes, best.prefix) {
+		body = keyBytes
+	}
+	near := upTo(text, from+96)
+	if !isKeyBody(best.prefix, near[from:max(dottedBytes.end(near, from), body.end(near, from))]) {
+		return "", 0
+	}
+	_, end = withDottedParts(text, from, body.end(text, from))
+	return best.name, end
+}
+
+func isKeyBody(prefix, body string) bool {
+	body = strings.TrimRight(body, ".")
+	switch {
+	case prefix == "AKIA" || prefix == "ASIA":
+		return len(body) == 16 && lowers.count(body) == 0 && alnums.all(body)
+	case prefix == "SK":
+		return len(body) == 32 && hexDigits.all(body)
+	case len(body) < 10 || isStandIn(body):
+		return false
+	}
+	// A short prefix starts names too, so more must follow it.
+	if len(prefix) < 5 && len(body) < 16 {
+		return false
+	}
+	for at := 0; at < len(body); at++ {
+		start := at
+		at = alnums.end(body, at)
+		if part := body[start:at]; len(part) >= 10 && (hexDigits.all(part) || digits.count(part) >= 4 || surprise(part) >= 4) {
+			return true
+		}
+	}
+	return surprise(body) >= 16
+}
