@@ -16,14 +16,13 @@ func (s *scanner) afterLabel(n name) {
 	s.takeNear(n)
 }
 
-var schemes = map[string]bool{"bearer": true, "basic": true, "token": true, "bot": true, "apikey": true, "pass": true}
-
 // takeAssigned hides the value at a position if it can be one, and says whether the search is over.
 func (s *scanner) takeAssigned(n name, at int, how link) bool {
 	text := s.text
-	if end := letters.end(upTo(text, at+8), at); end > at && (blanks.at(text, end) || text[at:end] == "pass" && byteAt(text, end) == ':') &&
-		schemes[strings.ToLower(text[at:end])] {
-		return false // it is a label too
+	if end := letters.end(upTo(text, at+longestWord), at); byteAt(text, end) == ' ' || byteAt(text, end) == ':' {
+		if senses := senseOf(text[at:end]); senses&scheme != 0 || how == spaced && senses != 0 {
+			return false // the value comes after it
+		}
 	}
 	v := valueAt(text, unwrapped(text, at))
 	content := text[v.start:v.end]

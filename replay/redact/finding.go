@@ -12,8 +12,6 @@ import (
 
 // Finding is one thing in a snapshot that its owner should look at.
 type Finding struct {
-	// ID depends on the text alone, so it holds as the session grows and the selection changes.
-	ID string
 	// Kind is readable, as in "Anthropic API key".
 	Kind string
 	// Text is the thing itself. Where others may see, show its Hint.
@@ -64,6 +62,9 @@ func CountSecrets(findings []Finding) (secrets int) {
 	}
 	return secrets
 }
+
+// ID depends on the text alone, so it holds as the session grows and the selection changes.
+func (f Finding) ID() string { return idOf(f.Text) }
 
 func idOf(text string) string { return strconv.FormatUint(replay.KeyOf(text), 36) }
 

@@ -65,7 +65,7 @@ func (h *hider) findings(fields []field, outcomes []outcome) []Finding {
 				if f.Count++; f.Count > 1 {
 					continue
 				}
-				f.ID, f.Kind, f.Text, f.Shown = idOf(subject.text), subject.kind, subject.text, subject.shown
+				f.Kind, f.Text, f.Shown = subject.kind, subject.text, subject.shown
 				f.place, f.start, f.end = in, s.start, s.end
 			}
 		}

@@ -33,6 +33,8 @@ type hider struct {
 	known *knownSecrets
 	words *wordMatcher
 	homes *homes
+	// showsAny says that the owner chose to show something.
+	showsAny bool
 }
 
 func newHider(ctx context.Context, shared, rest []field, o Options) (*hider, error) {
@@ -44,6 +46,7 @@ func newHider(ctx context.Context, shared, rest []field, o Options) (*hider, err
 			h.subjects = append(h.subjects, subject{kind: WordKind, text: word})
 		}
 	}
+	h.showsAny = len(o.Show) > 0
 	var sources []source
 	ids := map[string]bool{}
 	for _, f := range slices.Concat(shared, rest) {
@@ -89,7 +92,7 @@ func (h *hider) learn(sources []source, hits [][]hit, ids map[string]bool, show 
 			n, listed := positions[text]
 			if !listed {
 				n, positions[text] = len(h.subjects), len(h.subjects)
-				h.subjects = append(h.subjects, subject{kind: found.kind, text: text, shown: len(shown) > 0 && shown[idOf(text)], multiline: found.whole != ""})
+				h.subjects = append(h.subjects, subject{kind: found.kind, text: text, shown: h.showsAny && shown[idOf(text)], multiline: found.whole != ""})
 			}
 			s := &h.subjects[n]
 			if found.whole != "" {
@@ -120,7 +123,11 @@ func vagueness(kind string) int {
 // spansIn lists the subjects in a text, by their starts. It looks at the text as it is, as it would print, and URL-decoded.
 func (h *hider) spansIn(ctx context.Context, src source) []span {
 	found := h.found[src]
-	spans := h.matches(ctx, slices.Clip(found), src.text, h.merged(found, false))
+	settled := found
+	if h.showsAny {
+		settled = h.merged(found, false)
+	}
+	spans := h.matches(ctx, slices.Clip(found), src.text, settled)
 	printed := plainOf(src.text)
 	if len(printed.escapes) > 0 {
 		spans = printed.mapBack(h.matches(ctx, spans, printed.text, nil), len(spans))
@@ -140,12 +147,17 @@ func (h *hider) matches(ctx context.Context, spans []span, text string, settled 
 
 // merged joins the overlaps among the spans that are shown, or among those that are not.
 func (h *hider) merged(spans []span, shown bool) (joined []span) {
+	if !shown {
+		joined = make([]span, 0, len(spans))
+	} else if !h.showsAny {
+		return nil
+	}
 	for _, s := range spans {
 		n := len(joined)
 		switch {
 		case h.subjects[s.subject].shown != shown:
 		case n == 0 || s.start >= joined[n-1].end:
-			joined = append(roomFor(joined), s)
+			joined = append(joined, s)
 		case s.end > joined[n-1].end && s.start == joined[n-1].start:
 			joined[n-1] = s
 		case s.end > joined[n-1].end:

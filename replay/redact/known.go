@@ -1,8 +1,6 @@
 package redact
 
 import (
-	"cmp"
-	"encoding/binary"
 	"math/bits"
 	"slices"
 	"sort"
@@ -14,65 +12,65 @@ import (
 type spelling struct {
 	text    string
 	subject int
-	// head is the first bytes of text, which settle most comparisons.
-	head [2]uint64
-	// shorter is the position of the longest spelling that this one starts with, or -1.
-	shorter int
+	// link is the position of the one before it with the same first bytes or, in a sorted group,
+	// that of the longest that it starts with. It is -1 if there is none.
+	link int
 }
 
-// knownSecrets finds secrets wherever they stand: whole, cut short or wrapped. A sorted list serves
-// better than an automaton, since it gives the longest common start and takes no more room than the secrets.
+// knownSecrets finds secrets wherever they stand: whole, cut short or wrapped. Sorted lists serve better
+// than an automaton, since they give the longest common start and take no more room than the secrets.
 type knownSecrets struct {
-	sorted   []spelling
-	sortOnce sync.Once
-	// starts holds each spelling's first four bytes, and filter has a bit for the hash of each.
-	starts map[uint32]bool
+	spellings []spelling
+	// groups is by a spelling's first four bytes, and filter has a bit for the hash of those.
+	groups map[uint32]*group
 	filter []uint64
 	shift  int
 	// punctuated says that a secret has a space, a quote or the like in it.
 	punctuated bool
 }
 
-func headOf(text string) [2]uint64 {
-	var padded [16]byte
-	copy(padded[:], text)
-	return [2]uint64{binary.BigEndian.Uint64(padded[:]), binary.BigEndian.Uint64(padded[8:])}
-}
-
-func (s *spelling) compare(head [2]uint64, text string) int {
-	switch {
-	case s.head[0] != head[0]:
-		return cmp.Compare(s.head[0], head[0])
-	case s.head[1] != head[1]:
-		return cmp.Compare(s.head[1], head[1])
-	}
-	return strings.Compare(s.text, text)
+// group is the spellings that start alike. Few groups are ever searched, so each is sorted on first use.
+type group struct {
+	once   sync.Once
+	last   int32
+	sorted *[]spelling
 }
 
 func newKnownSecrets(spellings []spelling) *knownSecrets {
 	size := max(16, min(26, 5+bits.Len(uint(len(spellings)))))
-	k := &knownSecrets{sorted: spellings, starts: make(map[uint32]bool, len(spellings)), filter: make([]uint64, 1<<size/64), shift: 32 - size}
+	k := &knownSecrets{spellings: spellings, groups: make(map[uint32]*group, len(spellings)), filter: make([]uint64, 1<<size/64), shift: 32 - size}
+	spare := make([]group, len(spellings))
 	for i := range spellings {
 		start := startOf(spellings[i].text)
-		k.starts[start] = true
-		k.filter[k.bit(start)/64] |= 1 << (k.bit(start) % 64)
+		g := k.groups[start]
+		if g == nil {
+			g, spare[i].last = &spare[i], -1
+			k.groups[start] = g
+			k.filter[k.bit(start)/64] |= 1 << (k.bit(start) % 64)
+		}
+		spellings[i].link, g.last = int(g.last), int32(i)
 		k.punctuated = k.punctuated || !chunkBytes.all(spellings[i].text)
 	}
 	return k
 }
 
-func (k *knownSecrets) sort() {
-	for i := range k.sorted {
-		k.sorted[i].head = headOf(k.sorted[i].text)
-	}
-	slices.SortFunc(k.sorted, func(a, b spelling) int { return a.compare(b.head, b.text) })
-	for i := range k.sorted {
-		shorter := i - 1
-		for shorter >= 0 && !strings.HasPrefix(k.sorted[i].text, k.sorted[shorter].text) {
-			shorter = k.sorted[shorter].shorter
+func (k *knownSecrets) sorted(g *group) []spelling {
+	g.once.Do(func() {
+		var list []spelling
+		for i := int(g.last); i >= 0; i = k.spellings[i].link {
+			list = append(roomFor(list), k.spellings[i])
 		}
-		k.sorted[i].shorter = shorter
-	}
+		slices.SortFunc(list, func(a, b spelling) int { return strings.Compare(a.text, b.text) })
+		for i := range list {
+			shorter := i - 1
+			for shorter >= 0 && !strings.HasPrefix(list[i].text, list[shorter].text) {
+				shorter = list[shorter].link
+			}
+			list[i].link = shorter
+		}
+		g.sorted = &list
+	})
+	return *g.sorted
 }
 
 func startOf(text string) uint32 {
@@ -83,7 +81,7 @@ func (k *knownSecrets) bit(start uint32) uint32 { return start * 0x9e3779b1 >> k
 
 // match appends the places of secrets. It passes over the settled spans, which are hidden already.
 func (k *knownSecrets) match(p pace, spans []span, text string, settled []span) []span {
-	for at := 0; len(k.starts) > 0 && at+beforeEllipsis <= len(text) && !p.stopsAt(at); at++ {
+	for at := 0; len(k.groups) > 0 && at+beforeEllipsis <= len(text) && !p.stopsAt(at); at++ {
 		if len(settled) > 0 && settled[0].start <= at {
 			end := settled[0].end
 			if settled = settled[1:]; !k.mayGoOn(text, end, settled) {
@@ -92,12 +90,11 @@ func (k *knownSecrets) match(p pace, spans []span, text string, settled []span) 
 			}
 		}
 		start := startOf(text[at:])
-		if bit := k.bit(start); k.filter[bit/64]&(1<<(bit%64)) == 0 || !k.starts[start] {
+		if bit := k.bit(start); k.filter[bit/64]&(1<<(bit%64)) == 0 || k.groups[start] == nil {
 			continue
 		}
-		k.sortOnce.Do(k.sort)
 		before := len(spans)
-		if spans = k.matchAt(spans, text, at); len(spans) > before {
+		if spans = matchAmong(k.sorted(k.groups[start]), spans, text, at); len(spans) > before {
 			at = spans[before].end - 1
 		}
 	}
@@ -112,19 +109,18 @@ func (k *knownSecrets) mayGoOn(text string, end int, later []span) bool {
 	return k.punctuated || chunkBytes.at(text, end)
 }
 
-func (k *knownSecrets) matchAt(spans []span, text string, start int) []span {
+func matchAmong(sorted []spelling, spans []span, text string, start int) []span {
 	rest := text[start:]
-	head := headOf(rest)
-	after := sort.Search(len(k.sorted), func(i int) bool { return k.sorted[i].compare(head, rest) > 0 })
+	after := sort.Search(len(sorted), func(i int) bool { return sorted[i].text > rest })
 	// The neighbours share the longest start with the text.
-	for i := max(0, after-1); i < min(after+1, len(k.sorted)); i++ {
-		if more := k.sorted[i].matchStart(spans, text, start); len(more) > len(spans) {
+	for i := max(0, after-1); i < min(after+1, len(sorted)); i++ {
+		if more := sorted[i].matchStart(spans, text, start); len(more) > len(spans) {
 			return more
 		}
 	}
-	for i := after - 1; i >= 0; i = k.sorted[i].shorter {
+	for i := after - 1; i >= 0; i = sorted[i].link {
 		// A short one could be part of a word or a hash by chance.
-		if s := &k.sorted[i]; strings.HasPrefix(rest, s.text) && (len(s.text) >= 10 || standsAlone(text, start, start+len(s.text))) {
+		if s := &sorted[i]; strings.HasPrefix(rest, s.text) && (len(s.text) >= 10 || standsAlone(text, start, start+len(s.text))) {
 			return append(spans, span{start: start, end: start + len(s.text), subject: s.subject})
 		}
 	}

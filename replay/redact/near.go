@@ -100,7 +100,7 @@ func (s *scanner) takePiece(n name, start, end int, announced bool) bool {
 	start = sentenceMarks.end(text[:end], start)
 	end = max(start, sentenceMarks.start(text, end))
 	piece := text[start:end]
-	if len(piece) < 7 || piece[0] == '-' || lowers.all(piece) || byteAt(text, end) == '(' || strings.HasPrefix(piece, "//") {
+	if len(piece) < 7 || isURLEncoded(piece) || piece[0] == '-' || lowers.all(piece) || byteAt(text, end) == '(' || strings.HasPrefix(piece, "//") {
 		return false
 	}
 	// In user/password@host only the middle is secret.
@@ -136,6 +136,11 @@ func (s *scanner) takePiece(n name, start, end int, announced bool) bool {
 	}
 	s.add(kind, start, end)
 	return true
+}
+
+// isURLEncoded says whether a piece is better judged once it is decoded.
+func isURLEncoded(piece string) bool {
+	return strings.Contains(piece, "%20") || strings.Contains(piece, "%2F") || strings.Contains(piece, "%3D")
 }
 
 // isChosen tells a password from the names with digits that also stand near a label.

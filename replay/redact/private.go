@@ -129,7 +129,7 @@ func privateFindings(fields []field, outcomes []outcome) (findings []Finding) {
 			if n, listed := positions[h.text]; listed {
 				findings[n].Count++
 			} else if len(findings) < mostPrivate {
-				f := Finding{ID: idOf(h.text), Kind: h.kind, Text: h.text, Count: 1, Shown: true, start: h.start, end: h.end}
+				f := Finding{Kind: h.kind, Text: h.text, Count: 1, Shown: true, start: h.start, end: h.end}
 				f.place = &place{text: o.text, subagent: fields[i].subagent, event: fields[i].event}
 				positions[h.text], findings = len(findings), append(findings, f)
 			}

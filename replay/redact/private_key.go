@@ -18,6 +18,9 @@ var markerBytes = classOf(upperLetters + decimals + " ")
 // is hidden whatever comes before each line, and where only some lines are shown.
 // Either marker will do, since output is often cut at one end.
 func (s *scanner) findPrivateKeys() {
+	if !strings.Contains(s.text, "-----") && !strings.Contains(s.text, "-Lines:") {
+		return
+	}
 	for _, marker := range [...]string{"PRIVATE KEY-----", "PRIVATE KEY BLOCK-----", "Private-Lines:"} {
 		for at, done := 0, 0; s.cancelled() == nil; {
 			i := strings.Index(s.text[at:], marker)

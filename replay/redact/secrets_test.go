@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -203,6 +205,9 @@ func TestHomeFolders(t *testing.T) {
 		`{"text":"ls\n/home/bo/app"}`:                        `{"text":"ls\n~/app"}`,
 		"projects/-Users-ana-app and projects/-home-bo-app":  "projects/~-app and projects/~-app",
 		"/Users/ana.lopez/app is -Users-ana-lopez-app":       "~/app is ~-app",
+		`/local/home/ana/app`:                                "/local~/app",
+		`\\wsl.localhost\Ubuntu\home\ana\app`:                `\\wsl.localhost\Ubuntu~\app`,
+		"/mnt/c/Users/ana/app":                               "/mnt/c~/app",
 		"projects/Users-ana-app":                             "projects/~-app",
 		"C--Users-tom-app":                                   "~-app",
 		"?dir=%2FUsers%2Fana%2Fapp":                          "?dir=~%2Fapp",
@@ -232,6 +237,24 @@ func FuzzJSONStaysValid(f *testing.F) {
 		got := snapshot.Events[0].Tool.Input
 		if strings.ContainsAny(input, `{["`) && json.Valid([]byte(input)) && !json.Valid([]byte(got)) {
 			t.Errorf("%s without %q became %s", input, word, got)
+		}
+	})
+}
+
+func FuzzAnyTextIsRedactedWhole(f *testing.F) {
+	forms, err := os.ReadFile("testdata/forms.tsv")
+	if err != nil {
+		f.Fatal(err)
+	}
+	for row := range strings.Lines(string(forms)) {
+		f.Add(unmark.Replace(newMaker().fill(strings.TrimSpace(row[strings.IndexByte(row, '\t'):]))))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		tool := &replay.Tool{Target: text, Diffs: []replay.Diff{{Path: ".env", Patch: text}}}
+		result := mustPrepare(t, session(replay.Event{Kind: replay.Call, Tool: tool}), whole, redact.Options{Hide: []string{"a b"}, Home: "/root"})
+		described(append(result.Findings, result.Private...))
+		if got := result.Snapshot.Events[0].Tool; utf8.ValidString(text) && !utf8.ValidString(got.Target+" "+got.Diffs[0].Patch) {
+			t.Errorf("%q became %+v", text, got)
 		}
 	})
 }

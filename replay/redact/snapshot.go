@@ -42,7 +42,7 @@ func Snapshot(ctx context.Context, t *replay.Transcript, s excerpt.Selection, o 
 		return nil, nil, err
 	}
 	for _, word := range result.Unmatched {
-		result.Findings = append(result.Findings, Finding{ID: idOf(word), Kind: WordKind, Text: word})
+		result.Findings = append(result.Findings, Finding{Kind: WordKind, Text: word})
 	}
 	return result.Snapshot, result.Findings, nil
 }

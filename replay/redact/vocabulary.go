@@ -20,6 +20,8 @@ const (
 	signsIn
 	// namesID labels a random value that opens nothing.
 	namesID
+	// scheme words come between a label and its value: Authorization: Basic …
+	scheme
 	// copula joins a label to its value in a sentence.
 	copula
 	// notValue words follow a label in code and prose without being its value.
@@ -58,6 +60,7 @@ var vocabulary = index(map[sense]string{
 		secure bcrypt crypt hashpw encrypt decrypt usuario benutzer utilisateur`,
 	namesID: `id ids uuid guid ulid cuid nanoid hash sha checksum digest integrity etag commit revision rev fingerprint thumbprint nonce
 		encrypted cursor trace span request boundary slug address public pub pubkey version build run job tx txid cid uid ref`,
+	scheme: `bearer basic token bot apikey pass`,
 	copula: `is was be to as now are ist lautet es est era jest`,
 	notValue: `true false null nil none undefined yes no on off str string text int integer number bool boolean bytes byte char varchar any
 		object array unknown void required optional empty blank unset missing wrong incorrect correct invalid valid weak strong long short

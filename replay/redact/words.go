@@ -101,6 +101,10 @@ func (m *wordMatcher) match(p pace, spans []span, text string) []span {
 		}
 	}
 	for at := 0; m.used && at < len(text) && !p.stopsAt(at); {
+		if b := text[at]; b < utf8.RuneSelf && m.first[b|' '] == nil {
+			at++
+			continue
+		}
 		folded, size := foldAt(text, at)
 		if folded != "" && m.first[folded[0]] != nil {
 			spans = m.matchAt(spans, text, at)
