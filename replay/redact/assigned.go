@@ -24,13 +24,21 @@ func (s *scanner) takeAssigned(n name, at int, how link) bool {
 			return false // the value comes after it
 		}
 	}
+	if how >= assigned && s.takeGenerated(n, at) {
+		return true
+	}
 	v := valueAt(text, unwrapped(text, at))
 	content := text[v.start:v.end]
 	if len(content) > 64 {
-		s.valueEnd = v.start + len(content) - 32 // or each label inside it would read it again
+		s.nameEnd = v.start + len(content) - 32 // or each label inside it would read it again
 	}
 	if len(content) < 3 || !v.quoted && (content[0] == '-' || how != glued && isCode(text[v.start:v.next])) {
 		return false
+	}
+	if end := phraseEnd(text, v.end); end > v.end && !v.quoted && how >= assigned && n.sense&(namesPassword|ambiguous) == namesPassword &&
+		lowers.all(content) && senseOf(content)&filler == 0 {
+		s.add(passwordKind, v.start, end)
+		return true
 	}
 	if senseOf(content)&notValue != 0 {
 		return how >= assigned && endsLine(text, v.end) || strings.HasPrefix(text[v.end:], ",") && quotes.at(text, n.end)
@@ -53,11 +61,30 @@ func (s *scanner) takeAssigned(n name, at int, how link) bool {
 	case !s.accepts(n, v, g, how):
 		return false
 	}
-	if !v.quoted && how == assigned && g == plainWords || how == glued && n.constant && !v.quoted && g == plainWords {
-		v.end = phraseEnd(text, v.end)
-	}
 	s.add(n.kind(), v.start, v.end)
 	s.valueEnd = v.end
+	return true
+}
+
+// takeGenerated hides a generated password up to the next space, although it holds brackets and commas as code does.
+func (s *scanner) takeGenerated(n name, at int) bool {
+	if n.sense&namesPassword == 0 {
+		return false
+	}
+	end := bareBytes.end(upTo(s.text, at+48), at)
+	run := strings.TrimRight(s.text[at:end], ".,;")
+	if len(run) < 10 || bareBytes.at(s.text, end) || chunkBytes.all(run) || uppers.count(run) < 2 || lowers.count(run) < 2 {
+		return false
+	}
+	if strings.ContainsAny(run, "=/") || !alnums[run[0]] || surprise(run) < 4+len(run)/2 || sensesIn(run)&namesSecret != 0 {
+		return false
+	}
+	// A bracket that closes at the very end was opened before the label.
+	if last := run[len(run)-1]; last == ')' && !strings.Contains(run, "(") {
+		run = run[:len(run)-1]
+	}
+	s.add(passwordKind, at, at+len(run))
+	s.valueEnd = at + len(run)
 	return true
 }
 
@@ -68,7 +95,7 @@ func isDollarWord(value string) bool {
 
 // unwrapped passes over what holds a literal, as in []byte("…") and **…**.
 func unwrapped(text string, at int) int {
-	for _, wrapper := range [...]string{"[]byte(", "Buffer.from(", "String::from(", "Some(", "SecretStr(", "<![CDATA["} {
+	for _, wrapper := range [...]string{"[]byte(", "Buffer.from(", "String::from(", "Some(", "SecretStr(", "<![CDATA[", "<<"} {
 		if strings.HasPrefix(text[at:], wrapper) {
 			return at + len(wrapper)
 		}

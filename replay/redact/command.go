@@ -12,6 +12,7 @@ var passwordFlags = map[string]string{
 	"mysql": "-p", "mysqldump": "-p", "mysqladmin": "-p", "mariadb": "-p", "unrar": "-p", "redis": "-a", "valkey": "-a",
 	"sqlcmd": "-P", "bcp": "-P", "mosquitto": "-P", "ipmitool": "-P", "zip": "-P", "unzip": "-P",
 	"ldapsearch": "-w", "ldapadd": "-w", "ldapmodify": "-w", "ldapwhoami": "-w", "snmpwalk": "-c", "snmpget": "-c",
+	"openssl": "-k", "curl": "", "smbclient": "", "lftp": "",
 }
 
 // userFlags take a user and a password in one argument.
@@ -22,11 +23,11 @@ func (s *scanner) afterSignIn(start, end int) {
 	n := name{start: start, end: end, sense: signsIn}
 	word := s.text[start:end]
 	s.takeSecondArgument(n)
-	if word == "sudo" || word == "chpasswd" {
+	if word == "sudo" || word == "chpasswd" || word == "login" {
 		s.takePiped(n)
 	}
-	if flag, known := passwordFlags[word]; known || word == "curl" || word == "smbclient" || word == "lftp" {
-		s.takeFlags(word, flag, end)
+	if takesFlags(word) && start >= s.commandEnd {
+		s.takeFlags(word, passwordFlags[word], end)
 	}
 	if word != "sudo" && word != "curl" && word != "wget" && byteAt(s.text, start-1) != '/' && byteAt(s.text, end) != '/' {
 		s.takeAfter(n)
@@ -38,12 +39,16 @@ func (s *scanner) takeFlags(command, flag string, at int) {
 	text := upTo(s.text, at+1024)
 	// MySQL's clients take a word after "-p " for the database.
 	gluedOnly := hasAnyPrefix(command, "mysql", "mariadb")
-	for at = bareBytes.end(upTo(text, at+16), at); byteAt(text, at) == ' ' || strings.HasPrefix(text[at:], "\\\n"); {
+	s.commandEnd = bareBytes.end(upTo(text, at+16), at)
+	for at = s.commandEnd; byteAt(text, at) == ' ' || strings.HasPrefix(text[at:], "\\\n"); {
 		at = argumentGap.end(text, at)
 		v := valueAt(text, at)
-		argument, next := text[at:v.next], valueAt(text, blanks.end(text, v.next))
+		argument, next := text[at:v.next], value{}
+		if strings.HasPrefix(argument, "-") {
+			next = valueAt(text, blanks.end(text, v.next))
+		}
 		switch {
-		case argument == "" || argument == "&&" || argument == "|" || passwordFlags[argument] != "" || argument == command:
+		case argument == "" || argument == "&&" || argument == "|":
 			return
 		case argument[0] != '-':
 		case slices.Contains(userFlags, argument) && argument != flag:
@@ -56,18 +61,34 @@ func (s *scanner) takeFlags(command, flag string, at int) {
 			v = valueAt(text, at+len(flag))
 			s.addUnlessStandIn(passwordKind, v.start, v.end)
 		}
-		at = v.next
+		if at = v.next; namesCommand(argument) {
+			return
+		}
 	}
+}
+
+func namesCommand(argument string) bool {
+	for word := range wordsIn(argument) {
+		if senseOf(word)&signsIn != 0 && takesFlags(word) {
+			return true
+		}
+	}
+	return false
+}
+
+func takesFlags(command string) bool {
+	_, found := passwordFlags[command]
+	return found
 }
 
 var argumentGap = classOf(" \t\\\n")
 
 func (s *scanner) addUnlessStandIn(kind string, start, end int) {
 	value := s.text[start:end]
-	if len(value) >= 3 && value[0] != '-' && !isStandIn(value) && !numberBytes.all(value[:min(len(value), 5)]+lastOf(value, 1)) || len(value) > 5 && digits.all(value) {
-		if senseOf(value)&namesPassword == 0 || senseOf(value)&qualifier != 0 {
-			s.add(kind, start, end)
-		}
+	isPort := numberBytes.all(value) && (len(value) <= 5 || !digits.all(value))
+	isLabel := senseOf(value)&(namesPassword|qualifier) == namesPassword
+	if len(value) >= 3 && value[0] != '-' && !isPort && !isLabel && !isStandIn(value) {
+		s.add(kind, start, end)
 	}
 }
 
@@ -106,14 +127,18 @@ func (s *scanner) takePiped(n name) {
 		return
 	}
 	from := max(0, n.start-nearBytes)
-	pipe := strings.LastIndexByte(s.text[from:n.start], '|')
-	echo := strings.LastIndex(s.text[from:from+max(pipe, 0)], "echo ")
+	pipe := strings.IndexByte(s.text[from:n.start], '|')
+	if pipe < 0 {
+		return
+	}
+	pipe = strings.LastIndexByte(s.text[from:n.start], '|')
+	echo := max(strings.LastIndex(s.text[from:from+pipe], "echo "), strings.LastIndex(s.text[from:from+pipe], "printf "))
 	if echo < 0 || strings.Contains(s.text[from+echo:n.start], "\n") {
 		return
 	}
-	at := from + echo + len("echo ")
-	if strings.HasPrefix(s.text[at:], "-n ") {
-		at += len("-n ")
+	at := lowers.end(s.text, from+echo) + 1
+	if hasAnyPrefix(s.text[at:], "-n ", "%s ", "'%s' ", `"%s" `) {
+		at += strings.IndexByte(s.text[at:], ' ') + 1
 	}
 	v := valueAt(s.text[:from+pipe], at)
 	s.addUnlessStandIn(passwordKind, v.start+strings.IndexByte(s.text[v.start:v.end], ':')+1, v.end)

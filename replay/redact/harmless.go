@@ -41,7 +41,7 @@ func labelledAsID(text string, start int) bool {
 	}
 	word := wordBefore(before, digits.start(before, end))
 	found := senseOf(word)
-	if word == "content" {
+	if word == "content" || found&copula != 0 {
 		return senseOf(wordBefore(before, max(0, end-len(word))))&namesID != 0
 	}
 	if found&namesToken != 0 && end >= len(word) {

@@ -68,7 +68,7 @@ func homeAt(text string, start, end int) (from int, name span, sure bool) {
 	if byteAt(text, from-1) == ':' && start-from > 2 {
 		from += 2 // file:///home
 	}
-	return from, name, startsPath(text, from) || isMount(lastOf(text[:from], 64))
+	return from, name, startsPath(text, from) || isMount(lastOf(text[:from], longestMount))
 }
 
 // windowsNameEnd takes in a surname, which is told by the path going on, or the ~1 of a short name.
@@ -95,17 +95,20 @@ var mountBytes = classOf(alphanumeric + `_-./\$`)
 
 // isMount says whether homes may lie under the path that text ends with: a short absolute one, a network share or a diff's a/ and b/.
 func isMount(text string) bool {
-	path := text[mountBytes.start(text, len(text)):]
-	isURL := strings.HasSuffix(text[:len(text)-len(path)], ":") && strings.HasPrefix(path, "//") && !strings.Contains(path, "wsl")
-	parts := strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == '\\' })
+	start := mountBytes.start(text, len(text))
+	path := text[start:]
 	switch {
-	case isURL || len(parts) == 0:
+	case len(path) == longestMount:
 		return false
-	case path == "a" || path == "b", strings.HasPrefix(path, `\\`), strings.Contains(path, "wsl"):
+	case path == "a" || path == "b" || hasAnyPrefix(path, `\\`, "//wsl", "/wsl", `\wsl`) || path == "/System/Volumes/Data":
 		return true
+	case !strings.HasPrefix(path, "/"):
+		return false
 	}
-	return path[0] == '/' && (len(parts[0]) == 1 && len(parts) == 1 || slices.Contains(mounts, parts[0]) && len(parts) <= 2 || path == "/System/Volumes/Data") &&
-		!slices.Contains(parts, "www")
+	top, rest, _ := strings.Cut(path[1:], "/")
+	return len(top) == 1 && rest == "" || slices.Contains(mounts, top) && !strings.Contains(rest, "/") && rest != "www"
 }
+
+const longestMount = 48
 
 var mounts = []string{"mnt", "cygdrive", "var", "usr", "export", "local", "net", "nfs", "afs", "gpfs", "lustre", "data", "data1", "global", "cluster", "host", "Volumes"}

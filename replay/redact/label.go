@@ -54,7 +54,7 @@ func (s *scanner) findLabelled() {
 		if found&signsIn != 0 {
 			s.afterSignIn(start, at)
 		}
-		if found&namesSecret != 0 && start >= s.valueEnd {
+		if found&namesSecret != 0 && start >= max(s.valueEnd, s.nameEnd) {
 			n, isLabel := nameAround(text, start, at, found)
 			if strings.HasSuffix(text[:n.end], "-stdin") {
 				s.takePiped(n)
@@ -164,6 +164,9 @@ func nameAround(text string, start, end int, found sense) (n name, isLabel bool)
 		n.sense &^= ambiguous
 	case followed && !n.constant:
 		n.sense |= ambiguous
+	}
+	if byteAt(text, n.start-1) == ':' && digits.at(text, n.start-2) && byteAt(text, n.end) == ':' {
+		return n, false // a part of an ARN
 	}
 	// In a sentence, "the wrong password" may still have its value beside it.
 	return n, !described && (before&harmless == 0 || n.start == start && found&namesPassword != 0)

@@ -48,9 +48,17 @@ func linkAfter(text string, n name) (at int, how link) {
 	case strings.HasPrefix(rest, "=") && at == closed && !blanks.at(rest, 1):
 		return at + 1, glued
 	case strings.HasPrefix(rest, "="):
-		return skip(1), assigned
+		return onNextLine(text, skip(1)), assigned
 	case strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "::"):
-		return afterColon(text, at+1), assigned
+		return onNextLine(text, afterColon(text, at+1)), assigned
+	case strings.HasPrefix(rest, ">") && closed > n.end && quotes[text[n.end]]:
+		return at + 1, glued
+	case strings.HasPrefix(rest, ")") && closed > n.end:
+		return afterTyping(text, at+1)
+	case strings.HasPrefix(rest, "FOR ") && strings.Contains(rest, "= '"):
+		return at + strings.Index(rest, "= '") + 2, assigned
+	case hasAnyPrefix(rest, "0 ", "5 ", "7 ") && at > closed && n.sense&ambiguous == 0:
+		return skip(1), assigned // a router's configuration says how it is encoded
 	case strings.HasPrefix(rest, "|"):
 		return skip(1), listed
 	case strings.HasPrefix(rest, ",") && closed > n.end, strings.HasPrefix(rest, "(") && at == closed:
@@ -65,6 +73,29 @@ func linkAfter(text string, n name) (at int, how link) {
 		return afterType(text, at), spaced
 	}
 	return at, unlinked
+}
+
+// afterTyping reads a test that types into a field: getByLabel("Password").fill("…").
+func afterTyping(text string, at int) (int, link) {
+	if hasAnyPrefix(text[at:], ".fill(", ".type(", ".sendKeys(", ".send_keys(", ".setValue(") {
+		return at + strings.IndexByte(text[at:], '(') + 1, assigned
+	}
+	return at, unlinked
+}
+
+var lineOpeners = classOf("(|>-\\ \r")
+
+// onNextLine moves on to a value that has the next line to itself, indented.
+func onNextLine(text string, at int) int {
+	end := lineOpeners.end(text, at)
+	if byteAt(text, end) != '\n' || !blanks.at(text, end+1) {
+		return at
+	}
+	start := blanks.end(text, end+1)
+	if v := valueAt(text, start); v.end > v.start && (v.quoted || v.next == v.end) && endsLine(text, v.next) {
+		return start
+	}
+	return at
 }
 
 var tagBytes = classOf(alphanumeric + ":.")

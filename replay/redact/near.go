@@ -13,7 +13,7 @@ var pieceBytes = printableBut("\"'`()[]{}<>,;|=:\\")
 
 // takeNear hides what looks like a secret around a label, where no syntax ties the two.
 func (s *scanner) takeNear(n name) {
-	if n.sense&ambiguous != 0 && (n.end-n.start > len("cookie") || n.constant) {
+	if n.sense&ambiguous != 0 && (n.end-n.start > len("secrets") || n.constant && n.sense&namesPassword != 0) {
 		return
 	}
 	s.takeAfter(n)
@@ -62,6 +62,10 @@ func (s *scanner) takeAfter(n name) {
 			announced = announced || b == ':' || b == '=' || quotes[b]
 			at++
 			continue
+		}
+		if n.sense&ambiguous == 0 && blanks.at(text, at-1) && s.takeGenerated(n, at) {
+			at = s.valueEnd
+			break
 		}
 		end := pieceBytes.end(upTo(text, at+longestValue), at)
 		piece, senses := text[at:end], sense(0)
@@ -124,7 +128,7 @@ func (s *scanner) takePiece(n name, start, end int, announced bool) bool {
 			return false
 		}
 	case g == passwordLike:
-		if !isChosen(piece, n) {
+		if !isChosen(piece, n) || alnums.all(piece) && surprise(piece) < 16 && followsPlaceOrUser(text, start, n) {
 			return false
 		}
 	case !hasRandomPart(piece) || isID(text, start, end) || s.isPublicData(start, end):
@@ -136,6 +140,18 @@ func (s *scanner) takePiece(n name, start, end int, announced bool) bool {
 	}
 	s.add(kind, start, end)
 	return true
+}
+
+// followsPlaceOrUser says whether the word before a piece makes it the name of a host or an account.
+func followsPlaceOrUser(text string, start int, n name) bool {
+	before := lastOf(text[:start], 24)
+	switch strings.ToLower(wordBefore(before, labelGap.start(before, len(before)))) {
+	case "user", "username", "for", "from", "at", "in":
+		return true
+	case "on", "as", "to", "into":
+		return n.sense&namesPassword == 0
+	}
+	return false
 }
 
 // isURLEncoded says whether a piece is better judged once it is decoded.
@@ -154,6 +170,6 @@ func isChosen(piece string, n name) bool {
 	if digits.count(piece) == 0 {
 		return false
 	}
-	wordAndNumber := letters.all(piece[:digits.start(piece, len(piece))]) && (uppers.count(piece) <= 1 || !endsInSize(piece) && digits.count(piece) > 3)
+	wordAndNumber := lowers.count(piece) > 0 && letters.all(piece[:digits.start(piece, len(piece))]) && (uppers.count(piece) <= 1 || !endsInSize(piece) && digits.count(piece) > 3)
 	return wordAndNumber && (n.sense&namesSecret != 0 && n.sense&ambiguous == 0 || digits.count(piece) >= 3 && !isHex(piece)) || surprise(piece) >= 6 && lowers.count(piece) > 0
 }

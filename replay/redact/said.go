@@ -8,9 +8,13 @@ func (s *scanner) takeSaid(n name) {
 	if n.sense&namesPassword == 0 || n.end < s.saidEnd {
 		return
 	}
-	at := n.end
+	// A secret may also be simplicity.
+	at, firm := n.end, n.sense&ambiguous == 0 && !strings.EqualFold(s.text[n.start:n.end], "secret")
 	for words := 0; words < 6 && byteAt(text, at) == ' '; words++ {
 		end := dottedBytes.end(text, at+1)
+		if byteAt(text, end) == '(' {
+			end += strings.IndexByte(text[end:], ')') + 1
+		}
 		word := text[at+1 : end]
 		at, s.saidEnd = end, end
 		if senseOf(word)&copula == 0 && byteAt(text, end) != ':' {
@@ -20,7 +24,7 @@ func (s *scanner) takeSaid(n name) {
 			at++
 		}
 		v := valueAt(s.text, blanks.end(text, at))
-		if content := s.text[v.start:v.end]; len(content) >= 4 && (n.sense&ambiguous == 0 || digits.count(content) > 3) && gradeOf(content) != standIn && isSaid(s.text, v, word, words, hasAnyPrefix(text[n.end:], " for ", " of ", " on ", " to ")) {
+		if content := s.text[v.start:v.end]; len(content) >= 4 && (firm || digits.count(content) > 3 || v.quoted && n.sense&ambiguous == 0) && gradeOf(content) != standIn && isSaid(s.text, v, word, words, hasAnyPrefix(text[n.end:], " for ", " of ", " on ", " to ")) {
 			if !v.quoted {
 				v.end = phraseEnd(s.text, v.end)
 			}
@@ -43,5 +47,8 @@ func isSaid(text string, v value, verb string, words int, namesOwner bool) bool 
 		return verb != "to" || words == 0
 	}
 	ends := v.next > v.end || endsLine(text, phraseEnd(text, v.end)) || hasAnyPrefix(text[v.end:], " and ", " for ", " but ", " (")
+	if strings.Count(content, "-") >= 2 && nameBytes.all(content) && lowers.count(content) > 8 {
+		return ends && words == 0 && sensesIn(content)&(filler|notValue|copula) == 0
+	}
 	return ends && alnums.all(content) && len(content) >= 6 && !isPredicate(content) && (verb == "is" && (words == 0 || namesOwner) || words == 0 && verb != "as") && !endsInSize(content)
 }

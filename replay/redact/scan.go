@@ -42,8 +42,8 @@ type scanner struct {
 	// nested says that the text was decoded from base64, which is not done twice.
 	nested bool
 	// These say how far each sort of check has read.
-	nearEnd                                       struct{ password, token, weak int }
-	backEnd, saidEnd, valueEnd, tableEnd, dataEnd int
+	nearEnd                                                            struct{ password, token, weak int }
+	backEnd, saidEnd, commandEnd, nameEnd, valueEnd, tableEnd, dataEnd int
 }
 
 // pace lets a loop over a long text notice that it has been cancelled.

@@ -99,6 +99,15 @@ func (s *scanner) takeOtherLine(start, end int) {
 	operator := blanks.end(text, nameEnd)
 	switch {
 	case alnums.count(line) == 0 || hasAnyPrefix(line, "#", ";", "[", "@@", "<", "BEGIN", "END", `\ `):
+	case line[0] == '{':
+		for ; at < end; at++ {
+			if v, quoted := literalAt(text, at); quoted {
+				if byteAt(text, blanks.start(text, at)-1) == ':' {
+					s.addFileValue(v.start, v.end)
+				}
+				at = v.next - 1
+			}
+		}
 	case hasAnyPrefix(line, "machine ", "login ", "password ", "account ", "default "):
 		for at < end {
 			from := blanks.end(text, bareBytes.end(text, at))

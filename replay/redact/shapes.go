@@ -89,7 +89,7 @@ func isStandIn(value string) bool {
 		first == '<' && (last == '>' || letters.at(value, 1) && !strings.ContainsAny(value, decimals)),
 		first == '[' && last == ']', first == '{' && last == '}', first == '(' && last == ')',
 		first == '%' && (last == '%' || len(value) <= 3 || value[1] == '('),
-		first == '@' && last == '@', first == '_' && last == '_':
+		first == '!' && letters.all(value[1:]), first == '@' && last == '@', first == '_' && last == '_':
 		return true
 	}
 	for i := range len(value) {

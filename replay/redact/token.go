@@ -61,7 +61,7 @@ func isNotation(chunk string) bool {
 	switch {
 	case sign == 0 && nameBytes.all(after):
 		return true
-	case chunk[sign] == '!' && len(after) == 1 && lowers.all(after):
+	case chunk[sign] == '!' && (len(after) == 1 && lowers.all(after) || uppers.at(after, 0) && len(after) <= 4 && digits.all(after[1:])):
 		return true
 	case !nameBytes.all(after):
 		return false
@@ -88,7 +88,7 @@ func isArithmetic(chunk string) bool {
 		return true
 	case after == "":
 		return false
-	case uppers[chunk[0]] && sign > 4 && uppers.count(before) == 1 && digits.all(after):
+	case uppers[chunk[0]] && sign > 4 && uppers.count(before) == 1 && digits.at(after, 0) && (digits.all(after) || digits.count(before) > 1):
 		return len(after) < 3 && digits.count(before) < 2
 	}
 	return len(chunk) < 12 || passwordSigns.count(chunk) > 3 || surprise(chunk) < 14

@@ -38,17 +38,17 @@ var vocabulary = index(map[sense]string{
 	namesPassword: `password passwords passwd passphrase passcode passw pswd psw pword pwd pw pass psk secret pin mnemonic
 		passwort kennwort wachtwoord contrasena senha haslo heslo sifre parola losenord passord adgangskode salasana jelszo lozinka sandi`,
 	namesToken: `token apikey key keys secrets credential credentials creds cred auth authorization bearer cookie salt pepper pat jwt
-		hmac totp sig signature sessionid sessid jsessionid phpsessid sid community clave chave cle jeton geheimnis schluessel`,
+		appid hmac totp sig signature sessionid sessid jsessionid phpsessid sid community clave chave cle jeton geheimnis schluessel`,
 	namesService: `abuseipdb adobe airtable algolia asana bitly circleci cloudflare contentful coinbase datadog deepgram dropbox elevenlabs
 		facebook fastly finicity gitea gumroad heroku honeycomb hubspot intercom kraken kucoin launchdarkly mailchimp mailgun meraki
 		messagebird netlify okta opsgenie pagerduty plaid postmark rapidapi sendbird snyk sonar squarespace sumologic travis twilio
 		twitch virustotal vultr wandb zendesk zoho openweather openweathermap`,
-	ambiguous: `pass pin key keys sig signature sid community salt pepper pat auth cookie secrets parola cle`,
+	ambiguous: `pass pin key keys appid sig signature sid community salt pepper pat auth cookie secrets parola cle`,
 	qualifier: `api access secret private priv signing sign encryption encrypt enc crypto master license licence auth app application client
 		service account admin root db database user smtp mail ftp ssh sql mysql pg redis wifi session ssl tls jwt hmac aes deploy webhook shared
 		subscription stream recovery activation product consumer sdk write store basic become unseal`,
 	harmless: `public pub publishable site sort cache primary foreign partition idempotency page next continuation cancellation
-		input output label eos bos pad unk sep cls mask max min num hashed hash has is show hide forgot invalid wrong design host`,
+		recv input output label eos bos pad unk sep cls mask max min num hashed hash has is show hide forgot invalid wrong design host`,
 	aboutLabel: `file files path dir url uri endpoint name names id ids type kind length len min max size count limit policy pattern regex rule
 		rules field label input prompt placeholder hint error message msg text title hash hashed digest algorithm method mode format
 		expiry expires expiration ttl lifetime timeout age reset required enabled strength header prefix stdin env var ref arn provider manager
@@ -57,7 +57,7 @@ var vocabulary = index(map[sense]string{
 	signsIn: `login logon signin username user admin root connect connection authenticate sign ssh ftp sftp smtp wifi vpn mysql mysqldump
 		mysqladmin mariadb mongo mongosh mongodump mongorestore redis valkey sqlcmd bcp sqlplus sshpass htpasswd chpasswd sudo ldapsearch
 		ldapadd ldapmodify ldapwhoami smbclient mosquitto rabbitmqctl snmpwalk snmpget ipmitool zip unzip unrar curl wget lftp cqlsh
-		secure bcrypt crypt hashpw encrypt decrypt usuario benutzer utilisateur`,
+		openssl minio secure bcrypt crypt hashpw encrypt decrypt usuario benutzer utilisateur`,
 	namesID: `id ids uuid guid ulid cuid nanoid hash sha checksum digest integrity etag commit revision rev fingerprint thumbprint nonce
 		encrypted cursor trace span request boundary slug address public pub pubkey version build run job tx txid cid uid ref`,
 	scheme: `bearer basic token bot apikey pass`,

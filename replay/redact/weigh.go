@@ -70,9 +70,11 @@ func (s *scanner) acceptsBare(n name, v value, g grade, how link) bool {
 	case listed:
 		return g == numbered && endsLine(text, v.next)
 	case glued:
-		return n.constant || g == numbered || next != ',' && next != ')' && (next != '<' || !uppers[content[0]] || n.sense&ambiguous == 0)
+		return n.constant || g == numbered || next == ',' && alnums.at(text, v.end+1) || next != ',' && next != ')' && (next != '<' || !uppers[content[0]] || n.sense&ambiguous == 0)
 	default:
 		ends := endsLine(text, phraseEnd(text, v.end)) || next == '.' && endsLine(text, v.end+1) && !isPredicate(content)
+		// In YAML's braces, where a variable of a program would seldom be one long word.
+		ends = ends || (next == ',' || next == '}') && len(content) > 6 && lowers.all(content) && !isPredicate(content) && !endsLine(text, v.end+1)
 		return ends && (n.constant || !strings.HasSuffix(content, "ed")) || g == numbered && alnums.all(content) && len(content) > 6
 	}
 }
@@ -84,6 +86,9 @@ func isReference(n name, v value, content string, how link) bool {
 	case lowers.count(content) == 0 && digits.count(content) == 0 && (strings.Contains(content, "_") || senses&namesSecret != 0):
 		return true
 	case v.quoted:
+		if _, found := foreignLabel(content, letters.end(content, 0)); found != 0 {
+			return true
+		}
 		// "password": "Password" is a caption, and PASSWORD = "password" a field's name.
 		return senses&namesSecret != 0 && (letters.all(content) && wordEnd(content, 0) == len(content) || senses&(aboutLabel|filler) != 0)
 	case how == glued && n.constant:
