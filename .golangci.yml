@@ -1,6 +1,9 @@
 version: "2"
 linters:
   enable: [bodyclose, copyloopvar, errorlint, gocritic, ineffassign, misspell, nilerr, revive, unconvert, unparam, usestdlibvars]
+  settings:
+    misspell:
+      ignore-rules: [mosquitto]
   exclusions:
     generated: strict
     presets: [std-error-handling]

@@ -45,7 +45,8 @@ func Take(t *replay.Transcript, s Selection) (*replay.Transcript, Report, error)
 	}
 	c := newCut(s, t, t.Play(), pin)
 	if !s.Turns.every() && len(pin.turns) == 0 && !slices.Contains(c.inRange, true) {
-		return nil, Report{}, fmt.Errorf("there is no turn %d: the session has %s", s.Turns.First, english.Plural(c.played.Summary.Turns, "turn", ""))
+		turns := english.Plural(c.played.Summary.Turns, "turn", "")
+		return nil, Report{}, fmt.Errorf("there is no turn %d: the session has %s", s.Turns.First, turns)
 	}
 	selected := c.transcript()
 	if s != Everything {

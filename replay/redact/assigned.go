@@ -35,7 +35,7 @@ func (s *scanner) takeAssigned(n name, at int, how link) bool {
 	if len(content) < 3 || !v.quoted && (content[0] == '-' || how != glued && isCode(text[v.start:v.next])) {
 		return false
 	}
-	if end := phraseEnd(text, v.end); end > v.end && !v.quoted && how >= assigned && n.sense&(namesPassword|ambiguous) == namesPassword &&
+	if end := phraseEnd(text, v.end); end > v.end && !v.quoted && how >= assigned && n.isPassword() &&
 		lowers.all(content) && senseOf(content)&filler == 0 {
 		s.add(passwordKind, v.start, end)
 		return true
@@ -53,10 +53,12 @@ func (s *scanner) takeAssigned(n name, at int, how link) bool {
 	case g == standIn:
 		return how >= assigned
 	case v.quoted && strings.Contains(content, " "):
-		if n.needs() > plainWords || isMessage(content) || n.sense&namesPassword == 0 && (how < assigned || sensesIn(content)&namesToken != 0) {
+		describesToken := n.sense&namesPassword == 0 && (how < assigned || sensesIn(content)&namesToken != 0)
+		if n.sense&ambiguous != 0 || describesToken || isMessage(content) {
 			return false
 		}
-	case n.sense&namesPassword == 0 && strings.Contains(strings.TrimRight(content, "="), "=") && g < random, startsPair(content, 0) && n.sense&ambiguous != 0:
+	case n.sense&namesPassword == 0 && strings.Contains(strings.TrimRight(content, "="), "=") && g < random,
+		startsPair(content, 0) && n.sense&ambiguous != 0:
 		return false // a cookie, whose own value is judged
 	case !s.accepts(n, v, g, how):
 		return false
@@ -93,9 +95,11 @@ func isDollarWord(value string) bool {
 	return value[0] == '$' && lowers[value[1]] && alnums.all(value[1:]) && uppers.count(value) > 0
 }
 
+var wrappers = []string{"[]byte(", "Buffer.from(", "String::from(", "Some(", "SecretStr(", "<![CDATA[", "<<", "Field(default=", "Field("}
+
 // unwrapped passes over what holds a literal, as in []byte("…") and **…**.
 func unwrapped(text string, at int) int {
-	for _, wrapper := range [...]string{"[]byte(", "Buffer.from(", "String::from(", "Some(", "SecretStr(", "<![CDATA[", "<<"} {
+	for _, wrapper := range wrappers {
 		if strings.HasPrefix(text[at:], wrapper) {
 			return at + len(wrapper)
 		}

@@ -28,7 +28,8 @@ func (s *scanner) takeBase64(start, end int) bool {
 	inner := scanner{pace: pace{cancelled: s.cancelled}, text: strings.TrimSpace(string(decoded)), nested: true}
 	inner.findAll(prose)
 	user, password, isPair := strings.Cut(inner.text, ":")
-	if isPair && pathBytes.all(user) && bareBytes.all(password) && len(password) >= 4 && !strings.Contains(password, "/") && !digits.all(password) {
+	isPassword := bareBytes.all(password) && len(password) >= 4 && !strings.Contains(password, "/") && !digits.all(password)
+	if isPair && pathBytes.all(user) && isPassword {
 		inner.add(passwordKind, len(user)+1, len(inner.text))
 	} else if bareBytes.all(inner.text) && (gradeOf(inner.text) >= passwordLike || s.inKubernetesSecret(start)) {
 		inner.add(passwordKind, 0, len(inner.text))

@@ -52,9 +52,9 @@ func (s *scanner) takeFlags(command, flag string, at int) {
 			return
 		case argument[0] != '-':
 		case slices.Contains(userFlags, argument) && argument != flag:
-			if i := strings.IndexAny(text[next.start:next.end], ":%,"); i >= 0 {
-				s.addUnlessStandIn(passwordKind, next.start+i+1, next.end)
-			}
+			s.takeAfterUser(next)
+		case flag == "" && hasAnyPrefix(argument, "-u", "--user="):
+			s.takeAfterUser(v)
 		case argument == flag && !gluedOnly:
 			s.addUnlessStandIn(passwordKind, next.start, next.end)
 		case flag != "" && strings.HasPrefix(argument, flag) && (gluedOnly || gradeOf(argument[2:]) > plainWords):
@@ -64,6 +64,12 @@ func (s *scanner) takeFlags(command, flag string, at int) {
 		if at = v.next; namesCommand(argument) {
 			return
 		}
+	}
+}
+
+func (s *scanner) takeAfterUser(v value) {
+	if i := strings.IndexAny(s.text[v.start:v.end], ":%,"); i >= 0 {
+		s.addUnlessStandIn(passwordKind, v.start+i+1, v.end)
 	}
 }
 
@@ -90,56 +96,4 @@ func (s *scanner) addUnlessStandIn(kind string, start, end int) {
 	if len(value) >= 3 && value[0] != '-' && !isPort && !isLabel && !isStandIn(value) {
 		s.add(kind, start, end)
 	}
-}
-
-// takeSecondArgument reads login("ana", "…") and auth=("ana", "…"): the last of two literals in a row.
-func (s *scanner) takeSecondArgument(n name) {
-	text := upTo(s.text, n.end+nearBytes*2)
-	at := n.end
-	if strings.HasPrefix(text[at:], "=") {
-		at++
-	}
-	if byteAt(text, at) != '(' || n.sense&namesSecret == 0 && !slices.Contains(signInCalls, strings.ToLower(text[n.start:n.end])) {
-		return
-	}
-	var previous value
-	for range 4 {
-		at = blanks.end(text, at+1)
-		v, quoted := literalAt(text, at)
-		if !quoted {
-			v.next = dottedBytes.end(text, at)
-		}
-		if at = v.next; byteAt(text, at) != ',' {
-			if content := text[v.start:v.end]; quoted && previous.quoted && !strings.Contains(content, " ") {
-				s.addUnlessStandIn(passwordKind, v.start, v.end)
-			}
-			return
-		}
-		previous = v
-	}
-}
-
-var signInCalls = []string{"login", "logon", "signin", "authenticate", "connection"}
-
-// takePiped reads the password that echo hands to a command on its standard input.
-func (s *scanner) takePiped(n name) {
-	if s.text[n.start:n.end] == "sudo" && !strings.HasPrefix(s.text[n.end:], " -S") {
-		return
-	}
-	from := max(0, n.start-nearBytes)
-	pipe := strings.IndexByte(s.text[from:n.start], '|')
-	if pipe < 0 {
-		return
-	}
-	pipe = strings.LastIndexByte(s.text[from:n.start], '|')
-	echo := max(strings.LastIndex(s.text[from:from+pipe], "echo "), strings.LastIndex(s.text[from:from+pipe], "printf "))
-	if echo < 0 || strings.Contains(s.text[from+echo:n.start], "\n") {
-		return
-	}
-	at := lowers.end(s.text, from+echo) + 1
-	if hasAnyPrefix(s.text[at:], "-n ", "%s ", "'%s' ", `"%s" `) {
-		at += strings.IndexByte(s.text[at:], ' ') + 1
-	}
-	v := valueAt(s.text[:from+pipe], at)
-	s.addUnlessStandIn(passwordKind, v.start+strings.IndexByte(s.text[v.start:v.end], ':')+1, v.end)
 }

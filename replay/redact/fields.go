@@ -92,9 +92,10 @@ func (w *walker) mark(first int, text *string, n nature) {
 
 // outputOf says what a call's output is.
 func outputOf(tool *replay.Tool) nature {
-	prints := tool.Kind == replay.ToolRun && hasAnyPrefix(tool.Target, "cat ", "head ", "tail ", "type ") && !strings.ContainsAny(tool.Target, ";&|<>")
+	prints := hasAnyPrefix(tool.Target, "cat ", "head ", "tail ", "type ") && !strings.ContainsAny(tool.Target, ";&|<>")
+	lastArgument := tool.Target[strings.LastIndex(tool.Target, " ")+1:]
 	switch {
-	case tool.Kind == replay.ToolRead && isSecretsFile(tool.Target), prints && isSecretsFile(tool.Target[strings.LastIndex(tool.Target, " ")+1:]):
+	case tool.Kind == replay.ToolRead && isSecretsFile(tool.Target), prints && isSecretsFile(lastArgument):
 		return secretsFile
 	case namesSecretsFile(tool.Target):
 		return secretsOutput

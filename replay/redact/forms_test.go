@@ -82,3 +82,18 @@ func holdsPartOfSecret(text, marked string) bool {
 	}
 	return false
 }
+
+func TestRandomTokensNeedNoLabel(t *testing.T) {
+	m := newMaker()
+	for length, least := range map[int]int{14: 900, 20: 980, 32: 995} {
+		hidden := 0
+		for range 1000 {
+			if got := sharedAs(t, "prompt", "try "+m.of(alnum, length)); got == "try [REDACTED]" {
+				hidden++
+			}
+		}
+		if t.Logf("%d of 1000 tokens of %d characters are hidden", hidden, length); hidden < least {
+			t.Errorf("want %d", least)
+		}
+	}
+}

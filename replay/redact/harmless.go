@@ -24,10 +24,12 @@ func isID(text string, start, end int) bool {
 		return true
 	case len(token) == 26 && token[0] == '0' && lowers.count(token) == 0, len(token) == 25 && token[0] == 'c' && uppers.count(token) == 0:
 		return true // a ULID or a CUID
-	case hasAnyPrefix(token, "_Z", "__Z", "sha1-", "sha256-", "sha384-", "sha512-", "pk_live_", "pk_test_", "bafy", "bc1", "age1"), len(token) == 46 && strings.HasPrefix(token, "Qm"):
+	case hasAnyPrefix(token, "_Z", "__Z", "sha1-", "sha256-", "sha384-", "sha512-", "pk_live_", "pk_test_", "bafy", "bc1", "age1"),
+		len(token) == 46 && strings.HasPrefix(token, "Qm"):
 		return true
 	}
-	return isFileName(text[start:dottedBytes.end(upTo(text, end+16), end)]) || strings.HasSuffix(text[:start], "tmp.") || labelledAsID(text, start)
+	isFile := isFileName(text[start:dottedBytes.end(upTo(text, end+16), end)]) || strings.HasSuffix(text[:start], "tmp.")
+	return isFile || labelledAsID(text, start)
 }
 
 var labelGap = classOf(" \t\"'`:=*(#")
@@ -51,10 +53,12 @@ func labelledAsID(text string, start int) bool {
 	return found&namesID != 0
 }
 
+var extensionBytes = classOf(lowerLetters + decimals)
+
 func isFileName(text string) bool {
 	text = strings.TrimRight(text, ".")
 	extension := text[strings.LastIndexByte(text, '.')+1:]
-	return len(extension) < len(text) && len(extension) <= 5 && lowers.at(extension, 0) && uppers.count(extension) == 0 && alnums.all(extension)
+	return len(extension) < len(text) && len(extension) <= 5 && lowers.at(extension, 0) && extensionBytes.all(extension)
 }
 
 // isBase64Run tells base64 with slashes in it from a path.
@@ -69,19 +73,22 @@ func isBase64Run(text string, start, end int) bool {
 			words++
 		}
 	}
-	return len(token) >= 20 && words <= len(token)/40 && (words == 0 || token[0] != '/') && uppers.count(token) > len(token)/8
+	return len(token) >= 20 && words <= len(token)/56 && (words == 0 || token[0] != '/') && uppers.count(token) > len(token)/8
 }
 
 // longestKey is beyond any key with no label. Longer base64 is a file.
 const longestKey = 1024
 
+// publicStarts is how SSH public keys, images, PDF files, WebAssembly and fonts start in base64.
+var publicStarts = strings.Fields("AAAAB3Nza AAAAC3Nza AAAAE2Vj iVBORw0K /9j/ R0lGOD UklGR JVBERi AGFzbQ d09G")
+
 // isPublicData knows pictures, certificates and public keys, and the later lines of those.
 func (s *scanner) isPublicData(start, end int) bool {
 	before := lastOf(s.text[:start], 48)
 	continues := s.dataEnd > 0 && start-s.dataEnd <= 12 && strings.Contains(s.text[min(s.dataEnd, start):start], "\n")
-	if continues || end-start > longestKey || strings.HasSuffix(before, "base64,") ||
-		hasAnyPrefix(s.text[start:end], "AAAAB3Nza", "AAAAC3Nza", "AAAAE2Vj", "iVBORw0K", "/9j/", "R0lGOD", "UklGR", "JVBERi", "AGFzbQ", "d09G") ||
-		strings.Contains(before, "-----") && !strings.Contains(before, "PRIVATE") && !strings.Contains(before, "END") && strings.Contains(before, "BEGIN") {
+	opensPublicBlock := strings.Contains(before, "-----BEGIN") && !strings.Contains(before, "PRIVATE")
+	isFile := end-start > longestKey || strings.HasSuffix(before, "base64,")
+	if continues || opensPublicBlock || isFile || hasAnyPrefix(s.text[start:end], publicStarts...) {
 		s.dataEnd = end
 		return true
 	}

@@ -38,7 +38,8 @@ type hider struct {
 }
 
 func newHider(ctx context.Context, shared, rest []field, o Options) (*hider, error) {
-	h := &hider{subjects: []subject{{kind: HomeKind, text: homeMark}}, found: map[source][]span{}, homes: newHomes(o.Home), words: &wordMatcher{}}
+	h := &hider{found: map[source][]span{}, homes: newHomes(o.Home), words: &wordMatcher{}}
+	h.subjects = []subject{homeSubject: {kind: HomeKind, text: homeMark}}
 	for _, word := range o.Hide {
 		word = strings.TrimSpace(word)
 		if word != "" && !slices.ContainsFunc(h.subjects[1:], func(s subject) bool { return s.text == word }) {
@@ -92,7 +93,8 @@ func (h *hider) learn(sources []source, hits [][]hit, ids map[string]bool, show 
 			n, listed := positions[text]
 			if !listed {
 				n, positions[text] = len(h.subjects), len(h.subjects)
-				h.subjects = append(h.subjects, subject{kind: found.kind, text: text, shown: h.showsAny && shown[idOf(text)], multiline: found.whole != ""})
+				isShown := h.showsAny && shown[idOf(text)]
+				h.subjects = append(h.subjects, subject{kind: found.kind, text: text, shown: isShown, multiline: found.whole != ""})
 			}
 			s := &h.subjects[n]
 			if found.whole != "" {

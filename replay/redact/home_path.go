@@ -111,4 +111,4 @@ func isMount(text string) bool {
 
 const longestMount = 48
 
-var mounts = []string{"mnt", "cygdrive", "var", "usr", "export", "local", "net", "nfs", "afs", "gpfs", "lustre", "data", "data1", "global", "cluster", "host", "Volumes"}
+var mounts = strings.Fields("mnt cygdrive var usr export local net nfs afs gpfs lustre data data1 global cluster host Volumes")

@@ -38,7 +38,8 @@ type group struct {
 
 func newKnownSecrets(spellings []spelling) *knownSecrets {
 	size := max(16, min(26, 5+bits.Len(uint(len(spellings)))))
-	k := &knownSecrets{spellings: spellings, groups: make(map[uint32]*group, len(spellings)), filter: make([]uint64, 1<<size/64), shift: 32 - size}
+	k := &knownSecrets{spellings: spellings, groups: make(map[uint32]*group, len(spellings))}
+	k.filter, k.shift = make([]uint64, 1<<size/64), 32-size
 	spare := make([]group, len(spellings))
 	for i := range spellings {
 		start := startOf(spellings[i].text)

@@ -2,7 +2,6 @@ package redact
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -14,22 +13,14 @@ type name struct {
 	flag, constant bool
 }
 
+// isPassword says that the name can mean nothing else.
+func (n name) isPassword() bool { return n.sense&(namesPassword|ambiguous) == namesPassword }
+
 func (n name) kind() string {
 	if n.sense&namesPassword != 0 {
 		return passwordKind
 	}
 	return tokenKind
-}
-
-// needs is the least grade that a value must have when it is plainly assigned to the name.
-func (n name) needs() grade {
-	switch {
-	case n.sense&ambiguous != 0 && n.sense&namesPassword == 0:
-		return hexadecimal
-	case n.sense&ambiguous != 0:
-		return numbered
-	}
-	return plainWords
 }
 
 // findLabelled finds values by the words before them.
@@ -72,6 +63,9 @@ func labelSense(text string, start, end int) sense {
 	if (word == "BY" || word == "by") && isIdentifiedBy(lastOf(text[:start], 96)) {
 		return namesPassword
 	}
+	if word == "PIN" {
+		return namesPassword // in lower case it is mostly a verb
+	}
 	if found := senseOf(word); found != 0 || len(word) < 4 {
 		return found
 	}
@@ -86,7 +80,7 @@ func labelSense(text string, start, end int) sense {
 			return namesToken
 		}
 	case 's', 'w':
-		if endsIn("pw") || endsIn("pass") && !endsIn("bypass") && !endsIn("compass") && !endsIn("rpass") && !endsIn("wpass") && !endsIn("hpass") {
+		if endsIn("pw") || endsIn("pass") {
 			return namesPassword
 		}
 	case 'y', 'h':
@@ -95,7 +89,7 @@ func labelSense(text string, start, end int) sense {
 		}
 	case 'e':
 		before := wordBefore(text, start)
-		if endsIn("passe") && (before == "de" || before == "De") || endsIn("phrase") && (before == "seed" || senseOf(before)&qualifier != 0) {
+		if endsIn("passe") && strings.EqualFold(before, "de") || endsIn("phrase") && (before == "seed" || senseOf(before)&qualifier != 0) {
 			return namesPassword
 		}
 	}
@@ -106,34 +100,6 @@ func labelSense(text string, start, end int) sense {
 func isIdentifiedBy(text string) bool {
 	return strings.Contains(lastOf(text, 48), "IDENTIFIED ") ||
 		strings.Contains(lastOf(text, 48), "identified ") && (strings.Contains(text, "user ") || strings.Contains(text, "grant "))
-}
-
-// foreignLabels are the labels that are not all ASCII, from their first such letter on, in lower case.
-var foreignLabels = func() map[rune][]string {
-	byFirst := map[rune][]string{}
-	const labels = `пароль|пароля|паролем|токен|ключ|секрет|密码|密碼|口令|密钥|秘钥|金鑰|令牌|パスワード|暗証番号|トークン|비밀번호|암호|토큰|` +
-		`şifre|ña|ło|ösenord|ật khẩu|κωδικός|סיסמה|كلمة المرور|كلمة السر|رمز عبور|पासवर्ड|รหัสผ่าน`
-	for word := range strings.SplitSeq(labels, "|") {
-		first, size := utf8.DecodeRuneInString(word)
-		for _, r := range []rune{first, unicode.ToUpper(first)} {
-			byFirst[r] = append(byFirst[r], word[size:])
-		}
-	}
-	return byFirst
-}()
-
-// stems are what must come before the labels that start in ASCII.
-var stems = map[rune]string{'ñ': "contrase", 'ł': "has", 'ö': "l", 'ậ': "m"}
-
-func foreignLabel(text string, at int) (end int, found sense) {
-	r, size := utf8.DecodeRuneInString(text[at:])
-	for _, rest := range foreignLabels[r] {
-		stem := stems[r]
-		if strings.EqualFold(upTo(text[at+size:], len(rest)), rest) && strings.EqualFold(lastOf(text[:at], len(stem)), stem) {
-			return at + size + len(rest), namesPassword
-		}
-	}
-	return at + size, 0
 }
 
 // nameAround reads the whole name that a label is part of. The last label in it decides its sense.
@@ -157,12 +123,12 @@ func nameAround(text string, start, end int, found sense) (n name, isLabel bool)
 		}
 		previous = senseOf(word)
 	}
-	whole := text[n.start:n.end]
+	whole, word := text[n.start:n.end], text[start:end]
 	n.sense, n.flag, n.constant = found, whole[0] == '-', lowers.count(whole) == 0 && uppers.count(whole) > 0
 	switch {
-	case before&qualifier != 0, found&namesPassword != 0 && n.start < start && n.constant:
+	case before&qualifier != 0, found&namesPassword != 0 && n.start < start && n.constant && word != "PIN":
 		n.sense &^= ambiguous
-	case followed && !n.constant:
+	case followed && !n.constant, word == "PIN" && n.end-n.start > len(word):
 		n.sense |= ambiguous
 	}
 	if byteAt(text, n.start-1) == ':' && digits.at(text, n.start-2) && byteAt(text, n.end) == ':' {

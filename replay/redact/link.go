@@ -49,16 +49,22 @@ func linkAfter(text string, n name) (at int, how link) {
 		return at + 1, glued
 	case strings.HasPrefix(rest, "="):
 		return onNextLine(text, skip(1)), assigned
+	case strings.HasPrefix(rest, ":") && at == n.end && alnums.at(rest, 1):
+		return at + 1, glued
 	case strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "::"):
 		return onNextLine(text, afterColon(text, at+1)), assigned
 	case strings.HasPrefix(rest, ">") && closed > n.end && quotes[text[n.end]]:
 		return at + 1, glued
 	case strings.HasPrefix(rest, ")") && closed > n.end:
-		return afterTyping(text, at+1)
+		return afterCall(text, at+1)
 	case strings.HasPrefix(rest, "FOR ") && strings.Contains(rest, "= '"):
 		return at + strings.Index(rest, "= '") + 2, assigned
 	case hasAnyPrefix(rest, "0 ", "5 ", "7 ") && at > closed && n.sense&ambiguous == 0:
 		return skip(1), assigned // a router's configuration says how it is encoded
+	case strings.HasPrefix(rest, `{"`) && at == n.end:
+		return at + 1, assigned
+	case closed == n.end+1 && at == closed+1 && quotes[text[n.end]] && quotes.at(text, at):
+		return at, spaced
 	case strings.HasPrefix(rest, "|"):
 		return skip(1), listed
 	case strings.HasPrefix(rest, ",") && closed > n.end, strings.HasPrefix(rest, "(") && at == closed:
@@ -75,10 +81,13 @@ func linkAfter(text string, n name) (at int, how link) {
 	return at, unlinked
 }
 
-// afterTyping reads a test that types into a field: getByLabel("Password").fill("…").
-func afterTyping(text string, at int) (int, link) {
+// afterCall reads a test that types into a field, getByLabel("Password").fill("…"), or a fallback: getenv("PASSWORD") or "…".
+func afterCall(text string, at int) (int, link) {
 	if hasAnyPrefix(text[at:], ".fill(", ".type(", ".sendKeys(", ".send_keys(", ".setValue(") {
 		return at + strings.IndexByte(text[at:], '(') + 1, assigned
+	}
+	if hasAnyPrefix(text[at:], " { ", " or ", " || ", " ?? ", " ?: ") {
+		return blanks.end(text, bareBytes.end(text, at+1)), listed
 	}
 	return at, unlinked
 }
@@ -109,13 +118,17 @@ func afterColon(text string, at int) int {
 	if strings.HasPrefix(text[at:], "**") && !strings.HasPrefix(text[at:], "***") {
 		at += 2
 	}
-	return afterType(text, blanks.end(text, at))
+	at = blanks.end(text, at)
+	if anchor := nameBytes.end(text, at+1); byteAt(text, at) == '&' && byteAt(text, anchor) == ' ' && byteAt(text, anchor+1) != '=' {
+		return anchor + 1
+	}
+	return afterType(text, at)
 }
 
 // afterType passes over the type in `password: str = "…"`.
 func afterType(text string, at int) int {
 	end := typeBytes.end(upTo(text, at+24), at)
-	if end > at && text[end-1] == ' ' && strings.HasPrefix(text[end:], "= ") && quotes.at(text, end+2) {
+	if end > at && text[end-1] == ' ' && hasAnyPrefix(text[end:], `= "`, "= '", "= `", "= Field(") {
 		return end + 2
 	}
 	return at
@@ -131,7 +144,9 @@ func pairedValue(text string, at int) (int, bool) {
 	}
 	at = pairGap.end(text, at)
 	end := letters.end(text, at)
-	if word := text[at:end]; at == start || !strings.EqualFold(word, "value") && (word != "string" || text[at-1] != '<') {
+	word := text[at:end]
+	namesValue := strings.EqualFold(lastOf(word, 5), "value") || word == "default" || word == "string" && byteAt(text, at-1) == '<'
+	if at == start || !namesValue {
 		return 0, false
 	}
 	if quotes.at(text, end) {

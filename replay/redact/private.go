@@ -96,7 +96,8 @@ func isEmail(mailbox, domain string) bool {
 
 func isInternalHost(name string) bool {
 	dot := strings.LastIndexByte(name, '.')
-	if name[0] == '.' || uppers.count(name) > 0 && !strings.HasSuffix(name, ".local") || strings.Contains(name, "_") || name == "host.docker.internal" {
+	isCode := strings.Contains(name, "_") || uppers.count(name) > 0 && !strings.HasSuffix(name, ".local")
+	if name[0] == '.' || isCode || name == "host.docker.internal" {
 		return false
 	}
 	switch name[dot+1:] {

@@ -24,7 +24,11 @@ func (s *scanner) takeSaid(n name) {
 			at++
 		}
 		v := valueAt(s.text, blanks.end(text, at))
-		if content := s.text[v.start:v.end]; len(content) >= 4 && (firm || digits.count(content) > 3 || v.quoted && n.sense&ambiguous == 0) && gradeOf(content) != standIn && isSaid(s.text, v, word, words, hasAnyPrefix(text[n.end:], " for ", " of ", " on ", " to ")) {
+		content := s.text[v.start:v.end]
+		if len(content) < 4 || !firm && digits.count(content) <= 3 && (!v.quoted || n.sense&ambiguous != 0) || gradeOf(content) == standIn {
+			continue
+		}
+		if isSaid(s.text, v, word, words, hasAnyPrefix(text[n.end:], " for ", " of ", " on ", " to ")) {
 			if !v.quoted {
 				v.end = phraseEnd(s.text, v.end)
 			}
@@ -50,5 +54,6 @@ func isSaid(text string, v value, verb string, words int, namesOwner bool) bool 
 	if strings.Count(content, "-") >= 2 && nameBytes.all(content) && lowers.count(content) > 8 {
 		return ends && words == 0 && sensesIn(content)&(filler|notValue|copula) == 0
 	}
-	return ends && alnums.all(content) && len(content) >= 6 && !isPredicate(content) && (verb == "is" && (words == 0 || namesOwner) || words == 0 && verb != "as") && !endsInSize(content)
+	speaksOfLabel := words == 0 && verb != "as" || verb == "is" && namesOwner
+	return ends && speaksOfLabel && alnums.all(content) && len(content) >= 6 && !isPredicate(content) && !endsInSize(content)
 }

@@ -15,13 +15,15 @@ func isSecretsFile(path string) bool {
 	case "env":
 		return stem != "process" && !strings.HasSuffix(stem, ".meta")
 	case "", "json", "yml", "yaml", "toml", "ini", "txt", "conf", "properties", "tfvars":
-		if secretsFiles[strings.TrimLeft(stem, "._")] && (extension != "" || base[0] == '.' || base[0] == '_' || base != path || strings.HasPrefix(base, "id_")) {
+		// On its own, "token" is a word.
+		isFile := extension != "" || base != path || hasAnyPrefix(base, ".", "_", "id_")
+		if isFile && secretsFiles[strings.TrimLeft(stem, "._")] {
 			return true
 		}
 	case "js", "ts", "mjs", "py", "go", "md":
 		return false
 	}
-	return base == ".env" || base == ".envrc" || base == ".dev.vars" || hasAnyPrefix(base, ".env.", ".env-", ".env_") || strings.HasPrefix(base, ".secrets.")
+	return base == ".env" || hasAnyPrefix(base, ".env.", ".env-", ".env_", ".envrc", ".dev.vars", ".secrets.")
 }
 
 var secretsFiles = map[string]bool{

@@ -89,7 +89,7 @@ func isStandIn(value string) bool {
 		first == '<' && (last == '>' || letters.at(value, 1) && !strings.ContainsAny(value, decimals)),
 		first == '[' && last == ']', first == '{' && last == '}', first == '(' && last == ')',
 		first == '%' && (last == '%' || len(value) <= 3 || value[1] == '('),
-		first == '!' && letters.all(value[1:]), first == '@' && last == '@', first == '_' && last == '_':
+		first == '!' && letters.all(value[1:]), first == '@' && last == '@', first == '_' && last == '_' && digits.count(value) == 0:
 		return true
 	}
 	for i := range len(value) {
@@ -116,7 +116,8 @@ func isPath(value string) bool {
 	if hasAnyPrefix(value, "~/", "./", "../") || letters[value[0]] && strings.HasPrefix(value[1:], `:\`) {
 		return true
 	}
-	return strings.Contains(value, "/") && pathBytes.all(value) && (value[0] == '/' || strings.Contains(lastOf(value, 6), ".")) && !looksRandom(value)
+	rootedOrFile := value[0] == '/' || strings.Contains(lastOf(value, 6), ".")
+	return rootedOrFile && strings.Contains(value, "/") && pathBytes.all(value) && !looksRandom(value)
 }
 
 // isOrdinary says whether a value is likely to occur in text that has nothing to do with it.

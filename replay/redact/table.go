@@ -89,7 +89,8 @@ func (s *scanner) takeCell(n name, cell value) {
 		return
 	}
 	g := gradeOf(content)
-	if g >= hexadecimal || g > standIn && n.sense&namesPassword != 0 && !isPredicate(content) && (g == numbered || sensesIn(content)&namesSecret == 0) {
+	isWord := g == numbered || g == plainWords && !isPredicate(content) && sensesIn(content)&namesSecret == 0
+	if g >= hexadecimal || isWord && n.isPassword() {
 		s.add(n.kind(), cell.start, cell.end)
 	}
 }

@@ -25,80 +25,6 @@ func (s *scanner) findTokens(vendorsOnly bool) {
 	}
 }
 
-// takeLonePassword hides a word that has capitals, digits and signs as passwords must, and that no notation explains.
-func (s *scanner) takeLonePassword(start, end int) bool {
-	if end-start > 40 {
-		return false
-	}
-	start = sentenceMarks.end(s.text[:end], start)
-	chunk := strings.TrimRight(s.text[start:end], ".?*")
-	if len(chunk) < 8 || passwordSigns.count(chunk) == 0 || uppers.count(chunk) == 0 || lowers.count(chunk) < 2 || digits.count(chunk) == 0 {
-		return false
-	}
-	next := byteAt(s.text, end)
-	if isNotation(chunk) || isStandIn(chunk) || next == '(' || next == '=' || next == '[' || next == ']' && strings.Contains(chunk, "0-9") || byteAt(s.text, start-1) == '\\' {
-		return false
-	}
-	// A name with one digit that ends a sentence, as in "Try OAuth2!", is not enough.
-	name := strings.TrimRight(chunk, "!")
-	if wordBytes.all(name) && (digits.count(name) < 2 && digits.at(name, len(name)-1) || endsInSize(name)) {
-		return false
-	}
-	s.add(likelyKind, start, start+len(chunk))
-	return true
-}
-
-// isNotation knows the other uses of a password's signs: addresses, versions, references, escapes and operators.
-func isNotation(chunk string) bool {
-	sign := firmSigns.index(chunk)
-	switch {
-	case sign < 0:
-		return isArithmetic(chunk)
-	case strings.ContainsAny(chunk, "/.") && surprise(chunk) < 12 || isAddress(chunk) || strings.Contains(chunk, "&&"):
-		return true
-	}
-	before, after := chunk[:sign], chunk[sign+1:]
-	switch {
-	case sign == 0 && nameBytes.all(after):
-		return true
-	case chunk[sign] == '!' && (len(after) == 1 && lowers.all(after) || uppers.at(after, 0) && len(after) <= 4 && digits.all(after[1:])):
-		return true
-	case !nameBytes.all(after):
-		return false
-	}
-	switch chunk[sign] {
-	case '#':
-		return referenceWords[strings.ToLower(before)] || digits.count(after) < 3 && digits.count(before) < 2 && surprise(chunk) < 8
-	case '@':
-		return uppers.count(chunk) == 0 && letters.all(before) && lowers.at(after, 0) || len(after) < 3 || strings.Contains(before, "-") || hexDigits.all(after) && !digits.all(after)
-	case '$':
-		return after != "" && digits.count(chunk) < 3 && surprise(chunk) < 4
-	}
-	return false
-}
-
-// isArithmetic is true unless operators join a capitalised word to a number, stand last, or stand in something random.
-func isArithmetic(chunk string) bool {
-	sign := passwordSigns.index(chunk)
-	before, after := chunk[:sign], chunk[sign+1:]
-	switch {
-	case sign == 0 || chunk[sign] == '%' && hexDigits.at(after, 0) && hexDigits.at(after, 1) && !digits.all(after):
-		return true
-	case strings.ContainsAny(chunk, "+/_.") || strings.Contains(chunk, "0x") || strings.Contains(chunk, "**"):
-		return true
-	case after == "":
-		return false
-	case uppers[chunk[0]] && sign > 4 && uppers.count(before) == 1 && digits.at(after, 0) && (digits.all(after) || digits.count(before) > 1):
-		return len(after) < 3 && digits.count(before) < 2
-	}
-	return len(chunk) < 12 || passwordSigns.count(chunk) > 3 || surprise(chunk) < 14
-}
-
-// firmSigns are the signs in passwords that are no operators.
-var firmSigns = classOf("!@#$")
-
-var referenceWords = map[string]bool{"issue": true, "issues": true, "pr": true, "bug": true, "ticket": true, "order": true, "build": true, "fixes": true}
-
 // takeToken judges a run of letters, digits and joiners, and returns where it ends.
 func (s *scanner) takeToken(start, end int, vendorsOnly bool) int {
 	text := s.text
@@ -126,7 +52,7 @@ func (s *scanner) takeToken(start, end int, vendorsOnly bool) int {
 	case isPrefixedHex(token):
 		s.add(tokenKind, start, end)
 	case vendorsOnly:
-	case hasRandomPart(token) && !isID(text, start, padded) && !s.isPublicData(start, padded):
+	case hasRandomPart(token) && !strings.Contains(token, "xxxxx") && !isID(text, start, padded) && !s.isPublicData(start, padded):
 		start, padded = withDottedParts(text, start, padded)
 		s.add(randomKind, start, padded)
 		return padded
@@ -164,7 +90,12 @@ func hasRandomPart(token string) bool {
 			longest = token[start:at]
 		}
 	}
-	return looksRandom(longest) || len(token) >= 20 && !hexDigits.all(longest) && len(longest) > 6 && surprise(upTo(token, 64)) > min(len(token), 64)*3/4
+	if looksRandom(longest) {
+		return true
+	}
+	// Its joiners may be random too.
+	head := upTo(token, 64)
+	return len(token) >= 20 && len(longest) > 6 && !hexDigits.all(longest) && surprise(head) > len(head)*3/4
 }
 
 // withDottedParts extends a key over the parts that dots or a tilde join to it.
@@ -183,34 +114,4 @@ func withDottedParts(text string, start, end int) (int, int) {
 		end = next
 	}
 	return start, end
-}
-
-// takeFromPath looks at each part of a path or a URL. A random one is an id, unless the address is a credential.
-func (s *scanner) takeFromPath(start, end int, vendorsOnly bool) {
-	text := s.text[:end]
-	opens := isCredentialURL(lastOf(text[:start], 40) + upTo(text[start:], 80))
-	for at := start; at < end && !s.stopsAt(at); at++ {
-		from := at
-		if at = nameBytes.end(text, at); at-from < 16 {
-			continue
-		}
-		if vendor, keyEnd := vendorKey(s.text, from); vendor != "" {
-			s.add(vendor, from, keyEnd)
-		} else if part := text[from:at]; strings.HasSuffix(text[:from], "/s/") && len(part) == 26 && base32Bytes.all(part) {
-			s.add("turnfold link", from, at) // an agent that ran turnfold has its output, which opens other sessions
-		} else if opens && !vendorsOnly && gradeOf(part) >= hexadecimal && !isFileName(upTo(s.text[from:], at-from+5)) {
-			s.add(tokenKind, from, at)
-		}
-	}
-}
-
-var base32Bytes = classOf(upperLetters + "234567")
-
-func isCredentialURL(url string) bool {
-	for _, word := range [...]string{"hooks.", "webhook", "/hook", "/reset", "/invite", "/verify", "/magic", "token/", "key/", "infura.io", "alchemy.com", "hc-ping"} {
-		if strings.Contains(url, word) {
-			return true
-		}
-	}
-	return false
 }

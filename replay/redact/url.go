@@ -28,15 +28,29 @@ func (s *scanner) findURLPasswords() {
 		switch {
 		case hasScheme && (!found || len(password) < 2 || password == "x-oauth-basic") && gradeOf(user) >= hexadecimal && len(user) >= 16:
 			s.add(tokenKind, start, start+len(user))
+		case !found && !hasScheme && isOracleLogin(text, start, host):
+			s.add(urlKind, start, host)
 		case !found || host+1 == end:
-		case hasScheme, hasAnyPrefix(text[host:], "@tcp(", "@unix("), user != "" && wordBytes.all(user) && chunkBytes.all(password) && gradeOf(password) >= passwordLike:
+		case hasScheme, hasAnyPrefix(text[host:], "@tcp(", "@unix("),
+			user != "" && wordBytes.all(user) && chunkBytes.all(password) && gradeOf(password) >= passwordLike:
 			s.addUnlessStandIn(urlKind, host-len(password), host)
 		}
 	}
 }
 
+// isOracleLogin tells user/password@host from a module's path and version.
+func isOracleLogin(text string, start, host int) bool {
+	before := lastOf(text[:max(0, start-1)], 32)
+	user := wordBytes.start(before, len(before))
+	afterUser := byteAt(text, start-1) == '/' && user < len(before) && !pathBytes.at(before, user-1)
+	atVersion := digits.at(text, host+1) || digits.at(text, host+2)
+	return afterUser && !atVersion &&
+		chunkBytes.all(text[start:host]) && gradeOf(text[start:host]) >= passwordLike
+}
+
 // isUserAndPassword tells "ana:ab/" from a host with a port and a path.
 func isUserAndPassword(text string) bool {
 	user, rest, found := strings.Cut(text, ":")
-	return found && dottedBytes.all(user) && bareBytes.all(rest) && byteAt(rest, digits.end(rest, 0)) != '/' && !hasAnyPrefix(rest, "$", "{", "<")
+	isPort := byteAt(rest, digits.end(rest, 0)) == '/' || hasAnyPrefix(rest, "$", "{", "<")
+	return found && !isPort && dottedBytes.all(user) && bareBytes.all(rest)
 }

@@ -30,23 +30,34 @@ func valueAt(text string, at int) value {
 	}
 	text = upTo(text, at+longestValue)
 	end := at
-	for end < len(text) {
-		if b := text[end]; b == '<' && end > at && byteAt(text, end+1) == '/' || b == '&' && startsPair(text, end+1) ||
-			(b == ';' || b == ',') && (startsPair(text, end+1) || !bareBytes.at(text, end+1)) {
-			break
-		} else if bareBytes[b] {
-			end++
-		} else if b >= 0xc3 && b <= 0xd3 && end+1 < len(text) {
+	for end < len(text) && !endsValue(text, end) {
+		if b := text[end]; b >= 0xc3 && b <= 0xd3 && end+1 < len(text) {
 			end += 2 // an accented, Greek or Cyrillic letter
-		} else {
+			continue
+		}
+		if !bareBytes[text[end]] {
 			break
 		}
+		end++
 	}
 	v := value{start: at, end: max(at, closers.start(text, end)), next: end}
 	if v.end < end && text[v.end] == '*' && byteAt(text, v.end+1) != '*' {
 		v.end++
 	}
 	return v
+}
+
+// endsValue knows the marks that a password may hold, where they start something else.
+func endsValue(text string, at int) bool {
+	switch text[at] {
+	case '<':
+		return byteAt(text, at+1) == '/'
+	case '&':
+		return startsPair(text, at+1)
+	case ';', ',':
+		return startsPair(text, at+1) || !bareBytes.at(text, at+1)
+	}
+	return false
 }
 
 // startsPair says whether another name=value starts here, as in a query or a connection string.
@@ -96,7 +107,10 @@ func isCode(text string) bool {
 	if digits[text[0]] || digits.count(text[:end]) > 2 && !endsInSize(text[:end]) {
 		return false
 	}
-	return rest == "?" || hasAnyPrefix(rest, "(", "[", "<", "{", "::", "->", "?.", "!(") || len(rest) > 1 && rest[0] == '.' && !digits[rest[1]] && isMember(rest)
+	if len(rest) > 1 && rest[0] == '.' {
+		return !digits[rest[1]] && isMember(rest)
+	}
+	return rest == "?" || hasAnyPrefix(rest, "(", "[", "<", "{", "::", "->", "?.", "!(")
 }
 
 // isMember says whether what follows a dot is a method or a field, and no part of a key.
@@ -111,7 +125,10 @@ func isMessage(text string) bool {
 		return true
 	}
 	senses := sensesIn(text)
-	return senses&(namesSecret|filler) != 0 && (uppers[text[0]] || senses&namesSecret != 0 && senses&filler != 0) || senses&namesPassword != 0 && senses&notValue != 0
+	if uppers[text[0]] && senses&(namesSecret|filler) != 0 {
+		return true
+	}
+	return senses&namesSecret != 0 && senses&filler != 0 || senses&namesPassword != 0 && senses&notValue != 0
 }
 
 // endsLine says whether only a comment or a closing mark follows.

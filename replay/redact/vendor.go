@@ -30,7 +30,8 @@ var vendors = byFirstBytes(map[string]string{
 	"Age secret key":     "AGE-SECRET-KEY-",
 	"API key": `sk- sk_ key- dapi pul- PMAK- NRAK- rubygems_ sntryu_ lsv2_ shippo_ rootly_ sbp_ sgp_ xkeysib- dp.pt. dp.st. tskey- ` +
 		`csa_ dvc_ sm_aat_ sm_pat_ sm_sat_ lip_ prf_ tss_ vtwn_ ucat_ unkey_ rnd_ pat- FLWSECK A3- LTAI STS. v1.0- SK ` +
-		`polar_at_ polar_oat_ polar_pat_ persona_production_ configcat-sdk-1/ SWMKEY- SWMTKN- NRJS- sntrys_ ops_eyJ waka_ zpka_ s-s4t2 p8e- AstraCS: sha256~`,
+		`polar_at_ polar_oat_ polar_pat_ persona_production_ configcat-sdk-1/ SWMKEY- SWMTKN- NRJS- ` +
+		`sntrys_ ops_eyJ waka_ zpka_ s-s4t2 p8e- AstraCS: sha256~`,
 })
 
 type vendor struct{ prefix, name string }

@@ -37,6 +37,14 @@ func (n *letterNode) child(letter byte) *letterNode {
 	return nil
 }
 
+// anySubject is one of the words that go through the node.
+func (n *letterNode) anySubject() int {
+	for len(n.subjects) == 0 {
+		n = n.next[0]
+	}
+	return n.subjects[0]
+}
+
 var respellings = []*strings.Replacer{
 	strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "Ä", "Ae", "Ö", "Oe", "Ü", "Ue", "ø", "oe", "å", "aa"),
 	strings.NewReplacer("&", " and "),
@@ -122,6 +130,9 @@ func (m *wordMatcher) matchAt(spans []span, text string, start int) []span {
 	for at, end := start, start; at < len(text) && at-end <= longestGap; {
 		if node != nil {
 			at = skipMarkup(text, at)
+		}
+		if at == end && end-start >= beforeEllipsis && strings.HasPrefix(text[at:], "…") && len(node.subjects) == 0 {
+			return append(spans, span{start: start, end: end, subject: node.anySubject()}) // a title cut it short
 		}
 		folded, size := foldAt(text, at)
 		for i := range len(folded) {

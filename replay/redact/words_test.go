@@ -29,6 +29,10 @@ func TestAWordIsHiddenHoweverItIsWritten(t *testing.T) {
 	}
 }
 
+func TestAWordThatATitleCutShortIsHidden(t *testing.T) {
+	wantRedacted(t, redact.Options{Hide: []string{"Globex Industries"}}, "Audit of Globex Ind…", "Audit of [REDACTED]…")
+}
+
 func TestAWordIsNotMadeOfItsNeighbours(t *testing.T) {
 	text := "A plan a day, for C, at 100.0.5 or 10005."
 	wantRedacted(t, redact.Options{Hide: strings.Fields("ana C++ 10.0.0.5")}, text, text)
