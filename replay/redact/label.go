@@ -63,8 +63,8 @@ func labelSense(text string, start, end int) sense {
 	if (word == "BY" || word == "by") && isIdentifiedBy(lastOf(text[:start], 96)) {
 		return namesPassword
 	}
-	if word == "PIN" {
-		return namesPassword // in lower case it is mostly a verb
+	if word == "PIN" || word == "SSHPASS" {
+		return namesPassword // in lower case they are a verb and a command
 	}
 	if found := senseOf(word); found != 0 || len(word) < 4 {
 		return found

@@ -74,7 +74,7 @@ func looksRandom(token string) bool {
 	case mixedCase && hasDigit:
 		return length >= shortestRandom && surprise(token) >= 4+length/3
 	case mixedCase:
-		return length >= 16 && surprise(token) >= 10+length/2
+		return length >= 14 && surprise(token) >= 10+length/2
 	default:
 		return length >= 20 && hasDigit && surprise(token) >= 10+length/2
 	}

@@ -56,7 +56,8 @@ func looksLikePassword(value string) bool {
 	case signs > 0 && digitCount > 0, passwordSigns.count(value[1:len(value)-1]) > 0 && uppers.count(value) > 0:
 		return true
 	case !alnums.all(value):
-		return digitCount > 0 && surprise(value) > 8 || uppers[value[0]] && lowers[value[1]] && digits.all(lastOf(value, 4))
+		wordsAndYear := uppers[value[0]] && lowers[value[1]] && digits.all(lastOf(value, 4))
+		return wordsAndYear || digitCount > 0 && surprise(value) > 8 || lowers.count(value) == 0 && surprise(value) > 20
 	case digitCount == 0:
 		return len(value) >= 10 && surprise(value) >= 12
 	}

@@ -51,7 +51,7 @@ var vocabulary = index(map[sense]string{
 		tls jwt hmac aes deploy webhook shared subscription stream recovery activation product consumer sdk write store
 		basic become unseal`,
 	harmless: `public pub publishable site sort cache primary foreign partition idempotency page next continuation cancellation
-		recv input output label eos bos pad unk sep cls mask max min num hashed hash has is show hide forgot invalid wrong
+		gpio led recv input output label eos bos pad unk sep cls mask max min num hashed hash has is show hide forgot invalid wrong
 		design host bypass compass encompass surpass trespass overpass underpass lowpass highpass bandpass multipass
 		renderpass subpass getpass askpass`,
 	aboutLabel: `file files path dir url uri endpoint name names id ids type kind length len min max size count limit policy pattern

@@ -34,6 +34,9 @@ func (s *scanner) acceptsAsKey(n name, content string, g grade, how link) bool {
 	before := byteAt(s.text, n.start-1)
 	firm := n.constant || n.flag || before == '?' || before == '&'
 	prefixed := how >= assigned && !strings.EqualFold(s.text[n.start:n.end], "key")
+	if n.constant && how == glued && strings.HasSuffix(s.text[:n.end], "_AUTH") {
+		return len(content) >= 8 && !isPredicate(content) && !isCode(content)
+	}
 	switch g {
 	case random:
 		return firm || hasRandomPart(content) || prefixed && strings.ContainsAny(content, ".:")
