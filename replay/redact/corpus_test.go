@@ -35,6 +35,11 @@ func TestCorpus(t *testing.T) {
 func BenchmarkSnapshotOfCorpus(b *testing.B) {
 	var transcripts []*replay.Transcript
 	formattest.Corpus(b, func(_ string, transcript *replay.Transcript) { transcripts = append(transcripts, transcript) })
+	size := 0
+	for _, transcript := range transcripts {
+		size += len(encoded(b, transcript))
+	}
+	b.SetBytes(int64(size))
 	for b.Loop() {
 		for _, transcript := range transcripts {
 			mustSnapshot(b, transcript, whole, redact.Options{})

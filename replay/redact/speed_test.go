@@ -34,6 +34,8 @@ var hardShapes = map[string]string{
 	"table":          "| user | password |\n| {l5} | {l9} |\n",
 	"settings":       ".env\nA={l8}\n",
 	"key markers":    "-----BEGIN PRIVATE KEY-----",
+	"sentences":      "secret every keypass\tpwd ",
+	"cookies":        "Set-Cookie: connect.sid=s%3A{a8}",
 	"quotes":         `pw:"`,
 	"one letter":     "a",
 	"Chinese":        "数据库的密码不能为空",
