@@ -134,7 +134,8 @@ func (h *hider) spansIn(ctx context.Context, src source) []span {
 	if len(printed.escapes) > 0 {
 		spans = printed.mapBack(h.matches(ctx, spans, printed.text, nil), len(spans))
 	}
-	if decoded := percentDecoded(printed.text); len(decoded.escapes) > 0 {
+	if hasEncodingOutside(src.text, settled) {
+		decoded := percentDecoded(printed.text)
 		spans = printed.mapBack(decoded.mapBack(h.matches(ctx, spans, decoded.text, nil), len(spans)), len(spans))
 	}
 	mergeTail(spans, len(found), func(a, b span) int { return a.start - b.start })

@@ -3,7 +3,6 @@ package redact
 import (
 	"context"
 	"slices"
-	"strings"
 )
 
 // The kinds of finding, other than vendors' keys.
@@ -93,29 +92,6 @@ func (s *scanner) findAll(n nature) {
 	s.sortHits()
 }
 
-// findURLEncoded scans the runs of text that are URL-encoded, once they are decoded.
-func (s *scanner) findURLEncoded(n nature) {
-	for end := 0; !s.stopsAt(end); {
-		i := strings.IndexByte(s.text[end:], '%')
-		if i < 0 {
-			return
-		}
-		start := urlBytes.start(s.text, end+i)
-		if end = urlBytes.end(s.text, end+i); end-start < shortestRandom {
-			continue
-		}
-		if decoded := percentDecoded(s.text[start:end]); len(decoded.escapes) > 0 {
-			inner := scanner{pace: pace{cancelled: s.cancelled}, text: decoded.text}
-			inner.findAll(min(n, record))
-			for _, h := range inner.hits {
-				h.start, h.end = decoded.rawRange(h.start, h.end)
-				h.start, h.end = start+h.start, start+h.end
-				s.hits = append(roomFor(s.hits), h)
-			}
-		}
-	}
-}
-
 // sortHits puts in order those that the last check added.
 func (s *scanner) sortHits() {
 	mergeTail(s.hits, s.sorted, func(a, b hit) int { return a.start - b.start })
@@ -133,8 +109,6 @@ func (s *scanner) dropGuesses() {
 		return false
 	})
 }
-
-var urlBytes = printableBut("\"'`<>")
 
 func (s *scanner) add(kind string, start, end int) {
 	if text := s.text[start:end]; text != "" {

@@ -182,6 +182,13 @@ func TestASecretFoundOnceIsHiddenEverywhere(t *testing.T) {
 	}
 }
 
+func TestASecretIsHiddenBothEncodedAndDecoded(t *testing.T) {
+	got, _ := redacted(t, redact.Options{}, "postgres://app:tulip%2Fgarden77@db", "It is tulip/garden77.", "PASSWORD='rose+bed/42'", "?x=rose%2Bbed%2F42")
+	if diff := cmp.Diff([]string{"postgres://app:[REDACTED]@db", "It is [REDACTED].", "PASSWORD='[REDACTED]'", "?x=[REDACTED]"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestLongTextsHaveNoBlindSpots(t *testing.T) {
 	m := newMaker()
 	for _, gap := range []string{" ", ","} {

@@ -1,0 +1,62 @@
+package redact
+
+import "strings"
+
+var urlBytes = printableBut("\"'`<>")
+
+// findURLEncoded scans the runs of text that are URL-encoded, once they are decoded.
+func (s *scanner) findURLEncoded(n nature) {
+	found := s.hits
+	for end := 0; !s.stopsAt(end); {
+		i := strings.IndexByte(s.text[end:], '%')
+		if i < 0 {
+			return
+		}
+		sign := end + i
+		for len(found) > 0 && found[0].end <= sign {
+			found = found[1:]
+		}
+		if len(found) > 0 && found[0].start <= sign {
+			s.addDecoded(found[0])
+			end = found[0].end
+			continue
+		}
+		start := end + urlBytes.start(s.text[end:], i)
+		if end = urlBytes.end(s.text, sign); end-start >= shortestRandom {
+			s.scanDecoded(start, end, n)
+		}
+	}
+}
+
+// addDecoded makes an encoded secret known as it reads decoded too.
+func (s *scanner) addDecoded(h hit) {
+	if text := percentDecoded(h.text).text; text != h.text && !h.local && !isOrdinary(text) {
+		s.hits = append(roomFor(s.hits), hit{start: h.start, end: h.start, kind: h.kind, text: text})
+	}
+}
+
+func (s *scanner) scanDecoded(start, end int, n nature) {
+	decoded := percentDecoded(s.text[start:end])
+	if len(decoded.escapes) == 0 {
+		return
+	}
+	inner := scanner{pace: pace{cancelled: s.cancelled}, text: decoded.text}
+	inner.findAll(min(n, record))
+	for _, h := range inner.hits {
+		h.start, h.end = decoded.rawRange(h.start, h.end)
+		h.start, h.end = start+h.start, start+h.end
+		s.hits = append(roomFor(s.hits), h)
+	}
+}
+
+// hasEncodingOutside says whether text has a percent sign that none of the spans covers.
+func hasEncodingOutside(text string, spans []span) bool {
+	at := 0
+	for _, s := range spans {
+		if strings.Contains(text[at:max(at, s.start)], "%") {
+			return true
+		}
+		at = max(at, s.end)
+	}
+	return strings.Contains(text[at:], "%")
+}
