@@ -25,6 +25,7 @@ require (
 	github.com/tidwall/gjson v1.22.1
 	github.com/tinylib/msgp v1.6.5
 	github.com/yuin/goldmark v1.8.7
+	github.com/zeebo/xxh3 v1.2.1
 	golang.org/x/net v0.63.0
 	golang.org/x/sync v0.25.0
 	golang.org/x/term v0.49.0

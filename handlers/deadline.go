@@ -17,7 +17,7 @@ type transfer struct {
 	response *echo.Response
 }
 
-func patient(c echo.Context) transfer { return transfer{c.Request().Body, c.Response()} }
+func longTransfer(c echo.Context) transfer { return transfer{c.Request().Body, c.Response()} }
 
 func (t transfer) extend() { t.setDeadline(time.Now().Add(stallLimit)) }
 

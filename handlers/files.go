@@ -4,34 +4,34 @@ import (
 	"errors"
 	"slices"
 
-	"turnfold/store"
+	"turnfold/store/db"
 	"turnfold/views"
 )
 
-func showFiles(v *visit) (reply, error) {
-	v.page.Tab = "files"
-	turns, err := v.book.editingTurns()
-	frame, frameErr := v.frame()
-	return reply{component: frame.Files(v.page, views.ChangedFiles(turns))}, errors.Join(err, frameErr)
+func showFiles(r *sessionRequest) (reply, error) {
+	r.page.Tab = "files"
+	turns, err := r.chat.EditingTurns()
+	frame, frameErr := r.frame()
+	return reply{component: frame.Files(r.page, views.ChangedFiles(turns))}, errors.Join(err, frameErr)
 }
 
-func showEdits(v *visit) (reply, error) {
-	turns, err := v.book.editingTurns()
+func showEdits(r *sessionRequest) (reply, error) {
+	turns, err := r.chat.EditingTurns()
 	if err != nil {
 		return reply{}, err
 	}
 	files := views.ChangedFiles(turns)
-	i := slices.IndexFunc(files, func(file *views.ChangedFile) bool { return file.Path == v.QueryParam("path") })
+	i := slices.IndexFunc(files, func(file *views.ChangedFile) bool { return file.Path == r.QueryParam("path") })
 	if i < 0 {
-		return reply{}, store.ErrNotFound
+		return reply{}, db.ErrNotFound
 	}
-	from := number(v.QueryParam("from"))
+	from := number(r.QueryParam("from"))
 	var seqs []int
 	for _, place := range files[i].Page(from) {
 		seqs = append(seqs, place.Step().Seqs()...)
 	}
-	if err := v.load(seqs); err != nil {
+	if err := r.load(seqs); err != nil {
 		return reply{}, err
 	}
-	return v.fragment(v.renderer.Edits(files[i], from), nil)
+	return r.fragment(r.renderer.Edits(files[i], from), nil)
 }

@@ -1,7 +1,7 @@
 package handlers
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"net/http"
 	"slices"
@@ -10,7 +10,6 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"turnfold/replay/formats"
 	"turnfold/store"
 	"turnfold/store/ingest"
 	"turnfold/views"
@@ -24,17 +23,9 @@ const (
 	lookEvery   = time.Second
 )
 
-func ignoreNotFound(err error) error {
-	if errors.Is(err, store.ErrNotFound) {
-		return nil
-	}
-	return err
-}
-
 func (s *Server) entry(session *store.Session) views.Entry {
 	return views.Entry{
-		Session: &session.Session, ID: session.ID, Cost: s.Prices.Cost(session.Usage),
-		Archived: session.Archived, Superseded: session.Superseded, Starred: session.Starred,
+		Session: &session.Session, ID: session.ID, Cost: s.Prices.Cost(session.Usage), Archived: session.Archived, Starred: session.Starred,
 	}
 }
 
@@ -50,54 +41,30 @@ func (s *Server) entries(c echo.Context, sessions []*store.Session) []views.Entr
 
 // sharedSessions only decorates, so sessions stay readable if it fails.
 func (s *Server) sharedSessions(c echo.Context) []string {
-	ids, _ := store.Get(c.Request().Context(), s.Sharing.Shares, func(v *store.View) ([]string, error) { return v.SharedSessions(s.Now()) })
+	ids, _ := s.Library.SharedSessions(c.Request().Context())
 	return ids
-}
-
-// describe fills in what only the owner sees of a session's header.
-func (s *Server) describe(v *visit, view *store.View, session *store.Session) (err error) {
-	if v.page.Subagents, err = view.CountSubagents(session); err != nil {
-		return err
-	}
-	source, err := view.Source(session.Path)
-	v.page.Unfinished = source.Unfinished && !v.renderer.Display.Live
-	v.page.Shared = slices.Contains(s.sharedSessions(v), session.ID)
-	if !session.Archived && session.FrozenAt == 0 {
-		v.page.Resume = views.ShellCommand(session.Dir, formats.Resume(session.Head))
-	}
-	return err
 }
 
 func shownProgress(p ingest.Progress) views.Progress {
 	return views.Progress{Reading: p.Reading(), Lengthy: p.Lengthy || !p.Scanned, Read: p.Read, Files: p.Files, Failure: p.Failure}
 }
 
-// surround fills in the sidebar. The current session may be nil.
-func (s *Server) surround(c echo.Context, frame *views.Frame, view *store.View, current *store.Session) (err error) {
-	frame.Progress = shownProgress(s.Indexer.Progress())
-	if frame.Cursor, err = s.cursor(view); err != nil || frame.Section == "/" || isFragment(c) && frame.Section != "/recent" {
+// showPage serves one of the owner's pages that is not a session's.
+func (s *Server) showPage(c echo.Context, title, section string, draw func(context.Context, views.Frame) (templ.Component, error)) (err error) {
+	ctx := c.Request().Context()
+	frame := views.Frame{Title: title, Section: section, Clock: s.clock(c), Progress: shownProgress(s.Library.Progress())}
+	// The cursor is taken first, so that the page hears of any change that it may have missed.
+	if frame.Cursor, err = s.cursor(ctx); err != nil {
 		return err
 	}
-	if current != nil {
-		frame.Current = current.ID
-		if frame.Newer, frame.Older, err = view.Neighbours(current); err != nil {
+	if section != "/" && (!isFragment(c) || section == "/recent") {
+		recent, err := s.Library.List(ctx, store.Filter{Limit: recentSessions})
+		if err != nil {
 			return err
 		}
+		frame.Recent = s.entries(c, recent)
 	}
-	recent, err := view.List(store.Filter{Limit: recentSessions})
-	frame.Recent = s.entries(c, recent)
-	return err
-}
-
-// showPage serves one of the owner's pages that is not a session's.
-func (s *Server) showPage(c echo.Context, title, section string, draw func(*store.View, views.Frame) (templ.Component, error)) error {
-	component, err := store.Get(c.Request().Context(), s.Sessions, func(view *store.View) (templ.Component, error) {
-		frame := views.Frame{Title: title, Section: section, Clock: s.clock(c)}
-		if err := s.surround(c, &frame, view, nil); err != nil {
-			return nil, err
-		}
-		return draw(view, frame)
-	})
+	component, err := draw(ctx, frame)
 	if err != nil {
 		return err
 	}
@@ -109,16 +76,16 @@ func (s *Server) showRecent(c echo.Context) error {
 	if c.QueryParam("only") != "" {
 		section = "/"
 	}
-	return s.showPage(c, "", section, func(_ *store.View, frame views.Frame) (templ.Component, error) {
+	return s.showPage(c, "", section, func(_ context.Context, frame views.Frame) (templ.Component, error) {
 		frame.Current = c.QueryParam("current")
 		return frame.Recents(), nil
 	})
 }
 
 // cursor changes whenever a page might.
-func (s *Server) cursor(view *store.View) (string, error) {
-	revision, err := view.Revision()
-	p := s.Indexer.Progress()
+func (s *Server) cursor(ctx context.Context) (string, error) {
+	p := s.Library.Progress()
+	revision, err := s.Library.Revision(ctx)
 	return fmt.Sprintf("%d-%t-%d-%d-%d", revision, p.Scanned, p.Files, p.Unsearchable, len(p.Failure)), err
 }
 
@@ -126,8 +93,8 @@ func (s *Server) cursor(view *store.View) (string, error) {
 func (s *Server) awaitChange(c echo.Context) error {
 	ctx, deadline := c.Request().Context(), time.After(longestWait)
 	for {
-		changed := s.Sessions.Changed()
-		cursor, err := store.Get(ctx, s.Sessions, s.cursor)
+		changed := s.Library.Changed()
+		cursor, err := s.cursor(ctx)
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"bytes"
+	"cmp"
 	"net/http"
 	"slices"
 	"strconv"
@@ -15,7 +16,9 @@ import (
 	"golang.org/x/time/rate"
 
 	"turnfold/replay"
-	"turnfold/store"
+	"turnfold/store/db"
+	"turnfold/store/library"
+	"turnfold/store/share"
 	"turnfold/views"
 )
 
@@ -39,10 +42,10 @@ type guests struct {
 // pageKey holds all that a share's page depends on.
 type pageKey struct {
 	address          string
-	updated, expires int64
+	edition, expires int64
 	density          replay.Density
 	day              string
-	fragment         bool
+	fragment, follow bool
 }
 
 func (g *guests) init() {
@@ -80,26 +83,25 @@ func (s *Server) inShare(serve part) echo.HandlerFunc {
 		}
 		ctx, now := c.Request().Context(), s.clock(c)
 		key := pageKey{address: c.Request().URL.RequestURI(), density: density(c), day: now.Format("2006-01-02 -07:00"), fragment: isFragment(c)}
-		answer, err := store.Get(ctx, s.Sharing.Shares, func(view *store.View) (reply, error) {
-			link, err := view.Link(c.Param("token"))
-			if err == nil && (link.Expired(now.Time) || link.Server != "") {
-				err = store.ErrNotFound
-			}
-			if err != nil {
-				return reply{}, err
+		var answer reply
+		err := s.Library.Links.Store.ReadLink(ctx, c.Param("token"), func(snapshot *share.Snapshot) error {
+			link := snapshot.Link
+			if link.Expired(now.Time) || link.Server != "" {
+				return db.ErrNotFound
 			}
 			if c.Path() == "/s/:token" && c.Request().Method == http.MethodGet {
-				s.Sharing.CountView(link.Token)
+				s.Library.Links.CountView(link.Token)
 			}
-			key.updated, key.expires = link.Updated, link.Expires
+			key.edition, key.expires, key.follow = link.Edition, link.Expires, link.Follow
 			if page, cached := s.guests.pages.Get(key); cached {
-				return reply{send: func() error { return page.send(c) }}, nil
+				answer.send = func() error { return page.send(c) }
+				return nil
 			}
-			v, err := s.shareVisit(c, view, link)
-			if err != nil {
-				return reply{}, err
+			r, err := s.shareRequest(c, snapshot)
+			if err == nil {
+				answer, err = serve(r)
 			}
-			return serve(v)
+			return err
 		})
 		if err != nil {
 			return err
@@ -119,35 +121,31 @@ func (s *Server) inShare(serve part) echo.HandlerFunc {
 	}
 }
 
-func (s *Server) shareVisit(c echo.Context, view *store.View, link store.Link) (*visit, error) {
-	top, err := view.Snapshot(link)
+func (s *Server) shareRequest(c echo.Context, snapshot *share.Snapshot) (*sessionRequest, error) {
+	members, err := snapshot.Members()
 	if err != nil {
 		return nil, err
 	}
-	subagents, err := view.Subagents(top)
-	family := []member{{&top.Session, storedBook{view, top}, top.Revision}}
-	for _, subagent := range subagents {
-		if subagent.Path == top.Path {
-			family = append(family, member{&subagent.Session, storedBook{view, subagent}, subagent.Revision})
-		}
+	family := make([]member, len(members))
+	for i, m := range members {
+		family[i] = member{&m.Session, library.SharedChat(snapshot, m)}
 	}
-	if err != nil {
-		return nil, err
+	whole := func() (*replay.Transcript, error) {
+		return s.Library.Links.Store.Transcript(c.Request().Context(), snapshot.Link.Token)
 	}
-	return s.guestVisit(c, "/s/"+link.Token, family, link)
+	return s.guestRequest(c, "/s/"+snapshot.Link.Token, family, snapshot.Link, whole)
 }
 
 // member is a snapshot's session or one of its subagents.
 type member struct {
-	session  *replay.Session
-	book     book
-	revision int64
+	session *replay.Session
+	chat    library.Chat
 }
 
 func (m member) slug() string { return strconv.FormatUint(replay.KeyOf(m.session.ID), 36) }
 
-// guestVisit reads a snapshot, whose first member is its session. Nothing in it leads to any other.
-func (s *Server) guestVisit(c echo.Context, path string, family []member, link store.Link) (*visit, error) {
+// guestRequest reads a snapshot, whose first member is its session. Nothing in it leads to any other.
+func (s *Server) guestRequest(c echo.Context, path string, family []member, link share.Link, whole func() (*replay.Transcript, error)) (*sessionRequest, error) {
 	base := views.URL(c.Request().Context(), path)
 	var subagents []views.Subagent
 	for _, m := range family[1:] {
@@ -155,25 +153,32 @@ func (s *Server) guestVisit(c echo.Context, path string, family []member, link s
 			subagents = append(subagents, views.Subagent{Session: m.session, Base: base + "/agents/" + m.slug()})
 		}
 	}
-	m, own := family[0], base
+	m, own, exported := family[0], base, whole
 	if slug := c.Param("agent"); slug != "" {
 		i := slices.IndexFunc(family[1:], func(m member) bool { return m.slug() == slug })
 		if i < 0 {
-			return nil, store.ErrNotFound
+			return nil, db.ErrNotFound
 		}
 		m, own = family[1+i], base+"/agents/"+slug
+		exported = func() (*replay.Transcript, error) {
+			transcript, err := whole()
+			if err != nil || i >= len(transcript.Subagents) {
+				return nil, cmp.Or(err, db.ErrNotFound)
+			}
+			return transcript.Subagents[i], nil
+		}
 	}
-	v := s.newVisit(c, m.book, views.Entry{Session: m.session, Cost: s.Prices.Cost(m.session.Usage)}, own)
-	v.page.Guest, v.page.Follows, v.page.Revision = true, link.Follow, m.revision
+	r := s.newSessionRequest(c, m.chat, views.Entry{Session: m.session, Cost: s.Prices.Cost(m.session.Usage)}, own)
+	r.page.Guest, r.page.Follows, r.page.Revision = true, link.Follow, link.Edition
 	// Each snapshot is redacted afresh.
-	v.page.Edition = m.revision
-	v.page.Note = views.ShareNote(link.Content, link.Turns, link.Follow, link.Expires, v.renderer.Clock)
+	r.page.Edition, r.exported = link.Edition, exported
+	r.page.Note = views.ShareNote(link.Content, link.Turns, link.Follow, link.Expires, r.renderer.Clock)
 	if own == base {
-		v.page.Subagents = len(subagents)
+		r.page.Subagents = len(subagents)
 	} else {
-		v.page.Parent = &views.Link{Text: views.Title(family[0].session), URL: base}
+		r.page.Parent = &views.Link{Text: views.Title(family[0].session), URL: base}
 	}
-	v.subagents = func() ([]views.Subagent, error) { return subagents, nil }
-	v.dress = func(*views.Frame) error { return nil }
-	return v, nil
+	r.subagents = func() ([]views.Subagent, error) { return subagents, nil }
+	r.fillFrame = func(*views.Frame) error { return nil }
+	return r, nil
 }

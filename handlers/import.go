@@ -1,94 +1,88 @@
 package handlers
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"os"
-	"path/filepath"
-	"regexp"
 
+	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
 	"turnfold/replay"
-	"turnfold/store"
-	"turnfold/store/ingest"
+	"turnfold/store/db"
+	"turnfold/store/library"
 	"turnfold/views"
 )
 
 const maxImport = 2 << 30
 
-var (
-	errImportTooLarge = echo.NewHTTPError(http.StatusRequestEntityTooLarge, "A dropped file can be up to 2 GB. Open a larger one with: turnfold FILE")
-	unsafeInFileName  = regexp.MustCompile(`[^\pL\pN._-]+|^\.+`)
-)
+var errImportTooLarge = echo.NewHTTPError(http.StatusRequestEntityTooLarge, "A dropped file can be up to 2 GB. Open a larger one with: turnfold FILE")
 
-// importFile reads a dropped file into the store, which then holds the only copy.
+// importFile takes one dropped file. The page's script sends several one after another, and asks for a row on each.
 func (s *Server) importFile(c echo.Context) error {
-	request, ctx := c.Request(), c.Request().Context()
-	if request.ContentLength > maxImport {
-		return errImportTooLarge
+	name, dropped, err := s.receiveDrop(c)
+	if err != nil {
+		return err
 	}
-	body := patient(c)
+	ctx := c.Request().Context()
+	report := views.Dropped{Name: name, Count: len(dropped.Sessions), Forgotten: dropped.Forgotten, URL: views.URL(ctx, "/")}
+	if report.Count == 1 {
+		report.Title, report.URL = views.Title(&dropped.Sessions[0].Session), views.SessionURL(ctx, dropped.Sessions[0].ID)
+	}
+	if report.Count+report.Forgotten == 0 && dropped.Problem == "" {
+		dropped.Problem = "it holds no turn of a chat"
+	}
+	if dropped.Problem != "" {
+		report.Problem = sentence(dropped.Problem)
+	}
+	switch {
+	case c.QueryParam("report") != "":
+		return render(c, http.StatusOK, views.DroppedRow(report))
+	case report.Count+report.Forgotten == 0:
+		return db.Refuse("cannot open %s: %s", name, dropped.Problem)
+	case report.Forgotten == 0 && report.Problem == "":
+		return redirect(c, report.URL)
+	}
+	return s.showPage(c, "Opened", "", func(_ context.Context, frame views.Frame) (templ.Component, error) { return frame.Dropped(report), nil })
+}
+
+func (s *Server) receiveDrop(c echo.Context) (name string, dropped library.Dropped, err error) {
+	request := c.Request()
+	if request.ContentLength > maxImport {
+		return "", dropped, errImportTooLarge
+	}
+	body := longTransfer(c)
 	request.Body = http.MaxBytesReader(c.Response(), body, maxImport)
 	parts, err := request.MultipartReader()
 	if err != nil {
-		return badRequest(errors.New("send the transcript as a multipart form with one file"))
+		return "", dropped, db.Refuse("send the transcript as a multipart form with one file")
 	}
 	part, err := parts.NextPart()
 	if err != nil || part.FileName() == "" {
-		return badRequest(errors.New("no file was sent"))
+		return "", dropped, db.Refuse("no file was sent")
 	}
-	path, err := s.keep(part, part.FileName())
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return errImportTooLarge
-	} else if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, os.ErrDeadlineExceeded) {
-		return badRequest(errors.New("the file did not arrive whole"))
-	} else if err != nil {
-		return err
-	}
-	defer os.RemoveAll(filepath.Dir(path))
-	body.pause()
-	err = s.Indexer.Import(ctx, path)
+	dropped, err = s.Library.Drop(request.Context(), part.FileName(), pauseAtEnd{part, body}, c.QueryParam("bring-back") != "")
 	body.extend()
-	if _, isFault := errors.AsType[*store.Fault](err); isFault {
-		return err
-	} else if err != nil {
-		return badRequest(fmt.Errorf("cannot open %s: %s", replay.Label(part.FileName()), ingest.Cause(err)))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		err = errImportTooLarge
+	} else if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, os.ErrDeadlineExceeded) {
+		err = db.Refuse("the file did not arrive whole")
 	}
-	s.Indexer.Poke()
-	sessions, err := store.Get(ctx, s.Sessions, func(v *store.View) ([]*store.Session, error) { return v.AtPath(path) })
-	switch {
-	case err != nil:
-		return err
-	case len(sessions) == 0:
-		return badRequest(fmt.Errorf("%s holds no turn, or only a session that was forgotten", replay.Label(part.FileName())))
-	case len(sessions) > 1 && sessions[1].Parent == "":
-		return redirect(c, views.URL(ctx, "/"))
-	}
-	return redirect(c, views.SessionURL(ctx, sessions[0].ID))
+	return replay.Label(part.FileName()), dropped, err
 }
 
-// keep saves the file under its own name, which readers use, in a folder named
-// after its content, so that dropping it twice gives one session.
-func (s *Server) keep(body io.Reader, name string) (string, error) {
-	if err := os.MkdirAll(s.ImportDir, 0o700); err != nil {
-		return "", err
+// pauseAtEnd lifts the deadlines once the file has arrived, since reading it can take a while.
+type pauseAtEnd struct {
+	io.Reader
+	transfer transfer
+}
+
+func (p pauseAtEnd) Read(into []byte) (int, error) {
+	n, err := p.Reader.Read(into)
+	if errors.Is(err, io.EOF) {
+		p.transfer.pause()
 	}
-	file, err := os.CreateTemp(s.ImportDir, "upload")
-	if err != nil {
-		return "", err
-	}
-	defer os.Remove(file.Name())
-	hash := sha256.New()
-	_, err = io.Copy(io.MultiWriter(file, hash), body)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return "", err
-	}
-	dir := filepath.Join(s.ImportDir, hex.EncodeToString(hash.Sum(nil)[:12]))
-	path := filepath.Join(dir, unsafeInFileName.ReplaceAllString(name[max(len(name)-150, 0):], "_"))
-	return path, errors.Join(os.MkdirAll(dir, 0o700), os.Rename(file.Name(), path))
+	return n, err
 }

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,6 +16,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"turnfold/store"
+	"turnfold/store/disk"
 	"turnfold/store/ingest"
 	"turnfold/views"
 )
@@ -41,12 +43,12 @@ func (s *Server) showList(c echo.Context) error {
 	size := min(max(number(c.QueryParam("shown")), sessionsPerPage), maxRefreshed)
 	filter.Limit = size + 1
 	s.awaitFirstSessions(c)
-	return s.showPage(c, "Sessions", "/", func(view *store.View, frame views.Frame) (templ.Component, error) {
+	return s.showPage(c, "Sessions", "/", func(ctx context.Context, frame views.Frame) (templ.Component, error) {
 		if c.QueryParam("only") == "facets" {
-			err := addFacets(view, &list)
+			err := s.addFacets(ctx, &list)
 			return list.Facets(), err
 		}
-		sessions, err := view.List(filter)
+		sessions, err := s.Library.List(ctx, filter)
 		if len(sessions) > size {
 			sessions = sessions[:size]
 			last, next := sessions[size-1], maps.Clone(list.Query)
@@ -58,7 +60,7 @@ func (s *Server) showList(c echo.Context) error {
 		if !isFragment(c) {
 			list.Day = ""
 		}
-		if err = errors.Join(err, addFacets(view, &list), s.explainEnd(view, &list)); isFragment(c) {
+		if err = errors.Join(err, s.addFacets(ctx, &list), s.explainEnd(ctx, &list)); isFragment(c) {
 			return frame.Entries(list), err
 		}
 		return frame.Sessions(list), err
@@ -68,11 +70,11 @@ func (s *Server) showList(c echo.Context) error {
 // awaitFirstSessions spares the very first page from being empty, for a moment at most.
 func (s *Server) awaitFirstSessions(c echo.Context) {
 	for deadline := time.After(300 * time.Millisecond); ; {
-		changed := s.Sessions.Changed()
-		if p := s.Indexer.Progress(); isFragment(c) || p.Read > 0 || !p.Reading() || p.Failure != "" {
+		changed := s.Library.Changed()
+		if p := s.Library.Progress(); isFragment(c) || p.Read > 0 || !p.Reading() || p.Failure != "" {
 			return
 		}
-		if stored, _ := store.Get(c.Request().Context(), s.Sessions, func(v *store.View) ([]*store.Session, error) { return v.List(store.Filter{Limit: 1}) }); len(stored) > 0 {
+		if stored, _ := s.Library.List(c.Request().Context(), store.Filter{Limit: 1}); len(stored) > 0 {
 			return
 		}
 		select {
@@ -92,8 +94,8 @@ func parseFilter(query url.Values, now time.Time) (store.Filter, error) {
 	return filter, err
 }
 
-func addFacets(view *store.View, list *views.List) error {
-	facets, err := view.Facets()
+func (s *Server) addFacets(ctx context.Context, list *views.List) error {
+	facets, err := s.Library.Facets(ctx)
 	if err != nil {
 		return err
 	}
@@ -115,14 +117,16 @@ func addFacets(view *store.View, list *views.List) error {
 }
 
 // explainEnd says, at the end of the list, where turnfold looked and what it skipped.
-func (s *Server) explainEnd(view *store.View, list *views.List) error {
+func (s *Server) explainEnd(ctx context.Context, list *views.List) error {
 	if list.Next != "" {
 		return nil
 	}
-	for i := 0; list.Total == 0 && i < len(s.Searched); i++ {
-		list.Looked = append(list.Looked, views.Folder{Path: s.Searched[i], Finding: finding(s.Searched[i])})
+	if list.Total == 0 {
+		for _, path := range s.Library.Searched {
+			list.Looked = append(list.Looked, views.Folder{Path: path, Finding: finding(path)})
+		}
 	}
-	problems, err := s.Indexer.Problems(view)
+	problems, err := s.Library.Problems(ctx)
 	list.Problems = len(problems)
 	return err
 }
@@ -132,19 +136,19 @@ func finding(path string) string {
 		return "does not exist"
 	}
 	if err := ingest.Check(path); err != nil {
-		return "cannot be read: " + ingest.Cause(err)
+		return "cannot be read: " + disk.Cause(err)
 	}
 	return "holds no chat"
 }
 
 func (s *Server) showSkipped(c echo.Context) error {
-	return s.showPage(c, "Skipped", "/skipped", func(view *store.View, frame views.Frame) (templ.Component, error) {
-		problems, err := s.Indexer.Problems(view)
+	return s.showPage(c, "Skipped", "/skipped", func(ctx context.Context, frame views.Frame) (templ.Component, error) {
+		problems, err := s.Library.Problems(ctx)
 		files := make([]views.Folder, len(problems))
 		for i, problem := range problems {
-			files[i] = views.Folder{Path: problem.Path, Finding: problem.Cause}
+			files[i] = views.Folder{Path: problem.Path, Finding: problem.String()}
 		}
-		sessions, skipsErr := view.WithSkips()
+		sessions, skipsErr := s.Library.WithSkips(ctx)
 		return frame.Skipped(files, s.entries(c, sessions)), cmp.Or(err, skipsErr)
 	})
 }

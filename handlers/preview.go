@@ -9,7 +9,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"turnfold/store"
+	"turnfold/replay"
+	"turnfold/store/library"
 	"turnfold/store/share"
 	"turnfold/views"
 )
@@ -25,7 +26,7 @@ type preview struct {
 	id string
 	*share.Draft
 	// link is the one that the draft would update, or how a new one would look.
-	link store.Link
+	link share.Link
 	// choices are the form's fields that it was made from.
 	choices views.ShareChoices
 }
@@ -35,7 +36,7 @@ type previews struct {
 	kept []*preview
 }
 
-func (p *previews) add(draft *share.Draft, link store.Link, choices views.ShareChoices) *preview {
+func (p *previews) add(draft *share.Draft, link share.Link, choices views.ShareChoices) *preview {
 	added := &preview{rand.Text(), draft, link, choices}
 	p.Lock()
 	defer p.Unlock()
@@ -45,11 +46,16 @@ func (p *previews) add(draft *share.Draft, link store.Link, choices views.ShareC
 	return added
 }
 
-// drop removes the preview with this id, or those of the session with it.
 func (p *previews) drop(id string) {
 	p.Lock()
 	defer p.Unlock()
-	p.kept = slices.DeleteFunc(p.kept, func(kept *preview) bool { return kept.id == id || kept.SessionID == id })
+	p.kept = slices.DeleteFunc(p.kept, func(kept *preview) bool { return kept.id == id })
+}
+
+func (p *previews) dropAll() {
+	p.Lock()
+	defer p.Unlock()
+	p.kept = nil
 }
 
 // find returns a preview, or nil if it has lapsed. One that is taken is found only once, so a double click makes one link.
@@ -74,16 +80,16 @@ func (s *Server) inPreview(serve part) echo.HandlerFunc {
 		if p == nil {
 			return echo.NewHTTPError(http.StatusGone, "This preview has lapsed. Press Refresh preview.")
 		}
-		family := []member{{session: &p.Played.Session, book: playedBook{p.Played, p.Snapshot}}}
-		for i, subagent := range p.Played.Subagents {
-			family = append(family, member{session: &subagent.Session, book: playedBook{subagent, p.Snapshot.Subagents[i]}})
+		var family []member
+		for _, played := range append([]*replay.Played{p.Played}, p.Played.Subagents...) {
+			family = append(family, member{&played.Session, library.PlayedChat(played)})
 		}
-		v, err := s.guestVisit(c, "/previews/"+p.id, family, p.link)
+		r, err := s.guestRequest(c, "/previews/"+p.id, family, p.link, func() (*replay.Transcript, error) { return p.Snapshot, nil })
 		if err != nil {
 			return err
 		}
-		v.page.Follows = false
-		answer, err := serve(v)
+		r.page.Follows = false
+		answer, err := serve(r)
 		if err != nil {
 			return err
 		}

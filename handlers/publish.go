@@ -9,7 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"turnfold/replay/excerpt"
-	"turnfold/store"
+	"turnfold/store/db"
 	"turnfold/store/share"
 )
 
@@ -19,11 +19,11 @@ var errUploadTooLarge = echo.NewHTTPError(http.StatusRequestEntityTooLarge, "A s
 
 func (s *Server) requirePublisher(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		id, err := store.Get(c.Request().Context(), s.Sharing.Shares, func(v *store.View) (int64, error) { return v.PublisherWith(bearer(c)) })
+		id, err := s.Library.Links.Store.PublisherWith(c.Request().Context(), bearer(c))
 		switch {
-		case errors.Is(err, store.ErrNotFound) && s.guests.mayMiss(c.RealIP()):
+		case errors.Is(err, db.ErrNotFound) && s.guests.mayMiss(c.RealIP()):
 			return echo.NewHTTPError(http.StatusUnauthorized, "The publisher token is unknown, or has been withdrawn.")
-		case errors.Is(err, store.ErrNotFound):
+		case errors.Is(err, db.ErrNotFound):
 			return echo.NewHTTPError(http.StatusTooManyRequests, "Too many wrong tokens were tried from here. Wait a minute.")
 		case err != nil:
 			return err
@@ -37,10 +37,10 @@ func (s *Server) requirePublisher(next echo.HandlerFunc) echo.HandlerFunc {
 func greetPublisher(c echo.Context) error { return c.JSON(http.StatusOK, struct{}{}) }
 
 // upload returns the publisher's own link that the URL names.
-func (s *Server) upload(c echo.Context) (store.Link, error) {
-	link, err := s.Sharing.Link(c.Request().Context(), c.Param("token"))
+func (s *Server) upload(c echo.Context) (share.Link, error) {
+	link, err := s.Library.Links.Link(c.Request().Context(), c.Param("token"))
 	switch {
-	case errors.Is(err, store.ErrNotFound):
+	case errors.Is(err, db.ErrNotFound):
 		return link, echo.NewHTTPError(http.StatusGone, "There is no such link.")
 	case err == nil && link.Publisher != c.Get(publisherKey):
 		return link, echo.NewHTTPError(http.StatusForbidden, "That link was not published with this token.")
@@ -48,7 +48,7 @@ func (s *Server) upload(c echo.Context) (store.Link, error) {
 	return link, err
 }
 
-func (s *Server) receipt(c echo.Context, link store.Link, err error) error {
+func (s *Server) receipt(c echo.Context, link share.Link, err error) error {
 	if err != nil {
 		return err
 	}
@@ -68,7 +68,7 @@ func (s *Server) askedExpiry(c echo.Context) (int64, error) {
 }
 
 func (s *Server) receiveSnapshot(c echo.Context) (err error) {
-	link := store.Link{Publisher: c.Get(publisherKey).(int64)}
+	link := share.Link{Publisher: c.Get(publisherKey).(int64)}
 	if c.Param("token") != "" {
 		link, err = s.upload(c)
 	} else {
@@ -86,7 +86,7 @@ func (s *Server) receiveSnapshot(c echo.Context) (err error) {
 	if c.Request().ContentLength > share.MaxUpload {
 		return errUploadTooLarge
 	}
-	err = s.Sharing.Receive(c.Request().Context(), &link, http.MaxBytesReader(c.Response(), patient(c), share.MaxUpload))
+	err = s.Library.Links.Receive(c.Request().Context(), &link, http.MaxBytesReader(c.Response(), longTransfer(c), share.MaxUpload))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return errUploadTooLarge
 	}
@@ -94,7 +94,7 @@ func (s *Server) receiveSnapshot(c echo.Context) (err error) {
 }
 
 func (s *Server) describeUpload(c echo.Context) error {
-	_ = s.Sharing.SaveViews(c.Request().Context()) // the count may lag instead
+	_ = s.Library.Links.SaveViews(c.Request().Context()) // the count may lag instead
 	link, err := s.upload(c)
 	return s.receipt(c, link, err)
 }
@@ -105,7 +105,7 @@ func (s *Server) extendUpload(c echo.Context) error {
 		link.Expires, err = s.askedExpiry(c)
 	}
 	if err == nil {
-		err = s.Sharing.SetExpiry(c.Request().Context(), link.Token, link.Expires)
+		err = s.Library.Links.SetExpiry(c.Request().Context(), link.Token, link.Expires)
 	}
 	return s.receipt(c, link, err)
 }
@@ -113,7 +113,7 @@ func (s *Server) extendUpload(c echo.Context) error {
 func (s *Server) revokeUpload(c echo.Context) error {
 	link, err := s.upload(c)
 	if err == nil {
-		err = s.Sharing.Revoke(c.Request().Context(), link)
+		err = s.Library.Links.Revoke(c.Request().Context(), link)
 	}
 	return s.receipt(c, link, err)
 }

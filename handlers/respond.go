@@ -17,7 +17,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"turnfold/store"
+	"turnfold/store/db"
 	"turnfold/store/share"
 	"turnfold/views"
 )
@@ -73,7 +73,7 @@ func (s *Server) clock(c echo.Context) views.Clock {
 	return views.Clock{Time: now.In(zone.(*time.Location))}
 }
 
-func badRequest(err error) error { return &store.Refusal{Reason: err.Error()} }
+func badRequest(err error) error { return &db.Refusal{Reason: err.Error()} }
 
 func (s *Server) handleError(err error, c echo.Context) {
 	if c.Response().Committed || errors.Is(err, context.Canceled) {
@@ -109,12 +109,12 @@ func (s *Server) handleError(err error, c echo.Context) {
 }
 
 func (s *Server) classify(err error, isOwner bool) (status int, message string) {
-	if refusal, ok := errors.AsType[*store.Refusal](err); ok {
+	if refusal, ok := errors.AsType[*db.Refusal](err); ok {
 		return http.StatusBadRequest, sentence(refusal.Reason)
 	}
 	httpError, isHTTP := errors.AsType[*echo.HTTPError](err)
 	switch {
-	case errors.Is(err, store.ErrNotFound), isHTTP && httpError.Code == http.StatusNotFound:
+	case errors.Is(err, db.ErrNotFound), isHTTP && httpError.Code == http.StatusNotFound:
 		return http.StatusNotFound, "There is nothing at this address. The session may have been forgotten, or not read yet."
 	case isHTTP:
 		return httpError.Code, fmt.Sprint(httpError.Message)

@@ -56,6 +56,7 @@ func (s *Server) routes() []route {
 		{get, "/sessions/:id/event", s.inSession(goToEvent), owner},
 		{post, "/sessions/:id/star", s.star, owner},
 		{post, "/sessions/:id/name", s.rename, owner},
+		{post, "/sessions/:id/restore", s.restore, owner},
 		{get, "/sessions/:id/forget", s.inSession(showForget), owner},
 		{post, "/sessions/:id/forget", s.forget, owner},
 		{get, "/sessions/:id/share", s.showShareForm, owner},

@@ -5,14 +5,13 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"turnfold/store"
+	"turnfold/store/library"
 	"turnfold/store/share"
 )
 
@@ -25,19 +24,16 @@ func guardedServer(t *testing.T) (s *Server, publisherToken, linkToken string) {
 			t.Fatal(err)
 		}
 	}
-	open := func() *store.Store {
-		opened, err := store.Open(t.Context(), filepath.Join(t.TempDir(), "store.db"), store.Options{})
-		check(err)
-		t.Cleanup(func() { check(opened.Close()) })
-		return opened
-	}
-	sharing := &share.Service{Sessions: open(), Shares: open(), Now: time.Now}
-	publisherToken, err := sharing.AddPublisher(t.Context(), "ci")
+	opened, err := library.Open(t.Context(), library.Options{Dir: t.TempDir(), Paths: []string{t.TempDir()}, Now: time.Now})
 	check(err)
-	link := store.Link{Publisher: 1}
+	t.Cleanup(func() { check(opened.Close()) })
+	sharing := opened.Links
+	publisherToken, err = sharing.AddPublisher(t.Context(), "ci")
+	check(err)
+	link := share.Link{Publisher: 1}
 	check(sharing.Receive(t.Context(), &link, strings.NewReader(`{"format":"turnfold/1","id":"s","agent":"acp","events":[{"kind":"prompt","text":"Hi"}]}`)))
 	const address = "https://box.example"
-	s = &Server{Sessions: sharing.Sessions, Sharing: sharing, Token: "owner", URL: address, ShareURL: address, Now: time.Now, Log: slog.New(slog.DiscardHandler)}
+	s = &Server{Library: opened, Token: "owner", URL: address, ShareURL: address, Now: time.Now, Log: slog.New(slog.DiscardHandler)}
 	return s, publisherToken, link.Token
 }
 

@@ -1,13 +1,14 @@
 package handlers
 
 import (
+	"context"
 	"strconv"
 	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"turnfold/store"
+	"turnfold/store/search"
 	"turnfold/views"
 )
 
@@ -18,20 +19,20 @@ const (
 )
 
 func (s *Server) showSearch(c echo.Context) error {
-	query := store.Query{Text: strings.TrimSpace(c.QueryParam("q")), Skip: number(c.QueryParam("skip")), Limit: matchesPerPage, Hits: hitsPerMatch}
-	return s.showPage(c, "Search", "/search", func(view *store.View, frame views.Frame) (_ templ.Component, err error) {
+	query := search.Query{Text: strings.TrimSpace(c.QueryParam("q")), Skip: number(c.QueryParam("skip")), Limit: matchesPerPage, Hits: hitsPerMatch}
+	return s.showPage(c, "Search", "/search", func(ctx context.Context, frame views.Frame) (_ templ.Component, err error) {
 		results := views.Results{Query: query.Text, Continued: query.Skip > 0, Partial: frame.Progress.Lengthy}
 		if id := c.QueryParam("session"); id != "" {
-			if query.Within, err = view.Session(id); err != nil {
+			if query.Within, err = s.Library.Find(ctx, id); err != nil {
 				return nil, err
 			}
 			query.Hits, results.Within = hitsInSession, new(s.entry(query.Within))
 		}
-		matches, more, err := view.Search(query)
+		matches, more, err := s.Library.Search(ctx, query)
 		for _, match := range matches {
 			found := views.Match{Entry: s.entry(match.Session), Marked: match.Title}
 			for _, hit := range match.Hits {
-				found.Hits = append(found.Hits, views.Hit{Seq: hit.Seq, Kind: hit.Kind, Snippet: hit.Snippet})
+				found.Hits = append(found.Hits, views.Hit{Version: hit.VersionID, Seq: hit.Seq, Kind: hit.Kind, Snippet: hit.Snippet})
 			}
 			results.Matches = append(results.Matches, found)
 		}

@@ -13,22 +13,16 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"turnfold/replay/price"
-	"turnfold/store"
-	"turnfold/store/ingest"
-	"turnfold/store/share"
+	"turnfold/store/library"
 	"turnfold/views"
 )
 
 // Server holds what the pages need. Set its fields, then call Handler.
 type Server struct {
-	Sessions *store.Store
-	Indexer  *ingest.Indexer
-	Sharing  *share.Service
-	Prices   price.Table
-	// PriceFile is where the user's own prices go, and ImportDir where a dropped file is read.
-	PriceFile, ImportDir string
-	// Searched lists the paths that transcripts are looked for in.
-	Searched []string
+	Library *library.Library
+	Prices  price.Table
+	// PriceFile is where the user's own prices go.
+	PriceFile string
 	// Token is the owner's.
 	Token string
 	// URL is the address that the owner uses, and ShareURL the one that links start with.

@@ -6,27 +6,21 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"turnfold/store"
+	"turnfold/store/db"
+	"turnfold/store/library"
 	"turnfold/views"
 )
 
-func (s *Server) edit(c echo.Context, change func(*store.Batch, *store.Session) error) error {
-	ctx := c.Request().Context()
-	err := s.Sessions.Write(ctx, func(b *store.Batch) error {
-		session, err := b.Session(c.Param("id"))
-		if err != nil {
-			return err
-		}
-		return change(b, session)
-	})
+// edited answers a change to a session.
+func edited(c echo.Context, err error) error {
 	if err != nil {
 		return err
 	}
-	s.Indexer.Poke()
 	if isFragment(c) {
 		// The page hears of the change as it does of any other.
 		return c.NoContent(http.StatusNoContent)
 	}
+	ctx := c.Request().Context()
 	if back, list := c.FormValue("back"), views.URL(ctx, "/"); back == list || strings.HasPrefix(back, list+"?") {
 		return redirect(c, back)
 	}
@@ -34,27 +28,31 @@ func (s *Server) edit(c echo.Context, change func(*store.Batch, *store.Session) 
 }
 
 func (s *Server) star(c echo.Context) error {
-	starred := c.FormValue("starred") != ""
-	return s.edit(c, func(b *store.Batch, session *store.Session) error { return b.Star(session, starred) })
+	return edited(c, s.Library.Star(c.Request().Context(), c.Param("id"), c.FormValue("starred") != ""))
 }
 
 func (s *Server) rename(c echo.Context) error {
-	name := c.FormValue("name")
-	return s.edit(c, func(b *store.Batch, session *store.Session) error { return b.Rename(session, name) })
+	return edited(c, s.Library.Rename(c.Request().Context(), c.Param("id"), c.FormValue("name")))
 }
 
-func (s *Server) session(c echo.Context) (*store.Session, error) {
-	return store.Get(c.Request().Context(), s.Sessions, func(v *store.View) (*store.Session, error) { return v.Session(c.Param("id")) })
-}
-
+// forget leads to the list even if the session is gone already, as it is for the second of two clicks.
 func (s *Server) forget(c echo.Context) error {
-	session, err := s.session(c)
-	if err == nil {
-		_, err = s.Sharing.Forget(c.Request().Context(), session)
+	_, err := s.Library.Forget(c.Request().Context(), c.Param("id"))
+	// A preview of any of its versions or subagents holds its text.
+	s.previews.dropAll()
+	if db.IgnoreNotFound(err) != nil {
+		return err
+	}
+	return redirect(c, views.URL(c.Request().Context(), "/"))
+}
+
+func (s *Server) restore(c echo.Context) error {
+	files, err := s.Library.Restore(c.Request().Context(), c.Param("id"), "")
+	if err == nil && files[0].Outcome == library.InTheWay {
+		err = db.Refuse("nothing was restored, because another file is at %s; move it away, or use turnfold restore --to", files[0].Path)
 	}
 	if err != nil {
 		return err
 	}
-	s.previews.drop(session.ID)
-	return redirect(c, views.URL(c.Request().Context(), "/"))
+	return redirect(c, views.URL(c.Request().Context(), "/sessions/"+c.Param("id"), "restored", "1"))
 }

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"net/http"
 	"strconv"
@@ -12,7 +13,7 @@ import (
 
 	"turnfold/replay/excerpt"
 	"turnfold/replay/redact"
-	"turnfold/store"
+	"turnfold/store/db"
 	"turnfold/store/share"
 	"turnfold/views"
 )
@@ -51,14 +52,14 @@ func (s *Server) confirmShare(c echo.Context) error {
 	return s.previewShare(c, form, link)
 }
 
-func (s *Server) sharePreview(c echo.Context, p *preview) (store.Link, error) {
+func (s *Server) sharePreview(c echo.Context, p *preview) (share.Link, error) {
 	if err := s.signIn(c, p.Server); err != nil {
-		return store.Link{}, err
+		return share.Link{}, err
 	}
 	if p.link.ID != 0 {
-		return s.Sharing.Update(c.Request().Context(), p.link.Token, p.Draft)
+		return s.Library.Links.Update(c.Request().Context(), p.link.Token, p.Draft)
 	}
-	return s.Sharing.Create(c.Request().Context(), p.Draft)
+	return s.Library.Links.Create(c.Request().Context(), p.Draft)
 }
 
 // signIn takes the form's publisher token, if there is a team server.
@@ -66,12 +67,12 @@ func (s *Server) signIn(c echo.Context, server string) error {
 	if server == "" {
 		return nil
 	}
-	return s.Sharing.SignIn(c.Request().Context(), server, c.Request().PostFormValue("token"))
+	return s.Library.Links.SignIn(c.Request().Context(), server, c.Request().PostFormValue("token"))
 }
 
 // readShareForm also returns the link that the form updates, if any.
-func (s *Server) readShareForm(c echo.Context) (form views.ShareForm, link store.Link, err error) {
-	session, err := s.session(c)
+func (s *Server) readShareForm(c echo.Context) (form views.ShareForm, link share.Link, err error) {
+	session, err := s.Library.Find(c.Request().Context(), c.Param("id"))
 	if err != nil {
 		return form, link, err
 	}
@@ -81,7 +82,7 @@ func (s *Server) readShareForm(c echo.Context) (form views.ShareForm, link store
 		if link, err = s.linkByID(c, form.Update); err != nil {
 			return form, link, err
 		}
-		request, err := s.Sharing.RequestOf(c.Request().Context(), link)
+		request, err := s.Library.Links.RequestOf(c.Request().Context(), link)
 		if err != nil {
 			return form, link, err
 		}
@@ -97,22 +98,22 @@ func (s *Server) readShareForm(c echo.Context) (form views.ShareForm, link store
 	return form, link, nil
 }
 
-func (s *Server) previewShare(c echo.Context, form views.ShareForm, link store.Link) (err error) {
+func (s *Server) previewShare(c echo.Context, form views.ShareForm, link share.Link) (err error) {
 	if form.Problem, err = reasonOf(s.prepare(c, &form, link)); err != nil {
 		return err
 	}
-	if form.Servers, err = s.Sharing.Servers(c.Request().Context()); err != nil {
+	if form.Servers, err = s.Library.Links.Servers(c.Request().Context()); err != nil {
 		return err
 	}
 	form.LocalOnly = form.Server == "" && share.LocalOnly(s.ShareURL)
-	return s.showPage(c, "Share", "", func(_ *store.View, frame views.Frame) (templ.Component, error) {
+	return s.showPage(c, "Share", "", func(_ context.Context, frame views.Frame) (templ.Component, error) {
 		return frame.Share(form), nil
 	})
 }
 
 // reasonOf words a refusal for the form, and passes any other error on.
 func reasonOf(err error) (string, error) {
-	if refusal, isRefusal := errors.AsType[*store.Refusal](err); isRefusal {
+	if refusal, isRefusal := errors.AsType[*db.Refusal](err); isRefusal {
 		return sentence(refusal.Reason), nil
 	}
 	return "", err
@@ -135,7 +136,7 @@ func requestFrom(choices views.ShareChoices) (share.Request, error) {
 	return request, cmp.Or(problems[:]...)
 }
 
-func (s *Server) prepare(c echo.Context, form *views.ShareForm, link store.Link) error {
+func (s *Server) prepare(c echo.Context, form *views.ShareForm, link share.Link) error {
 	ctx := c.Request().Context()
 	request, err := requestFrom(form.ShareChoices)
 	if err != nil {
@@ -144,7 +145,7 @@ func (s *Server) prepare(c echo.Context, form *views.ShareForm, link store.Link)
 	if err := s.signIn(c, request.Server); err != nil {
 		return err
 	}
-	draft, err := s.Sharing.Prepare(ctx, form.ID, request)
+	draft, err := s.Library.Links.Prepare(ctx, form.ID, request)
 	if err != nil {
 		return err
 	}

@@ -1,13 +1,14 @@
 package handlers
 
 import (
+	"context"
 	"slices"
 	"strconv"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
-	"turnfold/store"
+	"turnfold/store/db"
 	"turnfold/store/share"
 	"turnfold/views"
 )
@@ -16,11 +17,11 @@ func (s *Server) showLinks(c echo.Context) error { return s.linksPage(c, views.L
 
 func (s *Server) linksPage(c echo.Context, page views.Links) error {
 	ctx := c.Request().Context()
-	links, err := s.Sharing.List(ctx)
+	links, err := s.Library.Links.List(ctx)
 	if err != nil {
 		return err
 	}
-	publishers, err := store.Get(ctx, s.Sharing.Shares, (*store.View).Publishers)
+	publishers, err := s.Library.Links.Store.Publishers(ctx)
 	if err != nil {
 		return err
 	}
@@ -37,21 +38,21 @@ func (s *Server) linksPage(c echo.Context, page views.Links) error {
 			New: id == c.QueryParam("new"), Expired: link.Expired(s.Now()), LocalOnly: link.Server == "" && share.LocalOnly(address),
 		})
 	}
-	return s.showPage(c, "Shares", "/shares", func(_ *store.View, frame views.Frame) (templ.Component, error) {
+	return s.showPage(c, "Shares", "/shares", func(_ context.Context, frame views.Frame) (templ.Component, error) {
 		return frame.Links(page), nil
 	})
 }
 
 // linkByID lets the owner's forms and URLs name a link without its token.
-func (s *Server) linkByID(c echo.Context, id string) (store.Link, error) {
-	links, err := store.Get(c.Request().Context(), s.Sharing.Shares, (*store.View).Links)
-	if i := slices.IndexFunc(links, func(l store.Link) bool { return l.ID == int64(number(id)) }); i >= 0 {
+func (s *Server) linkByID(c echo.Context, id string) (share.Link, error) {
+	links, err := s.Library.Links.Store.Links(c.Request().Context())
+	if i := slices.IndexFunc(links, func(l share.Link) bool { return l.ID == int64(number(id)) }); i >= 0 {
 		return links[i], nil
 	}
 	if err == nil {
-		err = &store.Refusal{Reason: "that link has been revoked"}
+		err = &db.Refusal{Reason: "that link has been revoked"}
 	}
-	return store.Link{}, err
+	return share.Link{}, err
 }
 
 func (s *Server) backToLinks(c echo.Context, err error) error {
@@ -68,7 +69,7 @@ func (s *Server) extendLink(c echo.Context) error {
 	}
 	link, err := s.linkByID(c, c.FormValue("link"))
 	if err == nil {
-		_, err = s.Sharing.Extend(c.Request().Context(), link, lifetime)
+		_, err = s.Library.Links.Extend(c.Request().Context(), link, lifetime)
 	}
 	return s.backToLinks(c, err)
 }
@@ -76,13 +77,13 @@ func (s *Server) extendLink(c echo.Context) error {
 func (s *Server) revokeLink(c echo.Context) error {
 	link, err := s.linkByID(c, c.FormValue("link"))
 	if err == nil {
-		err = s.Sharing.Revoke(c.Request().Context(), link)
+		err = s.Library.Links.Revoke(c.Request().Context(), link)
 	}
 	return s.backToLinks(c, err)
 }
 
 func (s *Server) addPublisher(c echo.Context) error {
-	token, err := s.Sharing.AddPublisher(c.Request().Context(), c.FormValue("name"))
+	token, err := s.Library.Links.AddPublisher(c.Request().Context(), c.FormValue("name"))
 	if err != nil {
 		return err
 	}
@@ -90,6 +91,5 @@ func (s *Server) addPublisher(c echo.Context) error {
 }
 
 func (s *Server) withdrawPublisher(c echo.Context) error {
-	name := c.FormValue("name")
-	return s.backToLinks(c, s.Sharing.Shares.Write(c.Request().Context(), func(b *store.Batch) error { return b.DeletePublisher(name) }))
+	return s.backToLinks(c, s.Library.Links.Store.DeletePublisher(c.Request().Context(), c.FormValue("name")))
 }

@@ -6,128 +6,127 @@ import (
 	"slices"
 
 	"turnfold/replay"
-	"turnfold/store"
+	"turnfold/store/db"
 	"turnfold/views"
 )
 
-func (v *visit) layout() (*replay.Layout, error) {
-	turn, err := v.book.turn(v.Param("turn"))
+func (r *sessionRequest) layout() (*replay.Layout, error) {
+	turn, err := r.chat.Turn(r.Param("turn"))
 	if err != nil {
 		return nil, err
 	}
-	return new(turn.LayOut(v.renderer.Display)), nil
+	return new(turn.LayOut(r.renderer.Display)), nil
 }
 
-func showRows(v *visit) (reply, error) {
-	r, err := v.layout()
+func showRows(r *sessionRequest) (reply, error) {
+	layout, err := r.layout()
 	if err != nil {
 		return reply{}, err
 	}
-	span := v.renderer.RowSpan(r, number(v.QueryParam("from")))
-	if err := v.load(v.renderer.RowNeeds(r, span)); err != nil {
+	span := r.renderer.RowSpan(layout, number(r.QueryParam("from")))
+	if err := r.load(r.renderer.RowNeeds(layout, span)); err != nil {
 		return reply{}, err
 	}
-	return v.fragment(v.renderer.Rows(r, span), r.Turn)
+	return r.fragment(r.renderer.Rows(layout, span), layout.Turn)
 }
 
-func showFold(v *visit) (reply, error) {
-	r, err := v.layout()
+func showFold(r *sessionRequest) (reply, error) {
+	layout, err := r.layout()
 	if err != nil {
 		return reply{}, err
 	}
-	folds, n := r.Folds(), number(v.Param("fold"))
+	folds, n := layout.Folds(), number(r.Param("fold"))
 	if n >= len(folds) {
-		return reply{}, store.ErrNotFound
+		return reply{}, db.ErrNotFound
 	}
-	span := views.StepSpan(folds[n], number(v.QueryParam("from")))
-	if err := v.load(views.StepNeeds(r.Turn, folds[n].Steps[span.From:span.Until])); err != nil {
+	span := views.StepSpan(folds[n], number(r.QueryParam("from")))
+	if err := r.load(views.StepNeeds(layout.Turn, folds[n].Steps[span.From:span.Until])); err != nil {
 		return reply{}, err
 	}
-	return v.fragment(v.renderer.Steps(r.Turn, folds[n], span), r.Turn)
+	return r.fragment(r.renderer.Steps(layout.Turn, folds[n], span), layout.Turn)
 }
 
 // place loads the step that the URL names.
-func (v *visit) place() (views.Place, replay.Content, error) {
-	turn, err := v.book.turn(v.Param("turn"))
-	place := views.Place{Turn: turn, Address: v.Param("step")}
+func (r *sessionRequest) place() (views.Place, replay.Content, error) {
+	turn, err := r.chat.Turn(r.Param("turn"))
+	place := views.Place{Turn: turn, Address: r.Param("step")}
 	if err == nil && place.Step() == nil {
-		err = store.ErrNotFound
+		err = db.ErrNotFound
 	}
 	if err == nil {
-		err = v.load(place.Step().Seqs())
+		err = r.load(place.Step().Seqs())
 	}
 	if err != nil {
 		return place, replay.Content{}, err
 	}
-	return place, v.renderer.Events.Content(place.Step()), nil
+	return place, r.renderer.Events.Content(place.Step()), nil
 }
 
-func showStep(v *visit) (reply, error) {
-	place, content, err := v.place()
+func showStep(r *sessionRequest) (reply, error) {
+	place, content, err := r.place()
 	if err == nil && (content.Tool.Kind == replay.ToolSubagent || content.Outcome.Subagent != "") {
-		err = v.loadSubagents()
+		err = r.loadSubagents()
 	}
 	if err != nil {
 		return reply{}, err
 	}
-	v.renderer.Whole = v.QueryParam("whole") != ""
-	return v.fragment(v.renderer.Body(place), place.Turn)
+	r.renderer.Whole = r.QueryParam("whole") != ""
+	return r.fragment(r.renderer.Body(place), place.Turn)
 }
 
-func sendRaw(v *visit) (reply, error) {
-	_, content, err := v.place()
-	text, known := views.RawField(&content, v.QueryParam("field"))
+func sendRaw(r *sessionRequest) (reply, error) {
+	_, content, err := r.place()
+	text, known := views.RawField(&content, r.QueryParam("field"))
 	if err == nil && !known {
-		err = store.ErrNotFound
+		err = db.ErrNotFound
 	}
-	return reply{send: func() error { return v.String(http.StatusOK, text) }}, err
+	return reply{send: func() error { return r.String(http.StatusOK, text) }}, err
 }
 
-func sendImage(v *visit) (reply, error) {
-	_, content, err := v.place()
+func sendImage(r *sessionRequest) (reply, error) {
+	_, content, err := r.place()
 	if err != nil {
 		return reply{}, err
 	}
-	n := number(v.Param("image"))
+	n := number(r.Param("image"))
 	if n >= len(content.Images) || views.ImageType(content.Images[n]) == "" {
-		return reply{}, store.ErrNotFound
+		return reply{}, db.ErrNotFound
 	}
 	image := content.Images[n]
-	return reply{send: func() error { return v.Blob(http.StatusOK, views.ImageType(image), image.Data) }}, nil
+	return reply{send: func() error { return r.Blob(http.StatusOK, views.ImageType(image), image.Data) }}, nil
 }
 
-func (v *visit) goTo(address string) reply {
-	return reply{send: func() error { return v.Redirect(http.StatusSeeOther, address) }}
+func (r *sessionRequest) goTo(address string) reply {
+	return reply{send: func() error { return r.Redirect(http.StatusSeeOther, address) }}
 }
 
 // goToCall opens the session at the call that started a task.
-func goToCall(v *visit) (reply, error) {
-	ledgers, err := v.book.ledgers()
+func goToCall(r *sessionRequest) (reply, error) {
+	ledgers, err := r.chat.Ledgers()
 	if err != nil {
 		return reply{}, err
 	}
-	key := replay.KeyOf(v.QueryParam("id"))
+	key := replay.KeyOf(r.QueryParam("id"))
 	for _, ledger := range ledgers {
 		for _, call := range slices.Backward(ledger.Calls) {
 			if call.Key != key {
 				continue
 			}
-			turns, err := v.book.turns(call.Turn, call.Turn+1)
+			turns, err := r.chat.Turns(call.Turn, call.Turn+1)
 			if err != nil || len(turns) == 0 {
-				return reply{}, cmp.Or(err, store.ErrNotFound)
+				return reply{}, cmp.Or(err, db.ErrNotFound)
 			}
-			return v.goTo(v.renderer.Permalink(views.StepPlace(turns[0], call.Step))), nil
+			return r.goTo(r.renderer.Permalink(views.StepPlace(turns[0], call.Step))), nil
 		}
 	}
-	return reply{}, &store.Refusal{Reason: "the call that started this task is not in this transcript"}
+	return reply{}, &db.Refusal{Reason: "the call that started this task is not in this transcript"}
 }
 
 // goToEvent opens the session at a search hit.
-func goToEvent(v *visit) (reply, error) {
-	stored, seq := v.book.(storedBook), number(v.QueryParam("seq"))
-	turn, err := stored.view.TurnHolding(stored.session, seq)
+func goToEvent(r *sessionRequest) (reply, error) {
+	turn, err := r.chat.TurnHolding(number(r.QueryParam("seq")))
 	if err != nil {
-		return v.goTo(v.renderer.Base), ignoreNotFound(err)
+		return r.goTo(r.renderer.Base), db.IgnoreNotFound(err)
 	}
-	return v.goTo(v.renderer.Permalink(views.PlaceHolding(turn, seq), "q", v.QueryParam("q"))), nil
+	return r.goTo(r.renderer.Permalink(views.PlaceHolding(turn, number(r.QueryParam("seq"))), "q", r.QueryParam("q"))), nil
 }

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"context"
 	"sync"
 	"time"
 
@@ -22,8 +23,8 @@ type usageMemo struct {
 
 func (s *Server) showUsage(c echo.Context) error {
 	days := min(number(c.QueryParam("days")), 36500)
-	return s.showPage(c, "Usage", "/usage", func(view *store.View, frame views.Frame) (templ.Component, error) {
-		revision, err := view.Revision()
+	return s.showPage(c, "Usage", "/usage", func(ctx context.Context, frame views.Frame) (templ.Component, error) {
+		revision, err := s.Library.Revision(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -31,7 +32,7 @@ func (s *Server) showUsage(c echo.Context) error {
 		memo.Lock()
 		defer memo.Unlock()
 		if memo.revision != revision || !memo.since.Equal(since) || memo.zone != frame.Clock.Location() {
-			report, err := view.Report(since, frame.Clock.Location())
+			report, err := s.Library.Usage(ctx, since, frame.Clock.Location())
 			if err != nil {
 				return nil, err
 			}

@@ -19,30 +19,29 @@ const (
 // maxTurnsBefore keeps turn numbers from overflowing.
 const maxTurnsBefore = 1 << 30
 
-// Shelf holds the turns that a Builder has handed over. It must return every
-// turn that it was given.
-type Shelf func(n int) *Turn
+// TurnLoader returns a turn that the Builder has handed over.
+type TurnLoader func(n int) *Turn
 
 // Builder groups events into turns. Feeding it a session in any number of
-// sittings gives the same turns as feeding it all at once.
+// parts gives the same turns as feeding it all at once.
 type Builder struct {
 	Progress
 	Ledger Ledger
 
-	shelf  Shelf
+	load   TurnLoader
 	inHand map[int]*Turn
 	calls  map[uint64]int
 	spends map[uint64]int
 }
 
-// NewBuilder starts a session. The shelf may be nil if Release is never called.
-func NewBuilder(shelf Shelf) *Builder {
-	return ResumeBuilder(Progress{Tip: -1}, Ledger{}, shelf)
+// NewBuilder starts a session. The loader may be nil if Release is never called.
+func NewBuilder(load TurnLoader) *Builder {
+	return ResumeBuilder(Progress{Tip: -1}, Ledger{}, load)
 }
 
 // ResumeBuilder goes on from where an earlier Builder stopped.
-func ResumeBuilder(progress Progress, ledger Ledger, shelf Shelf) *Builder {
-	b := &Builder{Progress: progress, Ledger: ledger, shelf: shelf, inHand: map[int]*Turn{}}
+func ResumeBuilder(progress Progress, ledger Ledger, load TurnLoader) *Builder {
+	b := &Builder{Progress: progress, Ledger: ledger, load: load, inHand: map[int]*Turn{}}
 	if b.Openers == nil {
 		b.Openers = map[string]int{}
 	}
@@ -101,7 +100,7 @@ func (b *Builder) Add(e *Event) int {
 }
 
 // Release hands over, in order, the turns that may have changed since the last
-// call, and brings Summary up to date. Later events fetch them from the shelf.
+// call, and brings Summary up to date. Later events load them again.
 func (b *Builder) Release() []*Turn {
 	changed := slices.SortedFunc(maps.Values(b.inHand), func(x, y *Turn) int { return x.N - y.N })
 	b.Summary.Turns, b.Summary.LiveState, b.Summary.QuietState = 0, "", ""
@@ -127,7 +126,7 @@ func (b *Builder) turn(n int) *Turn {
 	}
 	turn := b.inHand[n]
 	if turn == nil {
-		turn = b.shelf(n)
+		turn = b.load(n)
 		b.inHand[n] = turn
 	}
 	return turn

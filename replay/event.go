@@ -50,11 +50,12 @@ const (
 	// About changes what is known about the session.
 	About Kind = "about"
 
-	// Dropped, Unknown and Damaged keep a record's raw text for a better
-	// reader. They are never shown or shared. Count is a damaged line's number.
-	Dropped Kind = "dropped"
+	// Unknown counts a record that the reader does not know. Text names its type.
 	Unknown Kind = "unknown"
+	// Damaged counts a record that cannot be parsed. Count is its line's number.
 	Damaged Kind = "damaged"
+	// Dropped is a hidden record, which only the first release stored. No reader sends it.
+	Dropped Kind = "dropped"
 )
 
 // Join says how an event relates to an earlier one.

@@ -8,10 +8,6 @@ package replay
 //msgp:replace Ending with:string
 //msgp:replace TitleRank with:int
 
-// RulesVersion changes with the Builder's rules or any type in this file. A
-// store then rebuilds what it derived.
-const RulesVersion = 2
-
 // OpenerKind says what started a turn.
 type OpenerKind string
 

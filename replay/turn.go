@@ -93,7 +93,7 @@ func (e *Event) outcome() Outcome {
 	return *e.Outcome
 }
 
-// Raw says whether the event only keeps a record that no page shows.
+// Raw says whether the event only stands for a record that no page shows.
 func (e *Event) Raw() bool { return e.Kind == Dropped || e.Kind == Unknown || e.Kind == Damaged }
 
 // KeyOf is the Step.Key of an ID, and the Turn.Mark of an opener's text.
@@ -102,4 +102,19 @@ func KeyOf(id string) uint64 {
 		return 0
 	}
 	return xxhash.Sum64String(id)
+}
+
+// Outline is as much of a turn as a table of contents needs.
+type Outline struct {
+	N, Number int
+	ID, Label string
+	Opener    OpenerKind
+	// State holds once the session is quiet.
+	State     State
+	Abandoned bool
+}
+
+// Outline sums the turn up.
+func (t *Turn) Outline() Outline {
+	return Outline{N: t.N, Number: t.Number(), ID: t.ID, Label: t.Label, Opener: t.Opener, State: t.State(false), Abandoned: t.Abandoned}
 }

@@ -1,121 +1,117 @@
 package store
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"slices"
+
+	"github.com/zeebo/xxh3"
 
 	"turnfold/replay"
+	"turnfold/store/archive"
+	"turnfold/store/chunk"
+	"turnfold/store/db"
 )
 
-// chunkSize trades compression and search-index size against the bytes that a
-// page must unpack to reach one event.
-const chunkSize = 64 << 10
+// Chunk is a run of one session's events, as the cache has it.
+type Chunk struct {
+	// ID is 0 until it is stored. Version is 0 unless the events are those that only another version has.
+	ID, Version int64
 
-var errDamagedChunk = errors.New("a stored chunk of events is damaged")
-
-// chunk is a run of one session's events, as stored.
-type chunk struct {
-	id       int64
-	firstSeq int
-	data     []byte
+	firstSeq, size int
+	hash           int64
+	marks          []byte
+	data           []byte
 }
 
-// each decodes the events that wanted accepts, or all if it is nil, and returns
-// the position after the chunk's last.
-func (c *chunk) each(wanted func(seq int) bool, visit func(seq int, e *replay.Event) error) (end int, err error) {
-	end = c.firstSeq
-	err = withRaw(c.data, func(raw []byte) error {
-		for ; len(raw) > 0; end++ {
-			size, width := binary.Uvarint(raw)
-			if width <= 0 || size > uint64(len(raw)-width) {
-				return errDamagedChunk
-			}
-			if wanted == nil || wanted(end) {
-				var event replay.Event
-				if err := decode(raw[width:], &event); err != nil {
-					return fmt.Errorf("%w: %w", errDamagedChunk, err)
-				}
-				if err := visit(end, &event); err != nil {
-					return err
-				}
-			}
-			raw = raw[width+int(size):]
-		}
-		return nil
-	})
-	return end, err
+func sealChunk(raw chunk.Chunk, marks []byte) Chunk {
+	return Chunk{
+		firstSeq: raw.FirstSeq, size: len(raw.Records), hash: int64(xxh3.Hash(raw.Records)),
+		marks: append([]byte{}, marks...), data: compress(raw.Records),
+	}
 }
 
-func (v *View) chunkWhere(condition string, values ...any) (c chunk, err error) {
-	err = v.get(`SELECT id, first_seq, data FROM chunks JOIN chunk_data USING (id) WHERE `+condition, values, &c.id, &c.firstSeq, &c.data)
+func (c *Chunk) open(into []byte) (chunk.Chunk, error) {
+	records, err := decompress(c.data, into)
+	if err == nil && int64(xxh3.Hash(records)) != c.hash {
+		err = fmt.Errorf("%w: a chunk of events is not what was stored", db.ErrDamaged)
+	}
+	return chunk.Chunk{FirstSeq: c.firstSeq, Records: records}, err
+}
+
+// Each decodes the events. Images that are kept in the archive have no data.
+func (c *Chunk) Each(visit func(chunk.Record) error) error {
+	raw, err := c.open(borrowBuffer())
+	if err != nil {
+		return err
+	}
+	defer returnBuffer(raw.Records)
+	return raw.Each(nil, visit)
+}
+
+func (t *Tx) chunkWhere(condition string, args ...any) (c Chunk, err error) {
+	const query = `SELECT id, version, first_seq, size, hash, marks, data FROM chunks JOIN chunk_data USING (id) WHERE `
+	err = t.SQL.Get(query+condition, args, &c.ID, &c.Version, &c.firstSeq, &c.size, &c.hash, &c.marks, &c.data)
 	return c, err
 }
 
-func (v *View) chunk(id int64) (chunk, error) { return v.chunkWhere(`id = ?`, id) }
+// Chunk returns a chunk by its id.
+func (t *Tx) Chunk(id int64) (Chunk, error) { return t.chunkWhere(`id = ?`, id) }
 
 // chunkAt returns the session's last chunk that starts at or before seq.
-func (v *View) chunkAt(session int64, seq int) (chunk, error) {
-	return v.chunkWhere(`session = ? AND first_seq <= ? ORDER BY first_seq DESC LIMIT 1`, session, seq)
+func (t *Tx) chunkAt(session int64, seq int) (Chunk, error) {
+	return t.chunkWhere(`session = ? AND version = 0 AND first_seq <= ? ORDER BY first_seq DESC LIMIT 1`, session, seq)
 }
 
-// Events reads the events at the given positions, and no chunk that holds none of them.
-func (v *View) Events(session *Session, seqs []int) (replay.Events, error) {
-	seqs = slices.Compact(slices.Sorted(slices.Values(seqs)))
-	events := make(replay.Events, len(seqs))
-	for len(seqs) > 0 {
-		c, err := v.chunkAt(session.key, seqs[0])
+// Events reads the events at the given positions.
+func (t *Tx) Events(session *Session, seqs []int) (replay.Events, error) {
+	events, buffer := make(replay.Events, len(seqs)), borrowBuffer()
+	defer func() { returnBuffer(buffer) }()
+	load := func(seq int) (chunk.Chunk, error) {
+		stored, err := t.chunkAt(session.Key, seq)
+		if err != nil {
+			return chunk.Chunk{}, err
+		}
+		raw, err := stored.open(buffer)
+		buffer = raw.Records
+		return raw, err
+	}
+	err := chunk.Pick(seqs, load, func(record chunk.Record) error {
+		events[record.Seq] = record.Event
+		return t.fetchImages(record)
+	})
+	return events, err
+}
+
+func (t *Tx) allEvents(session *Session) ([]replay.Event, error) {
+	events := make([]replay.Event, 0, session.Events+1)
+	for len(events) < session.Events {
+		c, err := t.chunkAt(session.Key, len(events))
+		if errors.Is(err, db.ErrNotFound) || err == nil && c.firstSeq != len(events) {
+			err = fmt.Errorf("%w: some events are missing", db.ErrDamaged)
+		}
 		if err != nil {
 			return nil, err
 		}
-		left := len(seqs)
-		_, err = c.each(func(seq int) bool { return len(seqs) > 0 && seqs[0] == seq }, func(seq int, e *replay.Event) error {
-			events[seq], seqs = e, seqs[1:]
-			return nil
+		err = c.Each(func(record chunk.Record) error {
+			events = append(events, *record.Event)
+			return t.fetchImages(record)
 		})
 		if err != nil {
 			return nil, err
-		}
-		if len(seqs) == left {
-			return nil, ErrNotFound
 		}
 	}
 	return events, nil
 }
 
-func (v *View) eachEvent(session int64, visit func(*replay.Event) error) error {
-	for next := 0; ; {
-		c, err := v.chunkAt(session, next)
-		if errors.Is(err, ErrNotFound) || err == nil && c.firstSeq < next {
-			return nil
-		}
-		if err == nil {
-			next, err = c.each(nil, func(_ int, e *replay.Event) error { return visit(e) })
-		}
-		if err != nil {
-			return err
-		}
-	}
-}
-
-func (b *Batch) insertChunk(session int64, firstSeq int, raw []byte) error {
-	data := compress(raw, borrowBuffer())
-	defer returnBuffer(data)
-	b.store.checkpointer.due.Add(int64(len(data)))
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
+func (b *Batch) insertChunk(session, version int64, c Chunk) error {
 	b.chunkID++
-	if err := b.exec(`INSERT INTO chunks VALUES (?, ?, ?, ?)`, b.chunkID, session, firstSeq, len(raw)); err != nil {
+	if err := b.SQL.Exec(`INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?)`, b.chunkID, session, version, c.firstSeq, c.size, c.hash); err != nil {
 		return err
 	}
-	return b.exec(`INSERT INTO chunk_data VALUES (?, ?)`, b.chunkID, data)
+	return b.SQL.Exec(`INSERT INTO chunk_data VALUES (?, ?, ?)`, b.chunkID, c.marks, c.data)
 }
 
-func (b *Batch) deleteChunk(id int64) error {
-	return b.execAll([]string{
-		`DELETE FROM chunk_words WHERE rowid IN (?1 * 2, ?1 * 2 + 1)`,
-		`DELETE FROM chunk_data WHERE id = ?`,
-		`DELETE FROM chunks WHERE id = ?`,
-	}, id)
-}
+func (b *Batch) deleteChunk(id int64) error { return b.SQL.Exec(`DELETE FROM chunks WHERE id = ?`, id) }
+
+// hashSize is the size of what follows an event in its record for each of its images.
+const hashSize = len(archive.Hash{})

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"turnfold/store/db"
 )
 
 // Facets is what the list can be filtered by.
@@ -16,21 +18,21 @@ type Facets struct {
 }
 
 // Facets returns the values that listed sessions have. The result is shared.
-func (v *View) Facets() (Facets, error) {
-	s := v.store
+func (t *Tx) Facets() (Facets, error) {
+	c := t.cache
 	var facets Facets
-	if err := v.get(`SELECT list_revision FROM counters`, nil, &facets.revision); err != nil {
+	if err := t.SQL.Get(`SELECT list_revision FROM state`, nil, &facets.revision); err != nil {
 		return facets, err
 	}
-	s.mutex.Lock()
-	cached := s.facets
-	s.mutex.Unlock()
+	c.mutex.Lock()
+	cached := c.facets
+	c.mutex.Unlock()
 	if cached.revision == facets.revision {
 		return cached, nil
 	}
 	projects, agents, models, branches := map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
-	err := v.each(`SELECT count(*), project, agent_name, models, branch FROM sessions NOT INDEXED WHERE `+listed+` AND `+inScope+` GROUP BY 2, 3, 4, 5`,
-		args(s.scope), func(rows *sql.Rows) error {
+	err := t.SQL.Each(`SELECT count(*), project, agent_name, models, branch FROM sessions NOT INDEXED WHERE `+listed+` AND `+inScope+` GROUP BY 2, 3, 4, 5`,
+		db.Args(c.scope), func(rows *sql.Rows) error {
 			var count int
 			var project, agent, used, branch string
 			err := rows.Scan(&count, &project, &agent, &used, &branch)
@@ -45,9 +47,9 @@ func (v *View) Facets() (Facets, error) {
 		return facets, err
 	}
 	facets.Projects, facets.Agents, facets.Models, facets.Branches = sortedNames(projects), sortedNames(agents), sortedNames(models), sortedNames(branches)
-	s.mutex.Lock()
-	s.facets = facets
-	s.mutex.Unlock()
+	c.mutex.Lock()
+	c.facets = facets
+	c.mutex.Unlock()
 	return facets, nil
 }
 

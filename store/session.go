@@ -7,150 +7,129 @@ import (
 	"strings"
 
 	"turnfold/replay"
+	"turnfold/store/db"
 )
 
-// Session is a stored session. Its Title is the one to show.
+// Session is a cached session. Its Title is the one to show.
 type Session struct {
 	replay.Session
-	// ID is the agent's own id, with a suffix after a clash.
-	ID   string
-	Path string
-	// Archived says that the file is gone, and Superseded that it was rewritten without some of these turns.
-	Archived, Superseded bool
-	Starred              bool
-	Revision             int64
+	// ID is the agent's own id, with a suffix if a different chat has that too.
+	ID string
+	// Path is the file of the Version that is shown.
+	Path    string
+	Version int64
+	// Archived says that the agent no longer has it, and Unfinished that its file ends in half a line.
+	Archived, Starred, Unfinished bool
+	// Stale says that it waits to be read by today's readers.
+	Stale bool
+	// Edition changes when any step may have, and Revision when anything has.
+	Edition, Revision int64
+	Key, ParentKey    int64
 
-	key, parentKey int64
+	// titledElsewhere says that the title is the user's or another file's, and so in no event.
+	titledElsewhere bool
 }
 
-// Edition changes when the session's file is read afresh, after which any step may differ.
-func (s *Session) Edition() int64 { return s.key }
+const shownPath = `coalesce((SELECT path FROM versions WHERE versions.id = sessions.version), '')`
 
-const selectSessions = `SELECT key, coalesce(parent_key, 0), id, path, archived, superseded, starred, revision, title, updated, head, summary, usage FROM sessions `
+const selectSessions = `SELECT key, coalesce(parent_key, 0), sessions.id, coalesce(path, ''), version, archived, starred,
+	coalesce(unfinished, 0), coalesce(stamp, ''), edition, revision, title, own_title, updated, all_turns, head, summary, usage
+	FROM sessions LEFT JOIN versions ON versions.id = version `
 
 func scanSession(rows *sql.Rows, into **Session) error {
 	s := &Session{}
-	var title string
+	var title, ownTitle, stamp string
 	var updated int64
+	var allTurns int
 	var head, summary, usage sql.RawBytes
-	err := rows.Scan(&s.key, &s.parentKey, &s.ID, &s.Path, &s.Archived, &s.Superseded, &s.Starred, &s.Revision, &title, &updated, &head, &summary, &usage)
-	if err == nil {
-		err = errors.Join(decode(head, &s.Head), decode(summary, &s.Summary), decode(usage, &s.Usage))
-	}
-	s.Title, s.UpdatedAt, *into = title, updated, s
-	return err
-}
-
-func (v *View) sessions(where string, values ...any) ([]*Session, error) {
-	return collect(v.transaction, selectSessions+where, values, scanSession)
-}
-
-func (v *View) session(where string, values ...any) (*Session, error) {
-	found, err := v.sessions(where, values...)
+	err := rows.Scan(&s.Key, &s.ParentKey, &s.ID, &s.Path, &s.Version, &s.Archived, &s.Starred,
+		&s.Unfinished, &stamp, &s.Edition, &s.Revision, &title, &ownTitle, &updated, &allTurns, &head, &summary, &usage)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if len(found) == 0 {
-		return nil, ErrNotFound
+	// What cannot be decoded still gets its row in a list, until it is read again.
+	s.Stale = stamp != Stamp
+	if decode(usage, &s.Usage) != nil {
+		s.Usage, s.Stale = nil, true
 	}
-	return found[0], nil
+	if errors.Join(decode(head, &s.Head), decode(summary, &s.Summary)) != nil {
+		s.Stale = true
+	}
+	s.Title, s.titledElsewhere, s.UpdatedAt, s.AllTurns, *into = title, title != ownTitle, updated, allTurns, s
+	return nil
+}
+
+func (t *Tx) sessions(where string, args ...any) ([]*Session, error) {
+	return db.Collect(t.SQL, selectSessions+where, args, scanSession)
+}
+
+// ByKey returns a session by the key of its chat.
+func (t *Tx) ByKey(key int64) (*Session, error) {
+	return db.First(t.SQL, selectSessions+`WHERE key = ?2 AND `+inScope, db.Args(t.cache.scope, key), scanSession)
 }
 
 // Session returns the session with exactly this id.
-func (v *View) Session(id string) (*Session, error) {
-	return v.session(`WHERE id = ?2 AND `+inScope, v.store.scope, id)
+func (t *Tx) Session(id string) (*Session, error) {
+	return db.First(t.SQL, selectSessions+`WHERE sessions.id = ?2 AND `+inScope, db.Args(t.cache.scope, id), scanSession)
 }
 
-// AtPath lists the sessions of a file, subagents last.
-func (v *View) AtPath(path string) ([]*Session, error) {
-	return v.sessions(`WHERE path = ? AND all_turns > 0 AND NOT superseded ORDER BY parent_id IS NOT NULL, key`, path)
+// AtPath lists the sessions that a file holds now, subagents last.
+func (t *Tx) AtPath(path string) ([]*Session, error) {
+	return t.sessions(`WHERE key IN (SELECT session FROM copies JOIN versions ON id = copies.version WHERE path = ? AND (present OR dropped) AND turns > 0)
+		ORDER BY parent_id IS NOT NULL, key`, path)
 }
 
-// Find returns the session with this id, or the only one whose id starts with it.
-func (v *View) Find(prefix string) (*Session, error) {
-	if session, err := v.Session(prefix); !errors.Is(err, ErrNotFound) {
-		return session, err
-	}
-	found, err := v.sessions(`WHERE id > ?2 AND id < ?2 || char(127) AND all_turns > 0 AND `+inScope+` ORDER BY superseded, id LIMIT 6`, v.store.scope, prefix)
+// Paths lists the files that hold a session now.
+func (t *Tx) Paths(session *Session) ([]string, error) {
+	const query = `SELECT DISTINCT path FROM copies JOIN versions ON id = version WHERE session = ? AND present`
+	return db.Collect(t.SQL, query, db.Args(session.Key), db.ScanOne[string])
+}
+
+// Complete returns the only id that starts with prefix.
+func (t *Tx) Complete(prefix string) (string, error) {
+	const query = `SELECT id FROM sessions WHERE id > ?2 AND id < ?2 || char(127) AND all_turns > 0 AND ` + inScope + ` ORDER BY id LIMIT 6`
+	ids, err := db.Collect(t.SQL, query, db.Args(t.cache.scope, prefix), db.ScanOne[string])
 	switch {
 	case err != nil:
-		return nil, err
-	case len(found) == 0 || prefix == "":
-		return nil, fmt.Errorf("session %q: %w", prefix, ErrNotFound)
-	case len(found) == 1 || found[1].Superseded && !found[0].Superseded:
-		return found[0], nil
+		return "", err
+	case len(ids) == 0 || prefix == "":
+		return "", fmt.Errorf("session %q: %w", prefix, db.ErrNotFound)
+	case len(ids) > 1:
+		return "", db.Refuse("several sessions start with %q, among them %s", prefix, strings.Join(ids, ", "))
 	}
-	ids := make([]string, len(found))
-	for i, session := range found {
-		ids[i] = session.ID
-	}
-	return nil, fmt.Errorf("several sessions start with %q, among them %s", prefix, strings.Join(ids, ", "))
+	return ids[0], nil
 }
 
 // Parent returns the session that started a subagent.
-func (v *View) Parent(session *Session) (*Session, error) {
-	return v.session(`WHERE key = ?`, session.parentKey)
+func (t *Tx) Parent(session *Session) (*Session, error) {
+	return db.First(t.SQL, selectSessions+`WHERE key = ?`, db.Args(session.ParentKey), scanSession)
 }
 
 // Subagents lists those that the session started, oldest first.
-func (v *View) Subagents(session *Session) ([]*Session, error) {
-	return v.sessions(`WHERE parent_key = ? ORDER BY own_updated, own_id`, session.key)
+func (t *Tx) Subagents(session *Session) ([]*Session, error) {
+	return t.sessions(`WHERE parent_key = ? ORDER BY own_updated, own_id`, session.Key)
 }
 
 // CountSubagents counts those of the session's subagents that have a turn.
-func (v *View) CountSubagents(session *Session) (count int, err error) {
-	err = v.get(`SELECT count(*) FROM sessions WHERE parent_key = ? AND all_turns > 0`, args(session.key), &count)
-	return count, err
+func (t *Tx) CountSubagents(session *Session) (int, error) {
+	return db.First(t.SQL, `SELECT count(*) FROM sessions WHERE parent_key = ? AND all_turns > 0`, db.Args(session.Key), db.ScanOne[int])
 }
 
-// Transcript reads a whole session and its subagents into memory.
-func (v *View) Transcript(session *Session) (*replay.Transcript, error) {
-	transcript, err := v.ownTranscript(session)
+// Transcript reads a session's own events into memory.
+func (t *Tx) Transcript(session *Session) (*replay.Transcript, error) {
+	events, err := t.allEvents(session)
 	if err != nil {
 		return nil, err
 	}
-	subagents, err := v.Subagents(session)
-	if err != nil {
-		return nil, err
-	}
-	for _, subagent := range subagents {
-		if subagent.Superseded {
-			continue
-		}
-		child, err := v.ownTranscript(subagent)
-		if err != nil {
-			return nil, err
-		}
-		transcript.Subagents = append(transcript.Subagents, child)
-	}
+	transcript := &replay.Transcript{Head: session.Head, Events: events}
+	session.AddTitle(transcript)
 	return transcript, nil
 }
 
-func (v *View) ownTranscript(session *Session) (*replay.Transcript, error) {
-	transcript := &replay.Transcript{Head: session.Head, Events: make([]replay.Event, 0, session.Events+1)}
-	err := v.eachEvent(session.key, func(e *replay.Event) error {
-		transcript.Events = append(transcript.Events, *e)
-		return nil
-	})
-	if err != nil {
-		return nil, err
+// AddTitle gives a transcript of the session the title that none of its events has.
+func (s *Session) AddTitle(transcript *replay.Transcript) {
+	if s.titledElsewhere {
+		facts := &replay.Facts{Title: s.Title, TitleRank: replay.TitleChosen}
+		transcript.Events = append(transcript.Events, replay.Event{Kind: replay.About, Facts: facts})
 	}
-	// A title from the user or from another file is in no event.
-	var fromElsewhere bool
-	if err := v.get(`SELECT title <> own_title FROM sessions WHERE key = ?`, args(session.key), &fromElsewhere); err != nil || !fromElsewhere {
-		return transcript, err
-	}
-	facts := &replay.Facts{Title: session.Title, TitleRank: replay.TitleChosen}
-	transcript.Events = append(transcript.Events, replay.Event{Kind: replay.About, Facts: facts})
-	return transcript, nil
-}
-
-// Star marks or unmarks a session.
-func (b *Batch) Star(session *Session, starred bool) error {
-	return b.exec(`UPDATE sessions SET starred = ?, revision = ? WHERE key = ?`, starred, b.revision, session.key)
-}
-
-// Rename titles a session. A blank name brings back its own title.
-func (b *Batch) Rename(session *Session, name string) error {
-	return b.exec(`UPDATE sessions SET name = ?, revision = ? WHERE key = ?`, orNull(replay.Label(name)), b.revision, session.key)
 }

@@ -9,12 +9,16 @@ import (
 	"time"
 
 	"turnfold/replay"
+	"turnfold/store/db"
 )
 
-// inScope takes the store's scope as ?1.
-const inScope = `(?1 IS NULL OR EXISTS (SELECT 1 FROM json_each(?1) AS root
-	WHERE sessions.path = root.value OR sessions.path > root.value || '` + string(filepath.Separator) + `'
-		AND sessions.path < root.value || '` + string(filepath.Separator+1) + `'))`
+// pathInScope and inScope take the cache's scope as ?1. A session is in it if any of its copies is, or was dropped on the page.
+const (
+	pathInScope = `(?1 IS NULL OR EXISTS (SELECT 1 FROM (SELECT value AS root FROM json_each(?1)) WHERE path = root
+		OR path > root || '` + string(filepath.Separator) + `' AND path < root || '` + string(filepath.Separator+1) + `'))`
+	inScope = `(?1 IS NULL OR EXISTS (SELECT 1 FROM copies JOIN versions held ON held.id = copies.version
+		WHERE copies.session = sessions.key AND (held.dropped OR ` + pathInScope + `)))`
+)
 
 // listed leaves out subagents, unless their parent is missing, and files with no turn.
 const listed = `parent_key IS NULL AND all_turns > 0`
@@ -49,10 +53,10 @@ type Filter struct {
 type Cursor struct{ Updated, Key int64 }
 
 // Cursor is the session's place in the list.
-func (s *Session) Cursor() Cursor { return Cursor{s.UpdatedAt, s.key} }
+func (s *Session) Cursor() Cursor { return Cursor{s.UpdatedAt, s.Key} }
 
 // List returns sessions, newest first.
-func (v *View) List(f Filter) ([]*Session, error) {
+func (t *Tx) List(f Filter) ([]*Session, error) {
 	from, until, limit, states := int64(math.MinInt64), Cursor{Updated: math.MaxInt64}, -1, ""
 	if !f.From.IsZero() {
 		from = f.From.UnixMilli()
@@ -69,31 +73,35 @@ func (v *View) List(f Filter) ([]*Session, error) {
 	for _, state := range f.States {
 		states += " " + string(state) + " "
 	}
-	return v.sessions(`WHERE `+listed+` AND updated >= ?2 AND (updated, key) < (?3, ?4)
+	return t.sessions(`WHERE `+listed+` AND updated >= ?2 AND (updated, key) < (?3, ?4)
 		AND ?5 IN ('', project) AND ?6 IN ('', agent, agent_name) AND ?7 IN ('', branch) AND starred >= ?8
 		AND (?9 = '' OR instr(models, char(10) || ?9 || char(10)))
 		AND (?10 = '' OR instr(?10, ' ' || iif(updated > ?11, live_state, quiet_state) || ' '))
 		AND `+inScope+` ORDER BY updated DESC, key DESC LIMIT ?12`,
-		v.store.scope, from, until.Updated, until.Key, f.Project, f.Agent, f.Branch, f.Starred, f.Model,
+		t.cache.scope, from, until.Updated, until.Key, f.Project, f.Agent, f.Branch, f.Starred, f.Model,
 		states, f.Now.Add(-replay.LiveFor).UnixMilli(), limit)
 }
 
 // Neighbours returns the ids of the sessions on each side of this one in the list, or "".
-func (v *View) Neighbours(session *Session) (newer, older string, err error) {
+func (t *Tx) Neighbours(session *Session) (newer, older string, err error) {
 	var before, after sql.NullString
 	const others = `(SELECT id FROM sessions WHERE ` + listed + ` AND ` + inScope + ` AND (updated, key) `
-	err = v.get(`SELECT `+others+`> (?2, ?3) ORDER BY updated, key LIMIT 1), `+others+`< (?2, ?3) ORDER BY updated DESC, key DESC LIMIT 1)`,
-		args(v.store.scope, session.UpdatedAt, session.key), &before, &after)
+	err = t.SQL.Get(`SELECT `+others+`> (?2, ?3) ORDER BY updated, key LIMIT 1), `+others+`< (?2, ?3) ORDER BY updated DESC, key DESC LIMIT 1)`,
+		db.Args(t.cache.scope, session.UpdatedAt, session.Key), &before, &after)
 	return before.String, after.String, err
 }
 
 // WithSkips lists the sessions that hold damaged or unknown records, newest first.
-func (v *View) WithSkips() ([]*Session, error) {
-	return v.sessions(`WHERE skipped > 0 AND `+inScope+` ORDER BY updated DESC`, v.store.scope)
+func (t *Tx) WithSkips() ([]*Session, error) {
+	return t.sessions(`WHERE skipped > 0 AND `+inScope+` ORDER BY updated DESC`, t.cache.scope)
 }
 
-// Holds says whether any session is stored from a file, or from under a folder.
-func (v *View) Holds(path string) (found bool, err error) {
-	err = v.get(`SELECT EXISTS (SELECT 1 FROM sessions WHERE `+inScope+`)`, args(encodeScope([]string{path})), &found)
-	return found, err
+// ChangedSince gives the time of the last activity of each session in scope that has changed since a revision, by key.
+func (t *Tx) ChangedSince(revision int64, visit func(key, updated int64)) error {
+	return t.SQL.Each(`SELECT key, updated FROM sessions WHERE revision > ?2 AND `+inScope, db.Args(t.cache.scope, revision), func(rows *sql.Rows) error {
+		var key, updated int64
+		err := rows.Scan(&key, &updated)
+		visit(key, updated)
+		return err
+	})
 }

@@ -2,190 +2,185 @@ package store
 
 import (
 	"cmp"
-	"encoding/binary"
 	"errors"
+	"strings"
+	"time"
 
 	"turnfold/replay"
+	"turnfold/store/archive"
+	"turnfold/store/db"
 )
 
-// turnsInHand bounds the memory that one session takes while it is written.
-const turnsInHand = 64
-
-// SessionWriter takes one session's events.
-type SessionWriter struct {
-	file    *FileWriter
-	key     int64
-	id      string
-	head    replay.Head
-	builder *replay.Builder
-	// stored says that the session has a row already. A nil builder says that it is forgotten.
-	stored bool
-
-	// pending holds the encoded events from firstSeq on.
-	pending, encoded []byte
-	firstSeq         int
-	// flushed reports on the chunk that is being stored, if one is.
-	flushed chan error
-	// tail is the stored chunk that new events will join, if it is small.
-	tail int64
+// shownCopy is what the cache had of a session before a write.
+type shownCopy struct {
+	version, edition int64
+	// stale says that other rules laid it out, or that it is damaged, so that none of it may be kept.
+	stale bool
 }
 
-// shelfError carries a failed read out of the builder, which cannot return one.
-type shelfError struct{ error }
-
-func (w *SessionWriter) resume() error {
-	b := w.file.batch
-	var ledgerData, progressData []byte
-	var ledger replay.Ledger
-	var progress replay.Progress
-	if err := b.get(`SELECT data, progress FROM builders JOIN ledgers ON id = session << 32 WHERE session = ?`, args(w.key), &ledgerData, &progressData); err != nil {
-		return err
+// saveCopy stores a draft as one version's copy of a chat: whole if it is the best, and otherwise what the best lacks of it.
+func (b *Batch) saveCopy(chat archive.Chat, version archive.Version, d *Draft, stale bool) error {
+	var shown shownCopy
+	err := b.SQL.Get(`SELECT s.version, edition, coalesce(stamp <> ?, 1) FROM sessions s LEFT JOIN versions v ON v.id = s.version WHERE key = ?`,
+		db.Args(Stamp, chat.Key), &shown.version, &shown.edition, &shown.stale)
+	if errors.Is(err, db.ErrNotFound) {
+		return b.saveFirstCopy(chat, version, d)
 	}
-	if err := errors.Join(unpack(ledgerData, &ledger), unpack(progressData, &progress)); err != nil {
-		return err
-	}
-	w.builder, w.stored, w.firstSeq = replay.ResumeBuilder(progress, ledger, w.shelf), true, progress.Summary.Events
-	var size int
-	err := b.get(`SELECT id, size FROM chunks WHERE session = ? ORDER BY first_seq DESC LIMIT 1`, args(w.key), &w.tail, &size)
-	if size >= chunkSize || errors.Is(err, ErrNotFound) {
-		w.tail, err = 0, nil
-	}
-	return err
-}
-
-func (w *SessionWriter) shelf(n int) *replay.Turn {
-	b := w.file.batch
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	turns, err := b.turns(w.key, n, n+1)
-	if err != nil || len(turns) == 0 {
-		panic(shelfError{cmp.Or(err, ErrNotFound)})
-	}
-	return turns[0]
-}
-
-func catchShelf(err *error) {
-	switch cause := recover().(type) {
-	case nil:
-	case shelfError:
-		*err = cause.error
-	default:
-		panic(cause)
-	}
-}
-
-// Add appends an event to the session.
-func (w *SessionWriter) Add(event *replay.Event) error {
-	if w.builder == nil {
-		return nil
-	}
-	if err := w.reopenTail(); err != nil {
-		return err
-	}
-	w.encoded, _ = event.MarshalMsg(w.encoded[:0])
-	limit := chunkSize
-	if event.Join == replay.Append {
-		// Search finds a word that was streamed in pieces only within one chunk.
-		limit *= 8
-	}
-	// A large event thus gets a chunk to itself, and reading its neighbours stays cheap.
-	if len(w.pending)+binary.MaxVarintLen32+len(w.encoded) > limit {
-		if err := w.flush(); err != nil {
-			return err
-		}
-	}
-	w.pending = append(binary.AppendUvarint(w.pending, uint64(len(w.encoded))), w.encoded...)
-	return w.build(event)
-}
-
-// reopenTail takes the last chunk back, so that a live session does not end up in crumbs.
-func (w *SessionWriter) reopenTail() error {
-	if w.tail == 0 {
-		return nil
-	}
-	b := w.file.batch
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	c, err := b.chunkAt(w.key, w.firstSeq)
 	if err != nil {
 		return err
 	}
-	if w.pending, err = decompress(c.data, w.pending); err != nil {
+	shown.stale = shown.stale || stale
+	if err := b.saveRank(chat.Key, version.ID, d); err != nil {
 		return err
 	}
-	w.firstSeq, w.tail = c.firstSeq, 0
-	return b.deleteChunk(c.id)
+	ranked, err := b.RankedVersions(chat.Key)
+	switch {
+	case err != nil:
+		return err
+	case d.continues != nil:
+		err = b.appendTo(chat, version, d)
+	case ranked[0] == version.ID || shown.version == version.ID:
+		err = b.show(chat, version, d, shown)
+	default:
+		err = b.keepBehind(chat.Key, version.ID, d)
+	}
+	if err != nil {
+		return err
+	}
+	return b.settle(chat.Key)
 }
 
-func (w *SessionWriter) build(event *replay.Event) (err error) {
-	defer catchShelf(&err)
-	w.builder.Add(event)
-	if part, due := w.builder.Seal(); due {
-		if err := w.file.batch.saveLedger(w.key, w.builder.Parts, &part); err != nil {
+func (b *Batch) saveRank(session, version int64, d *Draft) error {
+	return b.SQL.Exec(`REPLACE INTO copies VALUES (?, ?, ?, ?, ?, ?, ?)`,
+		session, version, d.Head.ID, d.builder.Summary.AllTurns, d.newest, d.Head.FrozenAt != 0, d.weight)
+}
+
+func (b *Batch) saveFirstCopy(chat archive.Chat, version archive.Version, d *Draft) error {
+	b.listChanged = true
+	if err := b.saveSession(chat, version, d, b.revision); err != nil {
+		return err
+	}
+	if err := b.saveRank(chat.Key, version.ID, d); err != nil {
+		return err
+	}
+	if err := b.insertChunks(chat.Key, d.chunks); err != nil {
+		return err
+	}
+	return b.saveTurns(chat.Key, d, nil)
+}
+
+func (b *Batch) insertChunks(session int64, chunks []Chunk) error {
+	for _, c := range chunks {
+		if err := b.insertChunk(session, 0, c); err != nil {
 			return err
 		}
-	}
-	if w.builder.InHand() > turnsInHand {
-		return w.saveTurns()
 	}
 	return nil
 }
 
-// flush stores the pending events on another core, which one huge file would leave idle.
-func (w *SessionWriter) flush() error {
-	if err := w.awaitFlush(); err != nil || len(w.pending) == 0 {
+func (b *Batch) appendTo(chat archive.Chat, version archive.Version, d *Draft) error {
+	if err := b.deleteChunk(d.continues.tail); err != nil {
 		return err
 	}
-	b, raw, firstSeq, done := w.file.batch, w.pending, w.firstSeq, make(chan error, 1)
-	w.pending, w.firstSeq, w.flushed = borrowBuffer(), w.builder.Summary.Events, done
-	b.background.Go(func() {
-		done <- b.insertChunk(w.key, firstSeq, raw)
-		returnBuffer(raw)
+	if err := b.insertChunks(chat.Key, d.chunks); err != nil {
+		return err
+	}
+	if err := b.saveTurns(chat.Key, d, nil); err != nil {
+		return err
+	}
+	if err := b.saveSession(chat, version, d, d.continues.edition); err != nil {
+		return err
+	}
+	return b.narrowLacking(chat.Key, d.chunks)
+}
+
+// show replaces the shown copy, and writes only what differs from it.
+func (b *Batch) show(chat archive.Chat, version archive.Version, d *Draft, shown shownCopy) error {
+	if shown.version != version.ID {
+		if err := b.stepDown(chat.Key, shown.version, version.ID, d); err != nil {
+			return err
+		}
+	}
+	written, err := b.replaceChunks(chat.Key, 0, d.chunks, !shown.stale)
+	if err != nil {
+		return err
+	}
+	if err := b.replaceTurns(chat.Key, d, !shown.stale); err != nil {
+		return err
+	}
+	if len(written) > 0 {
+		shown.edition = b.revision
+	}
+	if err := b.saveSession(chat, version, d, shown.edition); err != nil {
+		return err
+	}
+	return b.narrowLacking(chat.Key, written)
+}
+
+// stepDown keeps what the copy that was shown holds and its successor lacks.
+func (b *Batch) stepDown(session, former, successor int64, d *Draft) error {
+	if _, err := b.replaceChunks(session, successor, nil, false); err != nil {
+		return err
+	}
+	err := b.SQL.Get(`SELECT 1 FROM copies WHERE session = ? AND version = ?`, db.Args(session, former), new(int))
+	if err != nil {
+		return db.IgnoreNotFound(err)
+	}
+	chunks, err := b.listChunks(`session = ? AND version = 0`, session)
+	if err != nil {
+		return err
+	}
+	return b.keepLacking(session, former, b.compareWith(d.chunks), chunks)
+}
+
+func (b *Batch) keepBehind(session, version int64, d *Draft) error {
+	shown, err := b.listChunks(`session = ? AND version = 0`, session)
+	if err != nil {
+		return err
+	}
+	return b.keepLacking(session, version, b.compareWith(shown), d.chunks)
+}
+
+// saveSession stores the session's row, and what its builder needs to go on.
+func (b *Batch) saveSession(chat archive.Chat, version archive.Version, d *Draft, edition int64) error {
+	head, summary := &d.Head, &d.builder.Summary
+	session := replay.Session{Head: *head, Summary: *summary}
+	session.UpdatedAt = cmp.Or(head.UpdatedAt, version.Modified)
+	live, quiet := summary.LiveState, summary.QuietState
+	if head.FrozenAt != 0 {
+		live = session.State(time.Time{})
+		quiet = live
+	}
+	models := "\n" + strings.Join(summary.Models, "\n") + "\n"
+	if !b.listChanged {
+		const same = `sessions WHERE key = ? AND project = ? AND branch = ? AND models = ? AND all_turns > 0`
+		b.listChanged = b.checkExists(same, chat.Key, summary.Project(), summary.Branch, models) != nil
+	}
+	leafTitle, err := b.findTitle(&chat, head.Leaf)
+	if err != nil {
+		return err
+	}
+	if f := (family{head.Agent, cmp.Or(head.Parent, head.ID)}); !b.families[f] {
+		b.families[f] = false
+	}
+	err = b.SQL.Upsert("sessions", db.Row{
+		{"key", chat.Key}, {"id", chat.ID}, {"agent", head.Agent}, {"own_id", head.ID}, {"parent_id", db.OrNull(head.Parent)},
+		{"version", version.ID}, {"edition", edition}, {"revision", b.revision}, {"archived", !version.Present() && !version.Source.Dropped},
+		{"starred", chat.Starred}, {"name", db.OrNull(chat.Name)},
+		{"leaf", db.OrNull(head.Leaf)}, {"title_leaf", db.OrNull(chat.TitleLeaf)}, {"leaf_title", db.OrNull(leafTitle)},
+		{"own_title", summary.Title}, {"title_rank", int(summary.TitleRank)},
+		{"all_turns", summary.AllTurns}, {"skipped", summary.Damaged + summary.Unknown},
+		{"agent_name", cmp.Or(head.AgentName, head.Agent)}, {"project", summary.Project()}, {"branch", summary.Branch}, {"models", models},
+		{"own_updated", session.UpdatedAt}, {"updated", session.UpdatedAt}, {"live_state", string(live)}, {"quiet_state", string(quiet)},
+		{"head", encode(head)}, {"summary", encode(summary)}, {"usage", encode(d.usage)},
 	})
-	return nil
-}
-
-func (w *SessionWriter) flushLast() error {
-	if err := w.awaitFlush(); err != nil || len(w.pending) == 0 {
+	if err != nil {
 		return err
 	}
-	return w.file.batch.insertChunk(w.key, w.firstSeq, w.pending)
-}
-
-func (w *SessionWriter) awaitFlush() error {
-	done := w.flushed
-	if w.flushed = nil; done == nil {
-		return nil
-	}
-	return <-done
-}
-
-func (w *SessionWriter) saveTurns() (err error) {
-	defer catchShelf(&err)
-	for _, turn := range w.builder.Release() {
-		if err := w.file.batch.saveTurn(w.key, turn); err != nil {
+	for part, data := range d.ledgers {
+		if err := b.SQL.Exec(`REPLACE INTO ledgers VALUES (?, ?)`, chat.Key<<32|int64(part), data); err != nil {
 			return err
 		}
 	}
-	return nil
-}
-
-// Close stores what is pending and makes the session visible.
-func (w *SessionWriter) Close(head replay.Head) error {
-	if w.builder == nil {
-		return nil
-	}
-	w.head = head
-	if err := errors.Join(w.flushLast(), w.saveTurns()); err != nil {
-		return err
-	}
-	returnBuffer(w.pending)
-	w.pending, w.encoded = nil, nil
-	if err := w.saveDerived(); err != nil {
-		return err
-	}
-	b := w.file.batch
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	return w.placeAmongVersions()
+	return b.SQL.Exec(`REPLACE INTO builders VALUES (?, ?)`, chat.Key, d.progress)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"turnfold/replay"
+	"turnfold/store/db"
 )
 
 // LastDays is when a period of so many days, today included, starts. With 0 it is all time.
@@ -16,16 +17,16 @@ func LastDays(now time.Time, days int) time.Time {
 }
 
 // Report sums the usage from since on, by the days of zone.
-func (v *View) Report(since time.Time, zone *time.Location) (replay.Report, error) {
+func (t *Tx) Report(since time.Time, zone *time.Location) (replay.Report, error) {
 	// Oldest first, so that an original comes before its copies.
-	accounts, err := collect(v.transaction, `SELECT project, own_updated, data FROM `+sessionLedgers+`
+	accounts, err := db.Collect(t.SQL, `SELECT project, own_updated, data FROM `+sessionLedgers+`
 		WHERE own_updated >= ?2 AND `+inScope+` ORDER BY own_updated, key`,
-		args(v.store.scope, since.UnixMilli()), func(rows *sql.Rows, account *replay.Account) error {
+		db.Args(t.cache.scope, since.UnixMilli()), func(rows *sql.Rows, account *replay.Account) error {
 			var ledger sql.RawBytes
 			if err := rows.Scan(&account.Project, &account.At, &ledger); err != nil {
 				return err
 			}
-			return unpack(ledger, &account.Ledger)
+			return unpackLedger(ledger, &account.Ledger)
 		})
 	return replay.NewReport(accounts, since, zone), err
 }

@@ -915,7 +915,7 @@ func (f Frame) Skipped(files []Folder, sessions []Entry) templ.Component {
 				}
 			}
 			if len(sessions) > 0 {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 71, "<h2>Records</h2><p class=\"meta\">They are kept in the store, and the rest of each session is shown.</p><ul class=\"plain\">")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 71, "<h2>Records</h2><p class=\"meta\">They are kept in the archive, and the rest of each session is shown.</p><ul class=\"plain\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

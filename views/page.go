@@ -41,10 +41,10 @@ type Progress struct {
 // Entry is a stored session.
 type Entry struct {
 	*replay.Session
-	ID                            string
-	Cost                          replay.Cost
-	Archived, Superseded, Starred bool
-	Shared                        bool
+	ID                string
+	Cost              replay.Cost
+	Archived, Starred bool
+	Shared            bool
 }
 
 type rootKey struct{}
@@ -64,8 +64,7 @@ func URL(ctx context.Context, path string, pairs ...string) string {
 func SessionURL(ctx context.Context, id string) string { return URL(ctx, "/sessions/"+id) }
 
 func (e Entry) marks() string {
-	return dotted(when(e.Surface != replay.Main, strings.ToLower(surfaceName(e.Surface))), when(e.Shared, "shared"),
-		when(e.Superseded, "archived earlier version"), when(e.Archived && !e.Superseded, "archived"))
+	return dotted(when(e.Surface != replay.Main, strings.ToLower(surfaceName(e.Surface))), when(e.Shared, "shared"), when(e.Archived, "archived"))
 }
 
 // state is "" for an export that was frozen mid-turn, which is not running now.
@@ -96,8 +95,13 @@ type SessionPage struct {
 	// Tab is "", "files" or "subagents".
 	Tab       string
 	Subagents int
-	// Resume is a shell command, or "".
-	Resume string
+	// Resume and Restore are shell commands, or "". NoRestore says why an archived session has no Restore.
+	Resume, Restore, NoRestore string
+	// Restored says that its files have just been written back.
+	Restored bool
+	// Versions lists its earlier versions. VersionOf is the session's URL if this is one of them.
+	Versions  []Version
+	VersionOf string
 	// Unfinished says that the file ends in half a line.
 	Unfinished bool
 	Revision   int64

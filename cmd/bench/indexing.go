@@ -13,6 +13,7 @@ import (
 	"turnfold/replay"
 	"turnfold/replay/formats"
 	"turnfold/replay/formats/reader"
+	"turnfold/store/disk"
 )
 
 const (
@@ -84,7 +85,7 @@ func (b *bench) shapes() {
 }
 
 // discard is a sink that keeps nothing.
-type discard struct{}
+type discard struct{ formats.SideFiles }
 
 func (discard) Open(replay.Head) (reader.Log, error) { return discard{}, nil }
 func (discard) Title(_, _ string) error              { return nil }
@@ -96,14 +97,7 @@ func timeReaders(dir string) {
 	eachFile(dir, func(path string, size int64) {
 		format := ""
 		took := median(3, func() time.Duration {
-			return timed(func() {
-				if source, err := formats.Open(path, formats.Position{}); err == nil {
-					if position, err := source.Read(context.Background(), discard{}); err == nil {
-						format = position.Format
-					}
-					source.Close()
-				}
-			})
+			return timed(func() { format = readOnce(path) })
 		})
 		bytes[format], times[format] = bytes[format]+size, times[format]+took
 	})
@@ -111,4 +105,23 @@ func timeReaders(dir string) {
 	for _, format := range slices.Sorted(maps.Keys(bytes)) {
 		row("Reader: "+format, "%.0f MB/s, on %.1f MB", float64(bytes[format])/1e6/times[format].Seconds(), float64(bytes[format])/1e6)
 	}
+}
+
+// readOnce returns the file's format, or "" if it cannot be read whole.
+func readOnce(path string) string {
+	content, _, err := disk.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer content.Close()
+	source, err := formats.Open(formats.File{Path: path, Content: content})
+	if err != nil {
+		return ""
+	}
+	defer source.Close()
+	position, err := source.Read(context.Background(), discard{})
+	if err != nil {
+		return ""
+	}
+	return position.Format
 }

@@ -17,6 +17,7 @@ import (
 
 	"turnfold/replay/formats"
 	"turnfold/replay/formats/reader"
+	"turnfold/store/disk"
 )
 
 // loginItem is how one system starts a program at login.
@@ -94,7 +95,7 @@ func (a *app) loginVariables() map[string]string {
 		}
 		return variables[name]
 	}
-	formats.Roots(reader.Env{Home: a.home(), Getenv: keep})
+	formats.Roots(reader.Env{Home: a.home(), Getenv: keep, Disk: disk.FS{}})
 	for _, name := range []string{"LISTEN", "URL", "SHARE_LISTEN", "SHARE_URL", "TOKEN"} {
 		keep("TURNFOLD_" + name)
 	}

@@ -15,22 +15,20 @@ import (
 	"github.com/spf13/cobra"
 
 	"turnfold/replay"
-	"turnfold/replay/formats"
 	"turnfold/replay/formats/reader"
 	"turnfold/replay/price"
 	"turnfold/store"
+	"turnfold/store/db"
+	"turnfold/store/disk"
 	"turnfold/store/ingest"
-	"turnfold/store/share"
+	"turnfold/store/library"
 	"turnfold/views"
 )
 
 // data is an open data folder.
 type data struct {
-	*share.Service
-	indexer *ingest.Indexer
-	prices  price.Table
-	// searched lists the paths that transcripts are looked for in.
-	searched []string
+	*library.Library
+	prices price.Table
 }
 
 // inData is the path of a file in the data folder.
@@ -47,39 +45,26 @@ func (a *app) home() string { return cmp.Or(a.getenv("USERPROFILE"), a.getenv("H
 // withData runs use on the data folder. With paths it reads and shows only
 // those; with none it reads the agents' usual folders and shows all it has.
 func (a *app) withData(ctx context.Context, paths []string, use func(*data) error) (err error) {
-	d := &data{Service: &share.Service{Now: a.now, Home: a.home()}}
-	roots, err := ingest.Resolve(paths)
-	if err != nil {
+	d := &data{prices: a.prices()}
+	progress := &progressLine{app: a}
+	d.Library, err = library.Open(ctx, library.Options{
+		Dir: a.inData(""), Paths: paths, Env: reader.Env{Home: a.home(), Getenv: a.getenv, Disk: disk.FS{}}, Now: a.now,
+		OnProgress: progress.indexing, OnUpgrade: progress.upgrading,
+		Encode: func(w io.Writer, snapshot *replay.Transcript) error {
+			return views.NewExport(snapshot, d.prices.Cost, time.UTC).Write(ctx, w, "json")
+		},
+	})
+	if progress.upgraded(err == nil); err != nil {
 		return err
 	}
-	var options store.Options
-	if len(paths) > 0 {
-		options.Scope = append([]string{a.inData("imports")}, roots...)
-		for _, path := range paths {
-			absolute, _ := filepath.Abs(path)
-			d.searched = append(d.searched, absolute)
-		}
-	} else {
-		d.searched = formats.Roots(reader.Env{Home: a.home(), Getenv: a.getenv})
-		if roots, err = ingest.Resolve(d.searched); err != nil {
-			return err
-		}
+	defer func() { err = errors.Join(err, d.Close()) }()
+	// The named paths that cannot be read are an error only if that is all of them.
+	problems := d.Unreadable(ctx)
+	if len(problems) > 0 && len(problems) == len(paths) {
+		return errors.Join(problems...)
 	}
-	d.prices = a.prices()
-	if d.Sessions, err = store.Open(ctx, a.inData("sessions.db"), options); err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, d.Sessions.Close()) }()
-	if d.Shares, err = store.Open(ctx, a.inData("shares.db"), store.Options{Durable: true}); err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, d.Shares.Close()) }()
-	d.indexer = &ingest.Indexer{Store: d.Sessions, Roots: roots, Skip: a.inData(""), OnProgress: a.progressReporter()}
-	d.Encode = func(w io.Writer, snapshot *replay.Transcript) error {
-		return views.NewExport(snapshot, d.prices.Cost, time.UTC).Write(ctx, w, "json")
-	}
-	if err := a.checkNamed(ctx, d, paths); err != nil {
-		return err
+	for _, problem := range problems {
+		a.tell("turnfold: %v", problem)
 	}
 	return use(d)
 }
@@ -91,55 +76,38 @@ func (a *app) inStore(do func(ctx context.Context, d *data, args []string) error
 	}
 }
 
-// checkNamed reports the named paths that cannot be read, and fails if that is all of them.
-func (a *app) checkNamed(ctx context.Context, d *data, paths []string) error {
-	var problems []error
-	for i, path := range paths {
-		err := ingest.Check(path)
-		if err == nil {
-			continue
-		}
-		// A path that is gone still names the sessions that were archived from it.
-		if stored, _ := store.Get(ctx, d.Sessions, func(v *store.View) (bool, error) { return v.Holds(ingest.Real(d.searched[i])) }); !stored {
-			problems = append(problems, fmt.Errorf("cannot read %s: %s", path, ingest.Cause(err)))
-		}
-	}
-	if len(problems) == len(paths) {
-		return errors.Join(problems...)
-	}
-	for _, problem := range problems {
-		a.tell("turnfold: %v", problem)
-	}
-	return nil
-}
-
-// refresh reads what has changed. If the store cannot be written to, what it holds is still worth showing.
-func (a *app) refresh(ctx context.Context, indexer *ingest.Indexer) error {
-	err := indexer.Once(ctx)
-	if _, isFault := errors.AsType[*store.Fault](err); isFault {
+// refresh reads what has changed. If nothing can be written, what is stored is still worth showing.
+func (a *app) refresh(ctx context.Context, d *data) error {
+	err := d.Refresh(ctx)
+	if db.IsFault(err) {
 		a.tell("turnfold: showing what was stored before: %v", err)
 		return nil
 	}
 	return err
 }
 
-// find returns a session by its id or a prefix, as its file is now.
-func (a *app) find(ctx context.Context, d *data, id string) (*store.Session, error) {
-	lookUp := func() (*store.Session, error) {
-		return store.Get(ctx, d.Sessions, func(v *store.View) (*store.Session, error) { return v.Find(id) })
+// complete returns the id that a SESSION argument stands for, once that session's files have been read as they are now.
+func (a *app) complete(ctx context.Context, d *data, prefix string) (string, error) {
+	d.Narrow(ctx, prefix)
+	if err := a.refresh(ctx, d); err != nil {
+		return "", err
 	}
-	// A stored session may be from outside the usual folders.
-	if session, err := lookUp(); err == nil && !session.Archived {
-		if d.indexer.Roots, err = ingest.Resolve([]string{session.Path}); err != nil {
-			return nil, err
-		}
+	id, err := d.Complete(ctx, prefix)
+	if errors.Is(err, db.ErrNotFound) {
+		return "", fmt.Errorf("there is no session or file %q; turnfold list shows the sessions", prefix)
 	}
-	if err := a.refresh(ctx, d.indexer); err != nil {
+	return id, err
+}
+
+// find returns the session that a SESSION argument stands for.
+func (a *app) find(ctx context.Context, d *data, prefix string) (*store.Session, error) {
+	id, err := a.complete(ctx, d, prefix)
+	if err != nil {
 		return nil, err
 	}
-	session, err := lookUp()
-	if errors.Is(err, store.ErrNotFound) {
-		return nil, fmt.Errorf("there is no session or file %q; turnfold list shows the sessions", id)
+	session, err := d.Find(ctx, id)
+	if errors.Is(err, db.ErrNotFound) {
+		return nil, fmt.Errorf("the session %s cannot be read; turnfold index says why", id)
 	}
 	return session, err
 }

@@ -16,10 +16,9 @@ import (
 
 	"turnfold/replay"
 	"turnfold/replay/excerpt"
-	"turnfold/replay/formats"
-	"turnfold/replay/redact"
-	"turnfold/store"
-	"turnfold/store/ingest"
+	"turnfold/replay/price"
+	"turnfold/store/disk"
+	"turnfold/store/library"
 	"turnfold/store/share"
 	"turnfold/views"
 )
@@ -86,16 +85,24 @@ func (a *app) export(ctx context.Context, source string, o exportOptions) error 
 	if o.noRedact && len(o.hide) > 0 {
 		return errors.New("--hide is part of redaction, so it cannot go with --no-redact")
 	}
-	prices := a.prices()
-	from, err := a.exportSource(ctx, source, o.session)
-	if err != nil {
-		return err
+	wanted := library.Export{Selection: selection, Hide: o.hide, Raw: o.noRedact, At: now}
+	var transcript *replay.Transcript
+	var prices price.Table
+	path := source
+	if isFile(source) {
+		prices = a.prices()
+		transcript, err = a.exportFile(ctx, source, o.session, wanted)
+	} else {
+		err = a.withData(ctx, nil, func(d *data) error {
+			session, err := a.find(ctx, d, source)
+			if err != nil {
+				return err
+			}
+			prices, path = d.prices, session.Path
+			transcript, err = d.Export(ctx, session.ID, wanted)
+			return err
+		})
 	}
-	redaction := &redact.Options{Hide: o.hide, Home: a.home(), Parent: from.parent}
-	if o.noRedact {
-		redaction = nil
-	}
-	transcript, err := share.ForExport(ctx, from.transcript, selection, redaction, now)
 	if err != nil {
 		return err
 	}
@@ -106,7 +113,7 @@ func (a *app) export(ctx context.Context, source string, o exportOptions) error 
 	if o.output == "" || o.output == "-" {
 		return a.document(o.format, func(w io.Writer) error { return export.Write(ctx, w, o.format) })
 	}
-	if sameFile(o.output, from.path) {
+	if sameFile(o.output, path) {
 		return fmt.Errorf("%s is the transcript itself; choose another output", o.output)
 	}
 	file, err := os.OpenFile(o.output, os.O_CREATE|os.O_TRUNC|os.O_WRONLY, 0o600)
@@ -122,39 +129,19 @@ func sameFile(a, b string) bool {
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
-// exportSource is a session, the one that started it if that is stored, and the file that it is from.
-type exportSource struct {
-	transcript, parent *replay.Transcript
-	path               string
-}
-
-// exportSource reads a stored session or, without the data folder, a file.
-func (a *app) exportSource(ctx context.Context, source, id string) (from exportSource, err error) {
-	if !isFile(source) {
-		err := a.withData(ctx, nil, func(d *data) error {
-			session, err := a.find(ctx, d, source)
-			if err != nil {
-				return err
-			}
-			from.path = session.Path
-			if from.parent, err = d.Parent(ctx, session.ID); err == nil {
-				from.transcript, err = store.Get(ctx, d.Sessions, func(v *store.View) (*replay.Transcript, error) { return v.Transcript(session) })
-			}
-			return err
-		})
-		return from, err
-	}
-	transcripts, err := formats.Load(ctx, source)
+// exportFile does without the data folder.
+func (a *app) exportFile(ctx context.Context, path, id string, wanted library.Export) (*replay.Transcript, error) {
+	transcripts, err := disk.Load(ctx, path)
 	if err != nil {
-		return from, fmt.Errorf("cannot read %s: %s", source, ingest.Cause(err))
+		return nil, fmt.Errorf("cannot read %s: %s", path, disk.Cause(err))
 	}
 	ids := make([]string, len(transcripts))
 	for i, t := range transcripts {
 		ids[i] = t.ID
 	}
-	i, err := choose(source, ids, id)
+	i, err := choose(path, ids, id)
 	if err != nil {
-		return from, err
+		return nil, err
 	}
-	return exportSource{transcript: transcripts[i], path: source}, nil
+	return wanted.Of(ctx, share.Original{Transcript: transcripts[i]}, a.home())
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"strconv"
 	"strings"
@@ -10,7 +11,8 @@ import (
 
 	"turnfold/replay"
 	"turnfold/store"
-	"turnfold/store/words"
+	"turnfold/store/search"
+	"turnfold/store/search/words"
 	"turnfold/views"
 )
 
@@ -33,23 +35,25 @@ type sessionJSON struct {
 type hitJSON struct {
 	In      string `json:"in"`
 	Snippet string `json:"snippet"`
+	// Version is the id of the earlier version that alone holds the hit.
+	Version string `json:"version,omitempty"`
 }
 
-func (d *data) describe(s *store.Session) sessionJSON {
+func (d *data) describe(s *store.Session, now time.Time) sessionJSON {
 	return sessionJSON{
 		ID: s.ID, Agent: s.Agent, Title: s.Title, Project: s.Project(), Branch: s.Branch, Models: append([]string{}, s.Models...), Path: s.Path,
-		Updated: jsonTime(s.UpdatedAt), State: s.State(d.Now()), Archived: s.Archived, Starred: s.Starred, Totals: views.NewTotals(s.Turns, d.prices.Cost(s.Usage)),
+		Updated: jsonTime(s.UpdatedAt), State: s.State(now), Archived: s.Archived, Starred: s.Starred, Totals: views.NewTotals(s.Turns, d.prices.Cost(s.Usage)),
 	}
 }
 
-// reading runs show on the store, once that is up to date.
-func (a *app) reading(command *cobra.Command, paths []string, show func(*data, *store.View) error) error {
+// upToDate runs show on the data folder, once what has changed has been read.
+func (a *app) upToDate(command *cobra.Command, paths []string, show func(context.Context, *data) error) error {
 	ctx := command.Context()
 	return a.withData(ctx, paths, func(d *data) error {
-		if err := a.refresh(ctx, d.indexer); err != nil {
+		if err := a.refresh(ctx, d); err != nil {
 			return err
 		}
-		return d.Sessions.Read(ctx, func(v *store.View) error { return show(d, v) })
+		return show(ctx, d)
 	})
 }
 
@@ -65,8 +69,8 @@ func (a *app) listCommand() *cobra.Command {
 			if err := filter.Narrow(state, from, to); err != nil {
 				return err
 			}
-			return a.reading(command, paths, func(d *data, v *store.View) error {
-				sessions, err := v.List(filter)
+			return a.upToDate(command, paths, func(ctx context.Context, d *data) error {
+				sessions, err := d.List(ctx, filter)
 				if err != nil {
 					return err
 				}
@@ -96,7 +100,7 @@ func (a *app) printSessions(d *data, sessions []*store.Session, asJSON bool) err
 			state = "archived"
 		}
 		if asJSON {
-			described = append(described, d.describe(s))
+			described = append(described, d.describe(s, a.now()))
 		} else {
 			rows = append(rows, []string{s.ID, localTime(s.UpdatedAt), s.Agent, shorten(s.Project(), 24), strconv.Itoa(s.Turns), state, shorten(s.Title, 70)})
 		}
@@ -112,7 +116,7 @@ func (a *app) printSessions(d *data, sessions []*store.Session, asJSON bool) err
 }
 
 func (a *app) searchCommand() *cobra.Command {
-	query := store.Query{Hits: 3}
+	query := search.Query{Hits: 3}
 	var within string
 	var asJSON bool
 	command := &cobra.Command{
@@ -121,14 +125,14 @@ func (a *app) searchCommand() *cobra.Command {
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			query.Text = strings.Join(args, " ")
-			return a.reading(command, nil, func(d *data, v *store.View) (err error) {
+			return a.upToDate(command, nil, func(ctx context.Context, d *data) (err error) {
 				if within != "" {
-					if query.Within, err = v.Find(within); err != nil {
+					if query.Within, err = a.find(ctx, d, within); err != nil {
 						return err
 					}
 					query.Hits = 100
 				}
-				matches, more, err := v.Search(query)
+				matches, more, err := d.Search(ctx, query)
 				if err != nil {
 					return err
 				}
@@ -145,17 +149,20 @@ func (a *app) searchCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) printMatches(d *data, matches []store.Match, asJSON bool) error {
+func (a *app) printMatches(d *data, matches []search.Match, asJSON bool) error {
 	described := []sessionJSON{}
 	for _, match := range matches {
-		session := d.describe(match.Session)
+		session := d.describe(match.Session, a.now())
 		if !asJSON {
 			fmt.Fprintf(a.out, "%s  %s  %s\n", session.ID, localTime(match.Session.UpdatedAt), shorten(session.Title, 70))
 		}
 		for _, hit := range match.Hits {
-			session.Hits = append(session.Hits, hitJSON{views.KindName(hit.Kind), strings.Join(hit.Snippet, "")})
+			session.Hits = append(session.Hits, hitJSON{views.KindName(hit.Kind), strings.Join(hit.Snippet, ""), hit.VersionID})
 			if !asJSON {
 				fmt.Fprintf(a.out, "  %-9s  %s\n", words.Plain(views.KindName(hit.Kind)), a.emphasised(hit.Snippet))
+				if hit.VersionID != "" {
+					fmt.Fprintf(a.out, "  %-9s  only in the earlier version %s\n", "", hit.VersionID)
+				}
 			}
 		}
 		described = append(described, session)
@@ -169,7 +176,7 @@ func (a *app) printMatches(d *data, matches []store.Match, asJSON bool) error {
 	return nil
 }
 
-func (a *app) emphasised(snippet store.Snippet) string {
+func (a *app) emphasised(snippet search.Snippet) string {
 	for i := 1; i < len(snippet) && isTerminal(a.out) && a.getenv("NO_COLOR") == ""; i += 2 {
 		snippet[i] = "\x1b[1m" + snippet[i] + "\x1b[22m"
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/text/transform"
 
-	"turnfold/store/words"
+	"turnfold/store/search/words"
 )
 
 // table prints aligned columns. Cells cannot act on the terminal.

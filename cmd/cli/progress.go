@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"golang.org/x/term"
@@ -16,44 +17,63 @@ func isTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-// progressReporter redraws one line on a terminal, and elsewhere writes a line now and then.
-func (a *app) progressReporter() func(ingest.Progress) {
-	var started, reported time.Time
-	var failure string
-	warned := map[string]bool{}
-	show := func(text string, last bool) {
-		switch {
-		case isTerminal(a.errs) && last:
-			fmt.Fprintf(a.errs, "\r%-50s\n", text)
-		case isTerminal(a.errs):
-			fmt.Fprintf(a.errs, "\r%-50s", text)
-		case last || time.Since(reported) > 2*time.Second:
-			reported = time.Now()
-			a.tell("%s", text)
+// progressLine redraws one line on a terminal, and elsewhere writes a line now and then.
+type progressLine struct {
+	app               *app
+	started, reported time.Time
+	failure           string
+	warned            []string
+	inUpgrade         bool
+}
+
+func (l *progressLine) show(text string, last bool) {
+	switch errs := l.app.errs; {
+	case isTerminal(errs) && last:
+		fmt.Fprintf(errs, "\r%-60s\n", text)
+	case isTerminal(errs):
+		fmt.Fprintf(errs, "\r%-60s", text)
+	case last || time.Since(l.reported) > 2*time.Second:
+		l.reported = time.Now()
+		l.app.tell("%s", text)
+	}
+}
+
+func (l *progressLine) indexing(p ingest.Progress) {
+	for _, folder := range p.Folders {
+		if !slices.Contains(l.warned, folder.Path) {
+			l.warned = append(l.warned, folder.Path)
+			l.app.tell("turnfold: cannot read %s: %s", folder.Path, folder.Cause)
 		}
 	}
-	return func(p ingest.Progress) {
-		for _, folder := range p.Folders {
-			if !warned[folder.Path] {
-				warned[folder.Path] = true
-				a.tell("turnfold: cannot read %s: %s", folder.Path, folder.Cause)
-			}
-		}
-		if p.Failure != failure && p.Failure != "" {
-			a.tell("turnfold: indexing has stopped: %s", p.Failure)
-		}
-		if failure = p.Failure; started.IsZero() && p.Lengthy {
-			started = time.Now()
-		}
-		switch {
-		case started.IsZero():
-		case p.Reading():
-			show(fmt.Sprintf("Reading transcripts: %d of %d", p.Read, p.Files), false)
-		case p.Files > 0 || p.Unsearchable > 0:
-			show("Building the search index", false)
-		default:
-			show(fmt.Sprintf("Indexed in %.1f s", time.Since(started).Seconds()), true)
-			started = time.Time{}
-		}
+	if p.Failure != l.failure && p.Failure != "" {
+		l.app.tell("turnfold: indexing has stopped: %s", p.Failure)
 	}
+	if l.failure = p.Failure; l.started.IsZero() && p.Lengthy {
+		l.started = time.Now()
+	}
+	switch {
+	case l.started.IsZero():
+	case p.Reading() || l.inUpgrade:
+		l.show(fmt.Sprintf("Reading transcripts: %d of %d", p.Read, p.Files), false)
+	case p.Files > 0 || p.Unsearchable > 0:
+		l.show("Building the search index", false)
+	default:
+		l.show(fmt.Sprintf("Indexed in %.1f s", time.Since(l.started).Seconds()), true)
+		l.started = time.Time{}
+	}
+}
+
+func (l *progressLine) upgrading(stage string, done, total int) {
+	if !l.inUpgrade {
+		l.inUpgrade = true
+		l.app.tell("Upgrading the data folder, once. It is safe to interrupt.")
+	}
+	l.show(fmt.Sprintf("%s: %d of %d", stage, done, total), false)
+}
+
+func (l *progressLine) upgraded(whole bool) {
+	if l.inUpgrade && whole {
+		l.show("Upgraded the data folder.", true)
+	}
+	l.inUpgrade, l.started = false, time.Time{}
 }

@@ -15,7 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"turnfold/store/words"
+	"turnfold/store/search/words"
 )
 
 // Env is the world outside the program.
@@ -60,7 +60,8 @@ func Run(ctx context.Context, env Env, args []string) int {
 	root.SilenceUsage, root.SilenceErrors = true, true
 	root.PersistentFlags().StringVar(&a.dataDir, "data", a.getenv("TURNFOLD_DATA"), "keep the databases and the token in this `folder` (TURNFOLD_DATA)")
 	root.AddCommand(a.serveCommand(), a.indexCommand(), a.listCommand(), a.searchCommand(), a.usageCommand(), a.exportCommand(), a.shareCommand(),
-		a.sharesCommand(), a.revokeCommand(), a.publishersCommand(), a.forgetCommand(), a.backupCommand(), a.openCommand(), a.autostartCommand(),
+		a.sharesCommand(), a.revokeCommand(), a.publishersCommand(), a.forgetCommand(), a.restoreCommand(),
+		a.backupCommand(), a.openCommand(), a.autostartCommand(),
 		a.pricesCommand())
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, command.CommandPath())

@@ -19,7 +19,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"turnfold/handlers"
-	"turnfold/store"
+	"turnfold/store/prices"
 	"turnfold/store/share"
 )
 
@@ -94,13 +94,12 @@ func (a *app) serve(ctx context.Context, o serveOptions, paths []string) (err er
 		if err != nil {
 			return err
 		}
-		if err := cmp.Or(d.SetAddress(ctx, site.shareURL), d.Shares.Set(ctx, ownerURLSetting, site.url)); err != nil {
+		if err := cmp.Or(d.Links.SetAddress(ctx, site.shareURL), d.Links.Store.Set(ctx, ownerURLSetting, site.url)); err != nil {
 			a.tell("turnfold: %v", err)
 		}
 		group, ctx := errgroup.WithContext(ctx)
 		server := &handlers.Server{
-			Sessions: d.Sessions, Indexer: d.indexer, Sharing: d.Service, Prices: d.prices, Searched: d.searched,
-			PriceFile: a.inData("prices.tsv"), ImportDir: a.inData("imports"), Token: token, URL: site.url, ShareURL: site.shareURL,
+			Library: d.Library, Prices: d.prices, PriceFile: a.inData(prices.OwnFile), Token: token, URL: site.url, ShareURL: site.shareURL,
 			Now: a.now, Log: slog.New(slog.NewTextHandler(a.errs, nil)), Stopping: ctx.Done(),
 		}
 		group.Go(func() error { return serveUntilDone(ctx, site.main, server.Handler()) })
@@ -111,7 +110,6 @@ func (a *app) serve(ctx context.Context, o serveOptions, paths []string) (err er
 			group.Go(func() error { return serveUntilDone(ctx, site.shares, server.ShareHandler()) })
 			a.tell("Share links are served on %s, as %s/s/…", site.shares.Addr(), site.shareURL)
 		}
-		group.Go(func() error { d.indexer.Run(ctx); return nil })
 		group.Go(func() error { d.Run(ctx, server.Log); return nil })
 		return group.Wait()
 	})
@@ -156,7 +154,7 @@ func (a *app) openCommand() *cobra.Command {
 		Use: "open", Short: "Open the server that is running already, signed in", Args: cobra.NoArgs,
 		Example: "  turnfold open",
 		RunE: a.inStore(func(ctx context.Context, d *data, _ []string) error {
-			address, _ := store.Get(ctx, d.Shares, func(v *store.View) (string, error) { return v.Setting(ownerURLSetting) })
+			address, _ := d.Links.Store.Setting(ctx, ownerURLSetting)
 			token, err := a.token()
 			if err != nil {
 				return err

@@ -73,7 +73,7 @@ func (a *app) share(ctx context.Context, source string, o shareOptions) (err err
 			return err
 		}
 		if request.Server != "" {
-			if err := d.SignIn(ctx, request.Server, cmp.Or(o.token, a.getenv("TURNFOLD_PUBLISH_TOKEN"))); err != nil {
+			if err := d.Links.SignIn(ctx, request.Server, cmp.Or(o.token, a.getenv("TURNFOLD_PUBLISH_TOKEN"))); err != nil {
 				return err
 			}
 		}
@@ -81,7 +81,7 @@ func (a *app) share(ctx context.Context, source string, o shareOptions) (err err
 		if err != nil {
 			return err
 		}
-		link, err := d.Create(ctx, draft)
+		link, err := d.Links.Create(ctx, draft)
 		if err == nil {
 			a.printLink(share.URL(address, link), link.Server == "")
 		}
@@ -93,29 +93,22 @@ func (a *app) linkAddress(ctx context.Context, d *data, flag string) (string, er
 	if address := cmp.Or(flag, a.getenv("TURNFOLD_SHARE_URL")); address != "" {
 		return share.ParseAddress(address)
 	}
-	return d.Address(ctx)
+	return d.Links.Address(ctx)
 }
 
 func (a *app) sessionToShare(ctx context.Context, d *data, source, id string) (*store.Session, error) {
 	if !isFile(source) {
 		return a.find(ctx, d, source)
 	}
-	if err := d.indexer.Once(ctx); err != nil {
+	if err := d.Refresh(ctx); err != nil {
 		return nil, err
 	}
-	sessions, err := store.Get(ctx, d.Sessions, func(v *store.View) ([]*store.Session, error) {
-		sessions, err := v.AtPath(d.indexer.Roots[0])
-		if err != nil || len(sessions) > 0 {
-			return sessions, err
-		}
-		forgotten, err := v.ForgottenAt(d.indexer.Roots[0])
-		if forgotten {
-			return nil, fmt.Errorf("the session in %s was forgotten, so it gets no link; `turnfold export` can still make a file of it", source)
-		}
-		return nil, err
-	})
+	sessions, withheld, err := d.InFile(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if len(sessions) == 0 && withheld {
+		return nil, fmt.Errorf("the session in %s was forgotten, so it gets no link; `turnfold export` can still make a file of it", source)
 	}
 	if len(sessions) > 0 && sessions[0].Parent == "" {
 		sessions = slices.DeleteFunc(sessions, func(s *store.Session) bool { return s.Parent != "" })
@@ -133,7 +126,7 @@ func (a *app) sessionToShare(ctx context.Context, d *data, source, id string) (*
 
 // confirmedDraft prints what would be shared, and asks unless yes is set.
 func (a *app) confirmedDraft(ctx context.Context, d *data, sessionID string, request share.Request, yes bool, expiry string) (*share.Draft, error) {
-	draft, err := d.Prepare(ctx, sessionID, request)
+	draft, err := d.Links.Prepare(ctx, sessionID, request)
 	if err != nil {
 		return nil, err
 	}

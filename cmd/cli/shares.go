@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"turnfold/store"
 	"turnfold/store/share"
 	"turnfold/views"
 )
@@ -29,9 +28,9 @@ type linkJSON struct {
 }
 
 // onLink is the body of a command whose argument is a link or its token.
-func (a *app) onLink(do func(ctx context.Context, d *data, link store.Link) error) func(*cobra.Command, []string) error {
+func (a *app) onLink(do func(ctx context.Context, d *data, link share.Link) error) func(*cobra.Command, []string) error {
 	return a.inStore(func(ctx context.Context, d *data, args []string) error {
-		link, err := d.Link(ctx, args[0])
+		link, err := d.Links.Link(ctx, args[0])
 		if err != nil {
 			return err
 		}
@@ -56,7 +55,7 @@ func (a *app) printLinks(ctx context.Context, d *data, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	links, err := d.List(ctx)
+	links, err := d.Links.List(ctx)
 	if err != nil {
 		return err
 	}
@@ -88,8 +87,8 @@ func (a *app) updateCommand() *cobra.Command {
 	var hide []string
 	command := &cobra.Command{
 		Use: "update LINK", Short: "Make a link show its session as it is now", Args: takes("link"),
-		RunE: a.onLink(func(ctx context.Context, d *data, link store.Link) error {
-			request, err := d.RequestOf(ctx, link)
+		RunE: a.onLink(func(ctx context.Context, d *data, link share.Link) error {
+			request, err := d.Links.RequestOf(ctx, link)
 			if err != nil {
 				return err
 			}
@@ -99,7 +98,7 @@ func (a *app) updateCommand() *cobra.Command {
 			}
 			draft, err := a.confirmedDraft(ctx, d, link.SessionID, request, yes, views.Clock{Time: a.now()}.Expiry(link.Expires))
 			if err == nil {
-				_, err = d.Update(ctx, link.Token, draft)
+				_, err = d.Links.Update(ctx, link.Token, draft)
 			}
 			if err == nil {
 				a.tell("Updated. The link is the same.")
@@ -116,10 +115,10 @@ func (a *app) extendCommand() *cobra.Command {
 	var expires string
 	command := &cobra.Command{
 		Use: "extend LINK", Short: "Change when a link expires", Args: takes("link"),
-		RunE: a.onLink(func(ctx context.Context, d *data, link store.Link) error {
+		RunE: a.onLink(func(ctx context.Context, d *data, link share.Link) error {
 			lifetime, err := share.ParseLifetime(expires)
 			if err == nil {
-				link, err = d.Extend(ctx, link, lifetime)
+				link, err = d.Links.Extend(ctx, link, lifetime)
 			}
 			if err == nil {
 				a.tell("The link %s.", views.Clock{Time: a.now()}.Expiry(link.Expires))
@@ -135,8 +134,8 @@ func (a *app) revokeCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "revoke LINK", Short: "End a link and delete its snapshot", Args: takes("link"),
 		Example: "  turnfold revoke LINK     its URL or its token, as `turnfold shares` lists it",
-		RunE: a.onLink(func(ctx context.Context, d *data, link store.Link) error {
-			err := d.Revoke(ctx, link)
+		RunE: a.onLink(func(ctx context.Context, d *data, link share.Link) error {
+			err := d.Links.Revoke(ctx, link)
 			if err == nil {
 				a.tell("Revoked the link to %q.", link.Title)
 			}
@@ -150,7 +149,7 @@ func (a *app) publishersCommand() *cobra.Command {
 		Use: "publishers", Short: "On a team server, list who may publish, and issue or withdraw their tokens", Args: cobra.NoArgs,
 		Example: "  turnfold publishers add laptop\n  turnfold publishers remove laptop",
 		RunE: a.inStore(func(ctx context.Context, d *data, _ []string) error {
-			publishers, err := store.Get(ctx, d.Shares, (*store.View).Publishers)
+			publishers, err := d.Links.Store.Publishers(ctx)
 			if err != nil {
 				return err
 			}
@@ -164,7 +163,7 @@ func (a *app) publishersCommand() *cobra.Command {
 	command.AddCommand(&cobra.Command{
 		Use: "add NAME", Short: "Issue a token, and print it this once", Args: takes("name"),
 		RunE: a.inStore(func(ctx context.Context, d *data, args []string) error {
-			token, err := d.AddPublisher(ctx, args[0])
+			token, err := d.Links.AddPublisher(ctx, args[0])
 			if err == nil {
 				fmt.Fprintln(a.out, token)
 			}
@@ -173,7 +172,7 @@ func (a *app) publishersCommand() *cobra.Command {
 	}, &cobra.Command{
 		Use: "remove NAME", Short: "Withdraw a token; its links stay until they expire or you revoke them", Args: takes("name"),
 		RunE: a.inStore(func(ctx context.Context, d *data, args []string) error {
-			return d.Shares.Write(ctx, func(b *store.Batch) error { return b.DeletePublisher(args[0]) })
+			return d.Links.Store.DeletePublisher(ctx, args[0])
 		}),
 	})
 	return command

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+
+	"turnfold/store/library"
 )
 
 // token returns the owner's token, which is made the first time.
@@ -13,7 +15,7 @@ func (a *app) token() (string, error) {
 	if token := strings.TrimSpace(a.getenv("TURNFOLD_TOKEN")); token != "" {
 		return token, nil
 	}
-	path := a.inData("token")
+	path := a.inData(library.TokenFile)
 	if token, err := firstLine(path); token != "" || err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return token, err
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strconv"
 	"strings"
@@ -33,8 +34,8 @@ func (a *app) usageCommand() *cobra.Command {
 		Use: "usage [PATH...]", Short: "Show tokens and estimated cost by day, project and model",
 		Example: "  turnfold usage --days 30",
 		RunE: func(command *cobra.Command, paths []string) error {
-			return a.reading(command, paths, func(d *data, v *store.View) error {
-				report, err := v.Report(store.LastDays(a.now(), int(days)), a.now().Location())
+			return a.upToDate(command, paths, func(ctx context.Context, d *data) error {
+				report, err := d.Usage(ctx, store.LastDays(a.now(), int(days)), a.now().Location())
 				if err != nil {
 					return err
 				}

@@ -54,7 +54,7 @@ func TestOwnerTokenIsMadeOnceAndKeptPrivate(t *testing.T) {
 	must(t, err)
 	s, token := w.start(), strings.TrimSpace(string(saved))
 	equal(t, "length and status", []int{len(token), s.asGuest("/", withBearer(token)).status}, []int{26, http.StatusOK})
-	for name, mode := range map[string]os.FileMode{"": 0o700, "token": 0o600, "sessions.db": 0o600, "shares.db": 0o600} {
+	for name, mode := range map[string]os.FileMode{"": 0o700, "token": 0o600, "archive.db": 0o600, "shares.db": 0o600} {
 		info, err := os.Stat(filepath.Join(w.data, name))
 		if must(t, err); runtime.GOOS != "windows" {
 			equal(t, "mode of "+name, info.Mode().Perm(), mode)

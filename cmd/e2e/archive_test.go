@@ -55,7 +55,7 @@ func (w *world) checkSameAsClean() {
 
 func checkSound(t testing.TB, data string) {
 	t.Helper()
-	for _, name := range []string{"sessions.db", "shares.db"} {
+	for _, name := range []string{"archive.db", "cache.db", "shares.db"} {
 		equal(t, "the integrity of "+name, query(t, filepath.Join(data, name), `PRAGMA integrity_check`), "ok")
 	}
 }

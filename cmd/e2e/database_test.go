@@ -32,7 +32,7 @@ func TestUnusableDatabaseIsReportedAndKept(t *testing.T) {
 		"overwritten":    {rewrite(func(b []byte) []byte { return append(b[:page], bytes.Repeat([]byte{0xff}, len(b)-page)...) }), "is damaged"},
 		"newer":          {func(t *testing.T, path string) { query(t, path, `PRAGMA user_version = 999; SELECT 1`) }, "was written by a newer turnfold"},
 	} {
-		for _, file := range []string{"sessions.db", "shares.db"} {
+		for _, file := range []string{"archive.db", "shares.db"} {
 			t.Run(file+" "+name, func(t *testing.T) {
 				t.Parallel()
 				w := newWorld(t)
@@ -47,35 +47,6 @@ func TestUnusableDatabaseIsReportedAndKept(t *testing.T) {
 				equal(t, "the bytes are the same", bytes.Equal(fileBytes(t, path), before), true)
 			})
 		}
-	}
-}
-
-func TestDamagedEventsAreReported(t *testing.T) {
-	t.Parallel()
-	w := newWorld(t)
-	w.writeArchive(1)
-	w.ok("index")
-	path := filepath.Join(w.data, "sessions.db")
-	query(t, path, `UPDATE chunk_data SET data = unhex(hex(substr(data, 1, 40)) || 'FFFF' || hex(substr(data, 43))); SELECT 1`)
-	w.fails("is damaged", "export", "chat-0")
-}
-
-func TestOtherRulesAreRebuiltFromEvents(t *testing.T) {
-	t.Parallel()
-	w := newWorld(t)
-	w.writeArchive(3)
-	w.ok("index")
-	link := w.ok("share", "chat-0", "--yes")
-	must(t, os.RemoveAll(w.chats))
-	before := w.contents(w.data)
-	for _, file := range []string{"sessions.db", "shares.db"} {
-		query(t, filepath.Join(w.data, file), `UPDATE sessions SET rules = rules - 1, all_turns = 0, summary = x'c1', usage = x'c1', own_title = '';
-			UPDATE builders SET progress = x'00'; UPDATE ledgers SET data = x'00'; UPDATE turn_data SET data = x'00'; UPDATE turns SET label = ''; SELECT 1`)
-	}
-	equal(t, "the rebuilt store", w.contents(w.data), before)
-	s := w.serve()
-	for _, path := range []string{"/sessions/chat-0", pathOfLink(link)} {
-		equal(t, "states at "+path, attributes(s.page(path).Find("article"), "data-state"), []string{"answered", "answered", "answered", "answered"})
 	}
 }
 
@@ -123,7 +94,8 @@ func TestOnlyTheOwnerCanReadTheData(t *testing.T) {
 		return err
 	}))
 	equal(t, "modes", modes, map[string]fs.FileMode{
-		".": 0o700, "token": 0o600, "copy": 0o700, "copy/sessions.db": 0o600, "copy/shares.db": 0o600,
-		"sessions.db": 0o600, "sessions.db-wal": 0o600, "sessions.db-shm": 0o600, "shares.db": 0o600, "shares.db-wal": 0o600, "shares.db-shm": 0o600,
+		".": 0o700, "token": 0o600, "copy": 0o700, "copy/archive.db": 0o600, "copy/shares.db": 0o600, "copy/token": 0o600,
+		"archive.db": 0o600, "archive.db-wal": 0o600, "archive.db-shm": 0o600, "cache.db": 0o600, "cache.db-wal": 0o600, "cache.db-shm": 0o600,
+		"shares.db": 0o600, "shares.db-wal": 0o600, "shares.db-shm": 0o600,
 	})
 }

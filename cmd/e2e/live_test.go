@@ -132,7 +132,8 @@ func TestAQuietSessionSettlesByItself(t *testing.T) {
 func TestTenTabsFollowAndSurviveARestart(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	c := sample.NewChat("s", w.now()).User("Go.")
+	id := sample.UUID("followed")
+	c := sample.NewChat(id, w.now()).User("Go.")
 	w.write(c)
 	s := w.serve()
 	browser := newProfile(t)
@@ -141,7 +142,7 @@ func TestTenTabsFollowAndSurviveARestart(t *testing.T) {
 	var tabs []*tab
 	for range 10 {
 		b := browser.newTab(desktop)
-		b.visit(s.url + "/sessions/s")
+		b.visit(s.url + "/sessions/" + id)
 		tabs = append(tabs, b)
 	}
 	expect := func(text string) {
@@ -157,7 +158,7 @@ func TestTenTabsFollowAndSurviveARestart(t *testing.T) {
 	s.stop()
 	// Rewritten with fewer turns, so that the page must drop what it has.
 	must(t, os.Remove(c.Path(w.chats)))
-	w.write(sample.NewChat("s", w.now()).User("Rewritten.").Answer("After."))
+	w.write(sample.NewChat(id, w.now()).User("Rewritten.").Answer("After."))
 	w.serve("--listen", strings.TrimPrefix(s.url, "http://"))
 	expect("After.")
 	lacks(t, tabs[0].eval(`$("#turns").innerText`), "Before.")

@@ -2,30 +2,18 @@ package e2e
 
 import (
 	"archive/zip"
-	"bytes"
-	"encoding/base64"
-	"flag"
-	"image"
-	"image/png"
 	"net/http"
 	"os"
-	"path/filepath"
 	"testing"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/sample"
 )
 
-// Once a schema has shipped, its fixture must never be made again: add another beside it.
-var updateSchema = flag.Bool("update-schema", false, "write "+shippedSchema+" again")
-
+// The first release wrote it, so it must never be made again.
 const shippedSchema = "testdata/schema-v0.1.zip"
 
 func TestShippedSchemaOpens(t *testing.T) {
 	t.Parallel()
-	if *updateSchema {
-		writeSchemaFixture(t)
-	}
 	w := newWorld(t)
 	fixture, err := zip.OpenReader(shippedSchema)
 	must(t, err)
@@ -60,34 +48,4 @@ func TestShippedSchemaOpens(t *testing.T) {
 	w.ok("revoke", links[0].URL)
 	equal(t, "the link, revoked", s.statusOfLink(links[0].URL), http.StatusNotFound)
 	checkSound(t, w.data)
-}
-
-func writeSchemaFixture(t *testing.T) {
-	w := newWorld(t)
-	var picture bytes.Buffer
-	must(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 2, 2))))
-	chat := sample.NewChat("kept", longAgo).User([]sample.Object{
-		{"type": "text", "text": "Why does it stall?"},
-		{"type": "image", "source": sample.Object{"type": "base64", "media_type": "image/png", "data": base64.StdEncoding.EncodeToString(picture.Bytes())}},
-	})
-	chat.Bash("grep -n chunkSize upload.go", "12:const chunkSize = 4").Edit("upload.go", 41, "-last := n > size", "+last := n >= size").Answer("The flag was never sent.")
-	w.write(chat.User("Thanks.").Answer("You are welcome."), chat.Subagent("scout").User("Find the uploader.").Answer("It is in upload.go."))
-	s := w.serve()
-	s.post("/sessions/kept/star", "starred", "on")
-	s.post("/sessions/kept/name", "name", "My own name")
-	s.stop()
-	w.ok("share", "kept", "--yes", "--content", "all", "--expires", "never")
-	must(t, os.RemoveAll(w.chats))
-	w.ok("index")
-	query(t, filepath.Join(w.data, "sessions.db"), `UPDATE sessions SET path = replace(path, '`+w.home+`', '/home/dev'); SELECT 1`)
-	query(t, filepath.Join(w.data, "shares.db"), `DELETE FROM settings; SELECT 1`)
-	backup := t.TempDir()
-	w.ok("backup", backup)
-	lacks(t, string(fileBytes(t, filepath.Join(backup, "sessions.db")))+string(fileBytes(t, filepath.Join(backup, "shares.db"))), w.home)
-
-	var packed bytes.Buffer
-	archive := zip.NewWriter(&packed)
-	must(t, archive.AddFS(os.DirFS(backup)))
-	must(t, archive.Close())
-	must(t, os.WriteFile(shippedSchema, packed.Bytes(), 0o644))
 }

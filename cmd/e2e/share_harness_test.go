@@ -1,19 +1,13 @@
 package e2e
 
 import (
-	"bytes"
-	"database/sql"
 	"fmt"
 	"net/http"
 	"net/url"
-	"os"
 	"path"
-	"path/filepath"
 	"strings"
-	"testing"
 
 	"github.com/PuerkitoBio/goquery"
-	"github.com/klauspost/compress/s2"
 
 	"turnfold/replay/formats/sample"
 )
@@ -123,53 +117,4 @@ func guessSteps(turn string, get func(string, ...header) response) {
 			}
 		}
 	}
-}
-
-// storedShares returns the bytes of shares.db and its log. Events are stored
-// compressed, so it adds every value that unpacks.
-func (w *world) storedShares() string {
-	w.t.Helper()
-	file := filepath.Join(w.data, "shares.db")
-	var all bytes.Buffer
-	add := func(data []byte) {
-		all.Write(data)
-		if size, err := s2.DecodedLen(data); err == nil && size < 1<<24 {
-			unpacked, _ := s2.Decode(nil, data)
-			all.Write(unpacked)
-		}
-	}
-	for _, suffix := range []string{"", "-wal"} {
-		data, err := os.ReadFile(file + suffix)
-		if suffix == "" {
-			must(w.t, err)
-		}
-		add(data)
-	}
-	db, err := sql.Open("sqlite", file+"?_pragma=busy_timeout(30000)")
-	must(w.t, err)
-	defer db.Close()
-	eachValue(w.t, db, `SELECT name FROM sqlite_schema WHERE type = 'table' AND sql NOT LIKE 'CREATE VIRTUAL%'`, func(table []byte) {
-		eachValue(w.t, db, `SELECT * FROM `+string(table), add)
-	})
-	return all.String()
-}
-
-func eachValue(t testing.TB, db *sql.DB, query string, use func([]byte)) {
-	t.Helper()
-	rows, err := db.QueryContext(t.Context(), query)
-	must(t, err)
-	defer rows.Close()
-	columns, err := rows.Columns()
-	must(t, err)
-	for rows.Next() {
-		values := make([]any, len(columns))
-		for i := range values {
-			values[i] = new([]byte)
-		}
-		must(t, rows.Scan(values...))
-		for _, value := range values {
-			use(*value.(*[]byte))
-		}
-	}
-	must(t, rows.Err())
 }

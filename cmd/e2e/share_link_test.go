@@ -71,13 +71,13 @@ func TestLinkFollowsItsSession(t *testing.T) {
 func TestLinkDoesNotFollowIntoAnotherChat(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	chat := oneTurn()
+	id := sample.UUID("overwritten")
+	chat := sample.NewChat(id, longAgo).User("Why do uploads stall?").Answer("A flag.")
 	w.write(chat)
 	s := w.serve()
-	link := w.share("s", "--follow")
-	other := sample.NewChat("s", longAgo.Add(oneDay)).User("Draft my resignation").Answer("Dear all,")
+	link := w.share(id, "--follow")
+	other := sample.NewChat(id, longAgo.Add(oneDay)).User("Draft my resignation").Answer("Dear all,")
 	must(t, os.WriteFile(chat.Path(w.chats), []byte(strings.Join(other.Lines, "\n")+"\n"), 0o600))
-	s.awaitOwnerSees("Dear all")
 	eventually(t, "the link stops following", func() bool { return !strings.Contains(s.asGuest(link).body, "follows the session") })
 	equal(t, "title", text(s.guestPage(link).Find("h1")), "Why do uploads stall?")
 }

@@ -111,7 +111,7 @@ func TestDiskFillsWhileIndexing(t *testing.T) {
 		w.env[childFileLimit] = limit
 		o, _ := w.child().run("index")
 		equal(t, "the status", o.Status, 1)
-		holds(t, o.Errs, "sessions.db", "full")
+		holds(t, o.Errs, ".db", "full")
 	}
 	w.checkSameAsClean()
 }

@@ -10,6 +10,7 @@ import (
 
 	"turnfold/replay/formats"
 	"turnfold/replay/formats/formattest"
+	"turnfold/store/disk"
 )
 
 func TestPropertiesOnCorpus(t *testing.T) {
@@ -25,7 +26,7 @@ func TestPropertiesOnCorpus(t *testing.T) {
 		checked++
 		t.Run(strings.TrimPrefix(path, root), func(t *testing.T) {
 			t.Parallel()
-			if _, err := formats.Load(t.Context(), path); errors.Is(err, formats.ErrNotTranscript) || errors.Is(err, formats.ErrEmpty) {
+			if _, err := disk.Load(t.Context(), path); errors.Is(err, formats.ErrNotTranscript) || errors.Is(err, formats.ErrEmpty) {
 				t.Skip(err)
 			} else if err != nil {
 				t.Fatal(err)

@@ -1,4 +1,4 @@
-// Package formats is the table of readers, and reads any transcript by its content.
+// Package formats is the table of readers, and reads any transcript by its content. It touches no file.
 package formats
 
 import (
@@ -28,25 +28,21 @@ func Roots(env reader.Env) []string {
 // Candidate says whether a file that was found in a folder is worth opening.
 func Candidate(path string) bool {
 	path = strings.TrimSuffix(path, ".zst")
-	wanted := hasUsualExtension(path) || slices.ContainsFunc(table, func(f *reader.Format) bool { return f.Wants != nil && f.Wants(path) })
+	wanted := HasUsualExtension(path) || slices.ContainsFunc(table, func(f *reader.Format) bool { return f.Wants != nil && f.Wants(path) })
 	return wanted && !slices.ContainsFunc(table, func(f *reader.Format) bool { return f.SideFile != nil && f.SideFile(path) })
 }
 
-func hasUsualExtension(path string) bool {
+// HasUsualExtension says whether a file is named as JSON, a log or a zip is.
+func HasUsualExtension(path string) bool {
 	return slices.Contains(extensions, strings.ToLower(filepath.Ext(strings.TrimSuffix(path, ".zst"))))
 }
 
-// Companions lists the files and folders that hold the subagents of the transcript at path.
-func Companions(path string) []string {
-	source, err := Open(path, Position{})
-	if err != nil {
-		return nil
+// RootsOf lists the places where the agent that writes a format looks for its transcripts.
+func RootsOf(name string, env reader.Env) []string {
+	if format := named(name); format != nil && format.Roots != nil {
+		return format.Roots(env)
 	}
-	defer source.Close()
-	if source.format.Companions == nil {
-		return nil
-	}
-	return source.format.Companions(path)
+	return nil
 }
 
 // Resume is the command that resumes the session in its agent, or nil.
@@ -56,23 +52,6 @@ func Resume(head replay.Head) []string {
 		return format.Resume(head.ID)
 	}
 	return nil
-}
-
-// Current says whether a file that was read with this format and version needs no re-read.
-func Current(name string, version int) bool {
-	if format := named(name); format != nil {
-		return format.Version == version
-	}
-	return version == TableVersion()
-}
-
-// TableVersion changes with any reader. It stamps files that none could read.
-func TableVersion() int {
-	sum := 0
-	for _, format := range table {
-		sum += format.Version
-	}
-	return sum
 }
 
 func named(name string) *reader.Format {
@@ -85,10 +64,13 @@ func named(name string) *reader.Format {
 }
 
 // claim finds the format of a file that starts with start.
-func claim(start string) (format *reader.Format, isDocument bool) {
+func claim(start string) (*reader.Format, shape) {
+	if name, isRows := strings.CutPrefix(start, rowsHeader); isRows {
+		return named(gjson.Parse(name).Str), asRows
+	}
 	for _, format := range table {
 		if format.ClaimsDocument != nil && format.ClaimsDocument(start) {
-			return format, true
+			return format, asDocument
 		}
 	}
 	for line := range strings.Lines(start) {
@@ -98,9 +80,9 @@ func claim(start string) (format *reader.Format, isDocument bool) {
 		}
 		for _, format := range table {
 			if format.ClaimsRecord != nil && format.ClaimsRecord(gjson.Parse(line)) {
-				return format, false
+				return format, asLines
 			}
 		}
 	}
-	return nil, false
+	return nil, asLines
 }

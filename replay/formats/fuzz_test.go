@@ -15,10 +15,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"turnfold/replay"
-	"turnfold/replay/formats"
 	"turnfold/replay/formats/native"
 	"turnfold/replay/formats/sample"
 	"turnfold/replay/price"
+	"turnfold/store/disk"
 	"turnfold/views"
 )
 
@@ -35,7 +35,7 @@ func FuzzReaders(f *testing.F) {
 			if err != nil || len(content) > 32<<10 {
 				return nil //nolint:nilerr // a folder is no seed
 			}
-			if sessions, err := formats.Load(f.Context(), path); len(sessions) > 0 {
+			if sessions, err := disk.Load(f.Context(), path); len(sessions) > 0 {
 				for seed := range uint64(4) {
 					f.Add(content, seed)
 				}
@@ -50,7 +50,7 @@ func FuzzReaders(f *testing.F) {
 		if err := os.WriteFile(path, scramble(content, seed), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		sessions, _ := formats.Load(t.Context(), path)
+		sessions, _ := disk.Load(t.Context(), path)
 		for _, session := range sessions {
 			checkShown(t, session)
 		}

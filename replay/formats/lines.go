@@ -16,12 +16,15 @@ import (
 // MaxLine is the longest line that is read, in bytes.
 const MaxLine = 64 << 20
 
+// damagedStart is how much of a longer line is kept in hand.
+const damagedStart = 4 << 10
+
 // A crash leaves NULs before the next line, and joining files leaves BOMs.
 const linePadding = " \t\r\n\x00\uFEFF"
 
 // readLines feeds the reader every whole line. A last line with no newline is
-// whole if it parses; otherwise it is left for the next sitting.
-func (s *Source) readLines(ctx context.Context, out *reader.Out) (unfinished bool, err error) {
+// whole if it parses; otherwise it is left for the next read. If after is set, it sees each line once it has been read.
+func (s *Source) readLines(ctx context.Context, out *reader.Out, after func(line []byte)) (unfinished bool, err error) {
 	for ctx.Err() == nil && out.Err() == nil {
 		line, size, err := s.nextLine()
 		atEnd := errors.Is(err, io.EOF)
@@ -32,17 +35,20 @@ func (s *Source) readLines(ctx context.Context, out *reader.Out) (unfinished boo
 		switch {
 		case len(line) == 0:
 		case line[0] == '{' && json.Valid(line):
-			s.sitting.Reader.Record(gjson.Parse(reader.ValidText(line)), out)
+			s.state.Reader.Record(gjson.Parse(reader.ValidText(line)), out)
 		case atEnd:
 			return true, nil
 		default:
-			out.Damaged(s.sitting.Newlines+1, reader.ValidText(line))
+			out.Damaged(s.state.Newlines + 1)
+		}
+		if after != nil {
+			after(line)
 		}
 		s.offset += size
 		if atEnd {
 			return false, out.Err()
 		}
-		s.sitting.Newlines++
+		s.state.Newlines++
 	}
 	return false, errors.Join(ctx.Err(), out.Err())
 }
@@ -61,7 +67,7 @@ func (s *Source) nextLine() ([]byte, int64, error) {
 		if size += int64(len(line)); size <= MaxLine+int64(len("\r\n")) {
 			pieces = append(pieces, bytes.Clone(line))
 		} else {
-			pieces = [][]byte{pieces[0][:sampleSize]}
+			pieces = [][]byte{pieces[0][:damagedStart]}
 		}
 	}
 	return bytes.Join(pieces, nil), size, err

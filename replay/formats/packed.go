@@ -1,13 +1,9 @@
 package formats
 
 import (
-	"archive/zip"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path"
-	"slices"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -21,9 +17,8 @@ const (
 )
 
 const (
-	zipMagic = "PK\x03\x04"
-	// exportName matches the chats in a data export, which a large one splits into numbered files.
-	exportName = "conversations*.json"
+	zipMagic    = "PK\x03\x04"
+	sqliteMagic = "SQLite format 3\x00"
 )
 
 // ErrBomb refuses a file that unpacks past MaxExpansion.
@@ -35,83 +30,29 @@ func isZstd(start []byte) bool {
 	return err == nil || len(start) > 4 && errors.Is(err, io.ErrUnexpectedEOF)
 }
 
-func (s *Source) beginZstd() error {
-	packed, err := meter(s.file)
-	if err != nil {
-		return err
-	}
+func unpackZstd(packed io.Reader) (io.Reader, error) {
+	sizes := &expansion{}
 	// With a concurrency of one, the decoder starts no goroutine and needs no closing.
-	decoder, err := zstd.NewReader(io.NewSectionReader(packed, 0, packed.size),
-		zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxWindow))
-	if err != nil {
-		return err
-	}
-	return s.recognise(unpacking{packed, decoder})
+	decoder, err := zstd.NewReader(io.TeeReader(packed, sizes), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxWindow))
+	return unpacking{sizes, decoder}, err
 }
 
-func (s *Source) beginZip() error {
-	packed, err := meter(s.file)
-	if err != nil {
-		return err
-	}
-	archive, err := zip.NewReader(packed, packed.size)
-	if err != nil {
-		return fmt.Errorf("the zip is damaged or cut short: %w", err)
-	}
-	entries := slices.DeleteFunc(archive.File, func(entry *zip.File) bool {
-		matched, _ := path.Match(exportName, path.Base(entry.Name))
-		return !matched
-	})
-	s.nextDocument = func() error {
-		for len(entries) > 0 {
-			content, err := entries[0].Open()
-			if entries = entries[1:]; err == nil {
-				err = s.recognise(unpacking{packed, content})
-			}
-			if err == nil && s.isDocument {
-				return nil
-			}
-			if err != nil && !errors.Is(err, ErrEmpty) && !errors.Is(err, ErrNotTranscript) {
-				return err
-			}
-		}
-		return io.EOF
-	}
-	if err = s.nextDocument(); errors.Is(err, io.EOF) {
-		return ErrNotTranscript
-	}
-	return err
-}
+// expansion counts what is read from a compressed file, and what that unpacks to.
+type expansion struct{ packed, unpacked int64 }
 
-// packedFile counts what is read from a compressed file, and what that unpacks to.
-type packedFile struct {
-	file                 *os.File
-	size, read, unpacked int64
-}
-
-func meter(file *os.File) (*packedFile, error) {
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	return &packedFile{file: file, size: info.Size()}, nil
-}
-
-func (f *packedFile) ReadAt(p []byte, offset int64) (int, error) {
-	n, err := f.file.ReadAt(p, offset)
-	// A zip's entries can overlap, and bytes that are read again earn nothing more.
-	f.read = min(f.read+int64(n), f.size)
-	return n, err
+func (e *expansion) Write(packed []byte) (int, error) {
+	e.packed += int64(len(packed))
+	return len(packed), nil
 }
 
 type unpacking struct {
-	from    *packedFile
+	sizes   *expansion
 	content io.Reader
 }
 
 func (u unpacking) Read(p []byte) (int, error) {
 	n, err := u.content.Read(p)
-	if u.from.unpacked += int64(n); u.from.unpacked > MaxLine+MaxExpansion*u.from.read {
+	if u.sizes.unpacked += int64(n); u.sizes.unpacked > MaxLine+MaxExpansion*u.sizes.packed {
 		return 0, ErrBomb
 	}
 	if err != nil && !errors.Is(err, io.EOF) {

@@ -15,6 +15,7 @@ import (
 
 	"turnfold/replay/formats"
 	"turnfold/replay/formats/formattest"
+	"turnfold/store/disk"
 )
 
 const exchange = `{"type":"user","uuid":"u1","parentUuid":null,"sessionId":"s","message":{"content":"Hello"}}
@@ -52,7 +53,7 @@ func TestBadZstdIsRefused(t *testing.T) {
 		"huge window": {[]byte("\x28\xb5\x2f\xfd\x00\xa0\x09\x00\x00x"), zstd.ErrWindowSizeExceeded},
 		"bad sum":     {append(whole[:len(whole)-4], 0, 0, 0, 0), zstd.ErrCRCMismatch},
 	} {
-		if _, err := formats.Load(t.Context(), save(t, "chat.jsonl.zst", c.content)); !errors.Is(err, c.want) {
+		if _, err := disk.Load(t.Context(), save(t, "chat.jsonl.zst", c.content)); !errors.Is(err, c.want) {
 			t.Errorf("%s: got %v, want %v", name, err, c.want)
 		}
 	}
@@ -98,7 +99,7 @@ func TestBadZipIsRefused(t *testing.T) {
 		formats.ErrBomb:          zipOf(t, "conversations.json", `[{"chat_messages":[],"name":"`+strings.Repeat("x", 100<<20)),
 		zip.ErrFormat:            save(t, "cut.zip", []byte("PK\x03\x04 and no more")),
 	} {
-		if _, err := formats.Load(t.Context(), path); !errors.Is(err, want) {
+		if _, err := disk.Load(t.Context(), path); !errors.Is(err, want) {
 			t.Errorf("got %v, want %v", err, want)
 		}
 	}

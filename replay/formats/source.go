@@ -8,10 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
+	"strings"
 	"sync"
 
-	"github.com/cespare/xxhash/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -19,125 +18,158 @@ import (
 	"turnfold/replay/formats/reader"
 )
 
-const (
-	bufferSize = 256 << 10
-	sampleSize = 4 << 10
-)
+const bufferSize = 256 << 10
 
 // Reasons why a file gives no session.
 var (
 	ErrEmpty         = errors.New("the file is empty")
 	ErrNotTranscript = errors.New("it is not a transcript in any format that turnfold reads")
-	ErrNotRegular    = errors.New("it is not a regular file")
+)
+
+// Open refuses a file that must be split into its chats first, with Split or SplitDatabase.
+var (
+	ErrExport   = errors.New("it is an export of many chats")
+	ErrDatabase = errors.New("it is a database")
 )
 
 var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, bufferSize) }}
 
+// File is a transcript's content, wherever that comes from.
+type File struct {
+	// Path is where the agent wrote it. Readers take ids and the places of side files from it.
+	Path string
+	// Modified is in Unix milliseconds.
+	Modified int64
+	Content  io.Reader
+}
+
 // Position is where reading a file stopped.
 type Position struct {
-	Format  string
-	Version int
+	Format string
 	// Offset is 0 where the file can only be read whole.
 	Offset int64
-	// Sample hashes the start of the file and the bytes before Offset, to tell
-	// an append from a rewrite.
-	Sample uint64
 	// Unfinished says that the file ends in half a line.
 	Unfinished bool
 	State      []byte
 }
 
-// sitting is the content of Position.State.
-type sitting struct {
+// state is the content of Position.State.
+type state struct {
 	Newlines int
 	Last     *replay.Head
 	Reader   reader.Lines
 }
 
+// shape is how a format lays out a file.
+type shape int
+
+const (
+	asLines shape = iota
+	asDocument
+	asRows
+)
+
 // Source is an open transcript.
 type Source struct {
-	// Resumed says that Read goes on from the position given to Open.
-	Resumed bool
-
-	path       string
-	file       *os.File
-	format     *reader.Format
-	isDocument bool
+	file   File
+	format *reader.Format
+	shape  shape
 	// verbatim says that offsets in text are offsets in the file.
 	verbatim bool
-	text     *bufio.Reader
-	offset   int64
-	sitting  sitting
-	// nextDocument, if set, moves text on to a zip's next document, or returns io.EOF.
-	nextDocument func() error
-	database     *database
+	// start is what the format was told by.
+	start  string
+	text   *bufio.Reader
+	offset int64
+	state  state
 }
 
-// Open tells the file's format by its content. If the file has only grown since
-// from, reading goes on from there.
-func Open(path string, from Position) (*Source, error) {
-	// Opening a named pipe would block.
-	if info, err := os.Stat(path); err != nil {
-		return nil, err
-	} else if !info.Mode().IsRegular() {
-		return nil, ErrNotRegular
+func newSource(file File) *Source {
+	s := &Source{file: file, text: buffers.Get().(*bufio.Reader)}
+	s.text.Reset(file.Content)
+	return s
+}
+
+// Open tells the file's format by its content.
+func Open(file File) (*Source, error) {
+	s := newSource(file)
+	err := s.recognise()
+	if err == nil && s.isList() {
+		err = ErrExport
 	}
-	file, err := os.Open(path)
 	if err != nil {
+		s.Close()
 		return nil, err
-	}
-	s := &Source{path: path, file: file, text: buffers.Get().(*bufio.Reader)}
-	if s.Resumed = s.resume(from); !s.Resumed {
-		if err := s.begin(); err != nil {
-			s.Close()
-			return nil, err
-		}
 	}
 	return s, nil
 }
 
-func (s *Source) resume(from Position) bool {
-	s.format = named(from.Format)
-	if from.Offset == 0 || s.format == nil || s.format.Version != from.Version || s.sample(from.Offset) != from.Sample {
-		return false
+// OpenPart opens the content of a Part, which may be too little to tell its format by.
+func OpenPart(file File, format string) (*Source, error) {
+	s := newSource(file)
+	err := s.recognise()
+	if known := named(format); errors.Is(err, ErrNotTranscript) && known != nil && known.ReadDocument != nil {
+		s.format, s.shape, err = known, asDocument, nil
 	}
-	s.sitting.Reader = s.format.NewLines(s.path)
-	if json.Unmarshal(from.State, &s.sitting) != nil {
-		return false
+	if err != nil {
+		s.Close()
+		return nil, err
 	}
-	s.verbatim = true
-	s.readFrom(from.Offset)
-	return true
+	return s, nil
 }
 
-func (s *Source) begin() error {
-	magic := make([]byte, len(sqliteMagic))
-	size, _ := s.file.ReadAt(magic, 0) // a failure comes again on reading
-	switch magic = magic[:size]; {
+// Continue goes on from where a read stopped. The content starts at its Offset.
+func Continue(file File, from Position) (*Source, error) {
+	format := named(from.Format)
+	if format == nil || format.NewLines == nil {
+		return nil, fmt.Errorf("there is no reader of lines named %q", from.Format)
+	}
+	saved := state{Reader: format.NewLines(file.Path)}
+	if err := json.Unmarshal(from.State, &saved); err != nil {
+		return nil, fmt.Errorf("restore the reader's state: %w", err)
+	}
+	s := newSource(file)
+	s.format, s.state, s.verbatim, s.offset = format, saved, true, from.Offset
+	return s, nil
+}
+
+// Format describes what claimed the file.
+func (s *Source) Format() *reader.Format { return s.format }
+
+// IsLines says whether the file is a log of lines, and no document.
+func (s *Source) IsLines() bool { return s.shape == asLines }
+
+// Appendable says whether the file can be read some lines at a time.
+func (s *Source) Appendable() bool { return s.shape == asLines && s.verbatim }
+
+func (s *Source) recognise() error {
+	magic, err := s.text.Peek(len(sqliteMagic))
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+		return err
 	case bytes.HasPrefix(magic, []byte(zipMagic)):
-		return s.beginZip()
+		return ErrExport
 	case string(magic) == sqliteMagic:
-		return s.beginDatabase()
+		return ErrDatabase
 	case isZstd(magic):
-		return s.beginZstd()
+		unpacked, err := unpackZstd(s.text)
+		if err != nil {
+			return err
+		}
+		s.decode(unpacked)
+	// Only a byte-order mark calls for decoding, and without one two copies of every byte can be saved.
+	case len(magic) > 0 && magic[0] >= 0xEF:
+		s.decode(s.text)
+	default:
+		s.verbatim = true
 	}
-	err := s.recognise(s.file)
-	start, _ := s.text.Peek(size)
-	if s.verbatim = bytes.Equal(start, magic); s.verbatim {
-		// There is nothing to decode, so two copies of every byte can be saved.
-		s.readFrom(0)
-	}
-	return err
+	return s.claim()
 }
 
-func (s *Source) readFrom(offset int64) {
-	s.offset = offset
-	s.text.Reset(io.NewSectionReader(s.file, offset, 1<<62))
+func (s *Source) decode(content io.Reader) {
+	s.text = bufio.NewReaderSize(transform.NewReader(content, unicode.BOMOverride(transform.Nop)), bufferSize)
 }
 
-// recognise makes content the text to read, and finds its format.
-func (s *Source) recognise(content io.Reader) error {
-	s.text.Reset(transform.NewReader(content, unicode.BOMOverride(transform.Nop)))
+func (s *Source) claim() error {
 	var peeked []byte
 	// Nearly every file shows its format early, and a short sample is cheaper to search.
 	for _, size := range []int{1 << 10, 16 << 10, bufferSize} {
@@ -145,7 +177,8 @@ func (s *Source) recognise(content io.Reader) error {
 		if peeked, err = s.text.Peek(size); err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
-		if s.format, s.isDocument = claim(string(peeked)); s.format != nil {
+		s.start = string(peeked)
+		if s.format, s.shape = claim(s.start); s.format != nil {
 			break
 		}
 	}
@@ -154,71 +187,56 @@ func (s *Source) recognise(content io.Reader) error {
 		return ErrEmpty
 	case s.format == nil:
 		return ErrNotTranscript
-	case !s.isDocument:
-		s.sitting = sitting{Reader: s.format.NewLines(s.path)}
+	case s.shape == asLines:
+		s.state = state{Reader: s.format.NewLines(s.file.Path)}
 	}
 	return nil
 }
 
-// Read sends the file's sessions to sink. If it fails, those that it has not
-// closed are incomplete.
+func (s *Source) isList() bool {
+	return s.format.ChatID != nil && strings.HasPrefix(strings.TrimSpace(s.start), "[")
+}
+
+// NamedByFile says whether a session's id is only its file's name, which a rename would change.
+func (s *Source) NamedByFile(id string) bool {
+	return id == reader.Stem(s.file.Path) && !strings.Contains(s.start, `"`+id+`"`)
+}
+
+// Read sends the file's sessions to sink. If it fails, those that it has not closed are incomplete.
 func (s *Source) Read(ctx context.Context, sink reader.Sink) (Position, error) {
-	position := Position{Format: s.format.Name, Version: s.format.Version}
-	out := reader.NewOut(sink)
-	if s.isDocument || s.database != nil {
-		if err := s.readWhole(ctx, out); err != nil {
-			return position, err
-		}
-		return position, out.CloseAll()
-	}
-	out.Last = s.sitting.Last
+	position, out := Position{Format: s.format.Name}, s.newOut(sink)
 	var err error
-	if position.Unfinished, err = s.readLines(ctx, out); err != nil {
+	switch s.shape {
+	case asRows:
+		err = readRows(s.format, cancellable{ctx, s.text}, out)
+	case asDocument:
+		err = s.format.ReadDocument(s.file.Path, cancellable{ctx, s.text}, out)
+	case asLines:
+		position.Unfinished, err = s.readLines(ctx, out, nil)
+	}
+	if err != nil {
 		return position, err
 	}
-	// Until a session has begun, raw records are held in memory and would be lost.
-	if s.sitting.Last = out.Last; s.verbatim && out.Last != nil {
-		position.Offset, position.Sample = s.offset, s.sample(s.offset)
-		if position.State, err = json.Marshal(s.sitting); err != nil {
+	// Until a session has begun, skipped records are counted in memory and would be lost.
+	if s.state.Last = out.Last; s.Appendable() && out.Last != nil {
+		position.Offset = s.offset
+		if position.State, err = json.Marshal(s.state); err != nil {
 			return position, fmt.Errorf("save the reader's state: %w", err)
 		}
 	}
 	return position, out.CloseAll()
 }
 
-func (s *Source) readWhole(ctx context.Context, out *reader.Out) error {
-	if s.database != nil {
-		return s.database.read(ctx, s.format, out)
-	}
-	for {
-		if err := s.format.ReadDocument(s.path, cancellable{ctx, s.text}, out); err != nil || s.nextDocument == nil {
-			return err
-		}
-		if err := s.nextDocument(); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-	}
+func (s *Source) newOut(sink reader.Sink) *reader.Out {
+	out := reader.NewOut(sink)
+	out.Last, out.Modified = s.state.Last, s.file.Modified
+	return out
 }
 
-// Close releases the file.
+// Close gives back the source's buffer.
 func (s *Source) Close() {
-	// Closing the file first would drop SQLite's locks on it.
-	if s.database != nil {
-		_ = s.database.Close()
-	}
-	_ = s.file.Close() // nothing was written
 	s.text.Reset(nil)
 	buffers.Put(s.text)
-}
-
-func (s *Source) sample(offset int64) uint64 {
-	size := min(offset, sampleSize)
-	sample := make([]byte, 2*size)
-	head, _ := s.file.ReadAt(sample[:size], 0)
-	tail, _ := s.file.ReadAt(sample[size:], offset-size)
-	return xxhash.Sum64(sample[:head+tail])
 }
 
 type cancellable struct {

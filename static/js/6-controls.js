@@ -1,4 +1,4 @@
-// Copy buttons, times, forms and dropped files.
+// Copy buttons, times and forms.
 
 /** @param {HTMLElement} button */
 async function copy(button) {
@@ -47,7 +47,7 @@ if (document.body.dataset.cursor) {
 }
 
 document.addEventListener("change", (event) => {
-  const form = closest(event, "form[data-submit-on-change], #upload");
+  const form = closest(event, "form[data-submit-on-change]");
   // A date changes with each digit that is typed, so Enter submits it.
   if (form instanceof HTMLFormElement && !(closest(event, '[type="date"]') && typing)) form.requestSubmit();
 });
@@ -63,33 +63,3 @@ document.addEventListener("input", (event) => {
   url.searchParams.set(field.name, field.value);
   history.replaceState(null, "", url);
 });
-
-/** @param {File} file */
-async function openFile(file) {
-  toast(`Opening ${file.name}…`);
-  const body = new FormData();
-  body.set("file", file);
-  try {
-    const response = await fetch(`${root}/import`, { method: "POST", body, headers: { "HX-Request": "true" } });
-    const address = response.headers.get("HX-Redirect");
-    if (address) location.assign(address);
-    else toast(new DOMParser().parseFromString(await response.text(), "text/html").body.textContent ?? "");
-  } catch {
-    toast(`${file.name} could not be sent. It may be a folder, or too large.`);
-  }
-}
-
-if (document.body.dataset.cursor) {
-  addEventListener("dragover", (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    document.body.classList.add("dropping");
-  });
-  addEventListener("dragleave", (event) => event.relatedTarget || document.body.classList.remove("dropping"));
-  addEventListener("drop", async (event) => {
-    const files = [...(event.dataTransfer?.files ?? [])];
-    document.body.classList.remove("dropping");
-    if (files.length > 0) event.preventDefault();
-    await Promise.all(files.map(openFile));
-  });
-}

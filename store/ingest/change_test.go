@@ -24,13 +24,23 @@ func TestUnchangedFileIsNotReadAgain(t *testing.T) {
 
 func TestAppendIsReadFromItsOffset(t *testing.T) {
 	f := newFixture(t)
-	padding := strings.Repeat("\n", 8<<10)
-	f.write("s.jsonl", padding+chat("s", "one")+padding)
+	f.write("s.jsonl", chat("s", "one"))
 	f.want("s: one")
+	edition := f.session("s").Edition
 	f.restart()
-	// Only a read from the start could notice the change in the middle.
-	f.write("s.jsonl", padding+chat("s", "two")+padding+chat("s", "three"))
-	f.want("s: one three")
+	f.append("s.jsonl", chat("s", "two"))
+	f.want("s: one two")
+	f.same(edition, f.session("s").Edition)
+}
+
+func TestEditBeforeAnAppendIsNoticed(t *testing.T) {
+	f := newFixture(t)
+	padding := strings.Repeat("\n", 8<<10)
+	f.write("s.jsonl", chat("s", "first")+padding+chat("s", "one")+padding)
+	f.want("s: first one")
+	f.write("s.jsonl", chat("s", "first")+padding+chat("s", "two")+padding+chat("s", "three"))
+	f.want("s: first two three")
+	f.same([]string{"first one"}, f.earlier("s"))
 }
 
 func TestAppendsEqualACleanIndex(t *testing.T) {
@@ -51,7 +61,7 @@ func TestAppendsEqualACleanIndex(t *testing.T) {
 	}
 	stored := func(f *fixture) []any {
 		session := f.session("s")
-		turns := read(f, func(v *store.View) ([]*replay.Turn, error) { return v.Turns(session, 0, session.AllTurns) })
+		turns := read(f, func(v *store.Tx) ([]*replay.Turn, error) { return v.Turns(session, 0, session.AllTurns) })
 		return []any{f.list(), session.Session, turns, f.played("s").Events, f.problems()}
 	}
 	clean := indexing(t, f.root)
@@ -65,17 +75,21 @@ func TestRewriteKeepsLostTurnsAndTheUsersMarks(t *testing.T) {
 	f.write("s.jsonl", chat("s", "one", "two"))
 	f.index()
 	session := f.session("s")
-	f.must(f.store.Write(t.Context(), func(b *store.Batch) error {
-		f.must(b.Star(session, true))
-		return b.Rename(session, "Mine")
+	f.must(f.cache.Write(t.Context(), func(b *store.Batch) error {
+		f.must(b.Star(session.Key, true))
+		return b.Rename(session.Key, "Mine")
 	}))
 	f.write("s.jsonl", chat("s", "one", "three", "four"))
-	f.want("s: one three four", "s~2: one two (archived)")
-	f.same([]string{"prompt: one | Did one. | answered", "prompt: two | Did two. | answered"}, f.sketch("s~2"))
+	f.want("s: one three four")
+	f.same([]string{"one two"}, f.earlier("s"))
+	f.rebuild()
+	f.want("s: one three four")
+	f.same([]string{"one two"}, f.earlier("s"))
 	f.same([]any{true, "Mine"}, []any{f.session("s").Starred, f.session("s").Title})
 
 	f.write("s.jsonl", "\n"+chat("s", "one", "two", "three", "four"))
 	f.want("s: one two three four")
+	f.same([]string{}, f.earlier("s"))
 	f.same([]any{true, "Mine"}, []any{f.session("s").Starred, f.session("s").Title})
 }
 
@@ -137,7 +151,7 @@ func TestFileCopiedAndThenDeletedStaysOneSession(t *testing.T) {
 	f.index()
 	// A move between disks, or compressing a file, leaves both for a moment.
 	f.write("b/s.jsonl", chat("s", "one"))
-	f.want("s: one", "s~2: one")
+	f.want("s: one")
 	f.must(os.Remove(f.path("a/s.jsonl")))
 	f.want("s: one")
 	f.append("b/s.jsonl", chat("s", "two"))
@@ -175,7 +189,7 @@ func TestForgottenSessionStaysForgotten(t *testing.T) {
 	f.write("a/s/subagents/agent-x.jsonl", subagent("x", "dig"))
 	f.write("a/t.jsonl", chat("t", "kept"))
 	f.index()
-	f.must(f.store.Forget(t.Context(), "s"))
+	f.forget("s")
 	f.want("t: kept")
 	f.append("a/s.jsonl", chat("s", "more"))
 	f.write("a/s/subagents/agent-y.jsonl", subagent("y", "later"))
@@ -189,12 +203,15 @@ func TestForgottenSessionStaysForgotten(t *testing.T) {
 	f.want("s: unrelated", "t: kept")
 }
 
-func TestImportedFileReplacesNoSession(t *testing.T) {
+func TestDroppedCopyJoinsItsSession(t *testing.T) {
 	f, dropped := newFixture(t), newFixture(t)
 	f.write("s.jsonl", chat("s", "one"))
 	f.index()
-	dropped.write("s.jsonl", chat("s", "one", "two"))
-	f.must(f.indexer.Import(t.Context(), dropped.path("s.jsonl")))
-	f.must(os.Remove(f.path("s.jsonl")))
-	f.want("s: one (archived)", "s~2: one two")
+	dropped.write("upload", chat("s", "one", "two"))
+	_, err := f.indexer.Drop(t.Context(), dropped.path("upload"), dropped.path("s.jsonl"))
+	f.must(err)
+	f.want("s: one two")
+	f.append("s.jsonl", chat("s", "two", "three"))
+	f.want("s: one two three")
+	f.same([]any{f.path("s.jsonl"), 0}, []any{f.session("s").Path, len(f.earlier("s"))})
 }

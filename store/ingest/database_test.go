@@ -101,7 +101,7 @@ func TestSessionsThatLeaveADatabase(t *testing.T) {
 	o.turn("forgotten", "two")
 	o.turn("kept", "three")
 	o.index()
-	o.must(o.store.Forget(t.Context(), "forgotten"))
+	o.forget("forgotten")
 	o.exec(`DELETE FROM session WHERE id = 'deleted'`)
 	o.turn("forgotten", "more")
 	o.want("deleted: one (archived)", "kept: three")

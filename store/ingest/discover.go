@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,53 +9,30 @@ import (
 	"time"
 
 	"turnfold/replay/formats"
+	"turnfold/store"
+	"turnfold/store/disk"
 )
 
-// file is a possible transcript, as it is now.
-type file struct {
-	path string
-	size int64
-	// modified is in Unix nanoseconds.
-	modified int64
-}
-
 // fileAt counts a database's journal as part of it, since writes go there first.
-func fileAt(path string, info fs.FileInfo) file {
-	f := file{path, info.Size(), info.ModTime().UnixNano()}
-	if journal := formats.Journal(path); journal != nil {
-		f.size, f.modified = f.size+journal.Size(), max(f.modified, journal.ModTime().UnixNano())
+func fileAt(path string, info fs.FileInfo) store.File {
+	f := store.File{Path: path, Size: info.Size(), Modified: info.ModTime().UnixNano()}
+	if journal := disk.Journal(path); journal != nil {
+		f.Size, f.Modified = f.Size+journal.Size(), max(f.Modified, journal.ModTime().UnixNano())
 		// A commit shows only some time after it is written, so a fresh journal counts as still changing.
 		if time.Since(journal.ModTime()).Abs() < time.Second {
-			f.modified = time.Now().UnixNano()
+			f.Modified = time.Now().UnixNano()
 		}
 	}
 	return f
 }
 
-// Problem is a file or folder that could not be read.
-type Problem struct{ Path, Cause string }
-
-// Cause words an error without the path and the system call.
-func Cause(err error) string {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err.Error()
-	}
-	return err.Error()
-}
-
-// Resolve makes the paths that a user named absolute and real, and adds the
-// places where the subagents of named files are.
-func Resolve(paths []string) ([]string, error) {
-	var roots []string
+// Resolve makes absolute paths real, and adds the places where the subagents of named files are.
+func Resolve(paths []string) (roots []string) {
 	for _, path := range paths {
-		root, err := filepath.Abs(path)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-		root = Real(root)
-		roots = append(append(roots, root), formats.Companions(root)...)
+		root := Real(path)
+		roots = append(append(roots, root), disk.Companions(root)...)
 	}
-	return roots, nil
+	return roots
 }
 
 // Real resolves the links in as much of an absolute path as exists.
@@ -76,10 +52,7 @@ func Check(path string) error {
 	if err == nil && info.IsDir() {
 		_, err = os.ReadDir(path)
 	} else if err == nil {
-		var source *formats.Source
-		if source, err = formats.Open(path, formats.Position{}); err == nil {
-			source.Close()
-		}
+		_, err = disk.Recognise(path)
 	}
 	return err
 }
@@ -94,9 +67,9 @@ type folder struct {
 
 // walk finds the files under some roots. It follows links, and enters each real folder once.
 type walk struct {
-	files    []file
+	files    []store.File
 	folders  []folder
-	problems []Problem
+	problems []store.Problem
 	// skip is a folder to stay out of.
 	skip string
 	seen map[string]bool
@@ -120,7 +93,7 @@ func (w *walk) visit(path string, named bool) {
 	switch {
 	case absent(err):
 	case err != nil:
-		w.problems = append(w.problems, Problem{path, Cause(err)})
+		w.problems = append(w.problems, store.Problem{Path: path, Cause: disk.Cause(err)})
 	case info.IsDir():
 		w.enter(path, Real(path))
 	case named || formats.Candidate(path):
@@ -142,7 +115,7 @@ func (w *walk) enter(path, resolved string) (newest int64) {
 	w.seen[resolved] = true
 	entries, err := os.ReadDir(path)
 	if err != nil {
-		w.problems = append(w.problems, Problem{path, Cause(err)})
+		w.problems = append(w.problems, store.Problem{Path: path, Cause: disk.Cause(err)})
 	}
 	for _, entry := range entries {
 		child := filepath.Join(path, entry.Name())

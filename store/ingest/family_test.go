@@ -38,7 +38,7 @@ func TestSubagentsLinkAndTotal(t *testing.T) {
 			f.Helper()
 			f.want(list)
 			parent := f.session("s")
-			f.same(1, read(f, func(v *store.View) (int, error) { return v.CountSubagents(parent) }))
+			f.same(1, read(f, func(v *store.Tx) (int, error) { return v.CountSubagents(parent) }))
 			f.same(tokens, f.tokens("s"))
 		}
 		want("s: one", 20)
@@ -84,7 +84,7 @@ func TestForgottenSubagentLeavesTheTotal(t *testing.T) {
 	f.write("s.jsonl", chat("s", "one"))
 	f.write("s/subagents/agent-x.jsonl", subagent("x", "dig"))
 	f.index()
-	f.must(f.store.Forget(t.Context(), "agent-x"))
+	f.forget("agent-x")
 	f.same(int64(10), f.tokens("s"))
 }
 
@@ -97,5 +97,6 @@ func TestFamilyCopiedAndThenDeletedStaysOne(t *testing.T) {
 	}
 	f.must(os.RemoveAll(f.path("a")))
 	f.want("s: one")
-	f.same([]any{1, int64(20)}, []any{len(f.played("s").Subagents), f.tokens("s")})
+	parent := f.session("s")
+	f.same([]any{1, int64(20)}, []any{read(f, func(t *store.Tx) (int, error) { return t.CountSubagents(parent) }), f.tokens("s")})
 }

@@ -2,6 +2,7 @@ package ingest_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,15 +18,17 @@ import (
 	"turnfold/replay"
 	"turnfold/replay/formats/formattest"
 	"turnfold/store"
+	"turnfold/store/archive"
 	"turnfold/store/ingest"
+	"turnfold/store/search"
 )
 
 // fixture is a folder of transcripts and the store that indexes it.
 type fixture struct {
 	*testing.T
-	root, database string
-	store          *store.Store
-	indexer        *ingest.Indexer
+	root, data string
+	cache      *store.Cache
+	indexer    *ingest.Indexer
 	// clock gives each write a later time, however coarse the file system's is.
 	clock time.Time
 }
@@ -37,9 +40,9 @@ func newFixture(t *testing.T) *fixture {
 
 func indexing(t *testing.T, root string) *fixture {
 	t.Helper()
-	f := &fixture{T: t, root: root, database: filepath.Join(t.TempDir(), "sessions.db"), clock: time.Now().Add(-time.Hour)}
+	f := &fixture{T: t, root: root, data: t.TempDir(), clock: time.Now().Add(-time.Hour)}
 	f.restart()
-	t.Cleanup(func() { f.must(f.store.Close()) })
+	t.Cleanup(f.close)
 	return f
 }
 
@@ -50,15 +53,56 @@ func (f *fixture) must(err error) {
 	}
 }
 
+func (f *fixture) close() {
+	if f.cache != nil {
+		f.must(errors.Join(f.cache.Close(), f.cache.Archive.Close()))
+	}
+	f.cache = nil
+}
+
 func (f *fixture) restart() {
 	f.Helper()
-	if f.store != nil {
-		f.must(f.store.Close())
-	}
-	var err error
-	f.store, err = store.Open(f.Context(), f.database, store.Options{})
+	f.close()
+	kept, err := archive.Open(f.Context(), filepath.Join(f.data, "archive.db"))
 	f.must(err)
-	f.indexer = &ingest.Indexer{Store: f.store, Roots: []string{f.root}}
+	f.cache, err = store.Open(f.Context(), filepath.Join(f.data, "cache.db"), kept, nil)
+	f.must(err)
+	f.indexer = &ingest.Indexer{Cache: f.cache, Search: &search.Index{Cache: f.cache}, Roots: []string{f.root}}
+}
+
+// rebuild deletes the cache, and derives it again.
+func (f *fixture) rebuild() {
+	f.Helper()
+	f.close()
+	f.must(os.Remove(filepath.Join(f.data, "cache.db")))
+	f.restart()
+	f.index()
+}
+
+func (f *fixture) forget(id string) {
+	f.Helper()
+	f.must(f.cache.Write(f.Context(), func(b *store.Batch) error {
+		chat, _, err := b.Archive.Resolve(id)
+		f.must(err)
+		return b.Forget(chat)
+	}))
+	f.must(f.indexer.Clean(f.Context()))
+}
+
+// earlier sketches each of the session's earlier versions by its prompts.
+func (f *fixture) earlier(id string) (versions []string) {
+	f.Helper()
+	session := f.session(id)
+	for _, other := range read(f, func(t *store.Tx) ([]store.OtherVersion, error) { return t.OtherVersions(session) }) {
+		transcript, err := f.indexer.Replay(f.Context(), other.ID, session.Head.ID)
+		f.must(err)
+		var prompts []string
+		for _, turn := range transcript.Play().Turns {
+			prompts = append(prompts, turn.Label)
+		}
+		versions = append(versions, strings.Join(prompts, " "))
+	}
+	return versions
 }
 
 func (f *fixture) index() {
@@ -96,9 +140,9 @@ func (f *fixture) move(from, to string) {
 	f.must(os.Rename(f.path(from), f.path(to)))
 }
 
-func read[T any](f *fixture, query func(*store.View) (T, error)) (result T) {
+func read[T any](f *fixture, query func(*store.Tx) (T, error)) (result T) {
 	f.Helper()
-	f.must(f.store.Read(f.Context(), func(v *store.View) (err error) {
+	f.must(f.cache.Read(f.Context(), func(v *store.Tx) (err error) {
 		result, err = query(v)
 		return err
 	}))
@@ -107,13 +151,13 @@ func read[T any](f *fixture, query func(*store.View) (T, error)) (result T) {
 
 func (f *fixture) session(id string) *store.Session {
 	f.Helper()
-	return read(f, func(v *store.View) (*store.Session, error) { return v.Session(id) })
+	return read(f, func(v *store.Tx) (*store.Session, error) { return v.Session(id) })
 }
 
 func (f *fixture) played(id string) *replay.Played {
 	f.Helper()
 	session := f.session(id)
-	return read(f, func(v *store.View) (*replay.Transcript, error) { return v.Transcript(session) }).Play()
+	return read(f, func(v *store.Tx) (*replay.Transcript, error) { return v.Transcript(session) }).Play()
 }
 
 func (f *fixture) sketch(id string) []string { return formattest.Sketch(f.played(id), false) }
@@ -121,8 +165,8 @@ func (f *fixture) sketch(id string) []string { return formattest.Sketch(f.played
 // problems maps the base names of skipped files to the causes.
 func (f *fixture) problems() map[string]string {
 	causes := map[string]string{}
-	for _, source := range read(f, (*store.View).Problems) {
-		causes[filepath.Base(source.Path)] = source.Problem
+	for _, source := range read(f, (*store.Tx).Problems) {
+		causes[filepath.Base(source.Path)] = source.Cause
 	}
 	return causes
 }
@@ -130,7 +174,7 @@ func (f *fixture) problems() map[string]string {
 // list gives each listed session as its id, its prompts and whether it is archived.
 func (f *fixture) list() []string {
 	f.Helper()
-	return read(f, func(v *store.View) (lines []string, err error) {
+	return read(f, func(v *store.Tx) (lines []string, err error) {
 		sessions, err := v.List(store.Filter{})
 		for _, session := range sessions {
 			outlines, err := v.Outlines(session, 0, session.AllTurns)
@@ -169,7 +213,7 @@ func (f *fixture) same(want, got any) {
 func (f *fixture) await(list ...string) {
 	f.Helper()
 	for {
-		changed := f.store.Changed()
+		changed := f.cache.Changed()
 		if slices.Equal(list, f.list()) {
 			return
 		}

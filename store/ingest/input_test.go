@@ -84,7 +84,8 @@ func TestDeepNestingIsRefused(t *testing.T) {
 
 func TestBadFilesNeverStopTheOthers(t *testing.T) {
 	f := newFixture(t)
-	var list []string
+	// What comes before the cut in an export is kept.
+	list := []string{"half: Hi"}
 	for i := range 8 {
 		id := fmt.Sprint("s", i)
 		f.write(id+".jsonl", chat(id, "one"))

@@ -1,175 +1,202 @@
 package ingest
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"runtime"
-	"slices"
-	"sync/atomic"
-	"time"
+	"io"
+	"math"
 
-	"golang.org/x/sync/errgroup"
-
-	"turnfold/replay"
 	"turnfold/replay/formats"
-	"turnfold/replay/formats/reader"
 	"turnfold/store"
+	"turnfold/store/archive"
+	"turnfold/store/db"
+	"turnfold/store/disk"
 )
 
-// unreadVersion stamps a file that could not be opened. It is never current.
-const unreadVersion = -1
+// sliceBytes is how much of a log is taken at a time. The rest is then an append, so memory does not grow with the file.
+const sliceBytes = 32 << 20
 
-// badFile is a failure part-way through a file, after which its batch must be undone.
-type badFile struct {
-	file
-	error
+// input is a source's bytes as they are now.
+type input struct {
+	source archive.Source
+	// content is nil if the bytes are those in the archive.
+	content *io.SectionReader
+	// modified is in Unix milliseconds.
+	modified int64
+	// format is set for a part of a file.
+	format string
+	// inPlace says that the content stands for a stored version, and does not follow it.
+	inPlace           bool
+	sliced, converted bool
+	// cleanings counts the times that forgotten chats were cut out of it.
+	cleanings int
 }
 
-// readBatch reads the files on every core and stores them in one transaction.
-// A bad file is recorded, and the rest are read again without it.
-func (ix *Indexer) readBatch(ctx context.Context, batch []file) error {
-	// The largest go first, so that no core is left alone with one at the end.
-	files := slices.SortedFunc(slices.Values(batch), func(a, b file) int { return cmp.Compare(b.size, a.size) })
-	err := ix.Store.Write(ctx, func(b *store.Batch) error {
-		// Another process may have read some of the files since they were queued.
-		sources, err := b.SourcesAt(pathsOf(files))
-		if err != nil {
-			return err
-		}
-		// Workers outlast their files, since a new goroutine must grow its stack for SQLite.
-		group, ctx := errgroup.WithContext(ctx)
-		var next atomic.Int64
-		for range min(runtime.GOMAXPROCS(0)+1, len(files)) {
-			group.Go(func() (err error) {
-				for i := next.Add(1) - 1; err == nil && i < int64(len(files)); i = next.Add(1) - 1 {
-					err = readFile(ctx, b, files[i], sources[files[i].path])
-				}
-				return err
-			})
-		}
-		return group.Wait()
-	})
-	bad, isBadFile := errors.AsType[*badFile](err)
-	if _, isFault := errors.AsType[*store.Fault](err); !isBadFile || isFault || ctx.Err() != nil {
-		return err
-	}
-	if err := ix.Store.Write(ctx, func(b *store.Batch) error { return b.SaveSource(problemSource(bad.file, bad.error)) }); err != nil {
-		return err
-	}
-	// In halves, so that many bad files do not make the good ones be read many times.
-	files = slices.DeleteFunc(files, func(f file) bool { return f == bad.file })
-	for half := range slices.Chunk(files, len(files)/2+1) {
-		if err := ix.readBatch(ctx, half); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func pathsOf(files []file) []string {
-	paths := make([]string, len(files))
-	for i, f := range files {
-		paths[i] = f.path
-	}
-	return paths
-}
-
-func (b *badFile) Unwrap() error { return b.error }
-
-// Import reads one file now, whether or not it is under a root.
-func (ix *Indexer) Import(ctx context.Context, path string) error {
-	info, err := os.Stat(path)
+// readInput archives and reads whatever is new in a source.
+func (w *worker) readInput(r *result, in input) error {
+	stored, err := w.cache.Archive.Content(w.ctx, func(t archive.Tx) (archive.Version, error) { return t.Latest(in.source.Path, in.source.Part) })
 	if err != nil {
 		return err
 	}
-	return ix.Store.Write(ctx, func(b *store.Batch) error {
-		source, err := formats.Open(path, formats.Position{})
-		if err != nil {
-			return err
-		}
-		defer source.Close()
-		_, err = source.Read(ctx, sink{FileWriter: b.File(store.FileWriter{Path: path, Modified: info.ModTime().UnixMilli()})})
-		return err
-	})
+	return w.read(r, in, stored)
 }
 
-func readFile(ctx context.Context, b *store.Batch, f file, last store.Source) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("turnfold failed on it: %v", cause)
-		}
-		if err != nil {
-			err = &badFile{f, err}
-		}
-	}()
-	unchanged := last.Size == f.size && last.Modified == f.modified && formats.Current(last.Format, last.Version)
-	if unchanged || ctx.Err() != nil {
-		return ctx.Err()
+func (w *worker) read(r *result, in input, stored *archive.Content) error {
+	grown := in.content != nil && !in.inPlace && stored.Starts(in.content)
+	if grown && in.content.Size() == stored.Size && stored.Source.Gone == in.source.Gone {
+		r.hold(in.source)
+		return nil
 	}
 	var from formats.Position
-	// A file that changed without growing was edited, wherever the edit is.
-	if f.size > last.Size && last.Offset > 0 {
-		from = formats.Position{Format: last.Format, Version: last.Version, Offset: last.Offset, Sample: last.Sample}
-		if from.State, err = b.ReaderState(f.path); err != nil {
+	var err error
+	if grown && !stored.Source.Gone {
+		if from, _, err = w.position(stored); err != nil {
 			return err
 		}
 	}
-	writer := store.FileWriter{Path: f.path, Modified: time.Unix(0, f.modified).UnixMilli(), Gone: gone, ReadBefore: last.Path != ""}
-	source, err := formats.Open(f.path, from)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil
-	case errors.Is(err, formats.ErrEmpty), errors.Is(err, formats.ErrNotTranscript):
-		return b.File(writer).Finish(problemSource(f, err))
-	case err != nil:
-		return b.SaveSource(problemSource(f, err))
+	p, err := w.parse(in, stored, grown, from)
+	if from.Offset > 0 && errors.Is(err, store.ErrCannotContinue) {
+		p, err = w.parse(in, stored, grown, formats.Position{})
 	}
-	defer source.Close()
-	writer.Appending = source.Resumed
-	sessions := b.File(writer)
-	to, err := source.Read(ctx, sink{sessions, last.Format != "" && formats.Current(last.Format, last.Version)})
+	if grown && errors.Is(err, db.ErrDamaged) {
+		// The file has all that the damaged version had, and more.
+		in.inPlace, in.sliced = true, false
+		p, err = w.parse(in, stored, false, formats.Position{})
+	}
 	if err != nil {
 		return err
 	}
-	return sessions.Finish(store.Source{
-		Path: f.path, Size: f.size, Modified: f.modified, Format: to.Format, Version: to.Version,
-		Offset: to.Offset, Sample: to.Sample, Unfinished: to.Unfinished, State: to.State,
-	})
-}
-
-func problemSource(f file, err error) store.Source {
-	source := store.Source{Path: f.path, Size: f.size, Modified: f.modified, Version: formats.TableVersion(), Problem: Cause(err)}
-	if errors.Is(err, formats.ErrEmpty) {
-		// Agents create the file before they write to it.
-		source.Problem = ""
+	if w.anyForgotten {
+		unwanted, err := w.findForgotten(r, p.change)
+		if err != nil {
+			return err
+		}
+		if len(unwanted.Sessions)+len(unwanted.Titles) > 0 {
+			return w.readWithout(r, in, stored, p, unwanted)
+		}
+		p.change.Cleaned = in.inPlace && p.failure == nil
 	}
-	if unreadable(err) {
-		source.Version = unreadVersion
+	if p.failure != nil {
+		r.problem = p.failure
 	}
-	return source
-}
-
-// unreadable says that an error is the system's, and tells nothing of the file's content.
-func unreadable(err error) bool {
-	_, is := errors.AsType[*fs.PathError](err)
-	return is
-}
-
-type sink struct {
-	*store.FileWriter
-	// current says that the stored sessions are what today's reader would give.
-	current bool
-}
-
-func (s sink) Stamps() (map[string]int64, error) {
-	if !s.current {
-		return nil, nil
+	if in.source.Kind != archive.File && len(p.change.Drafts)+len(p.change.Titles) == 0 && !in.inPlace {
+		return nil
 	}
-	return s.FileWriter.Stamps()
+	r.hold(in.source)
+	r.more = p.more
+	return w.gathered.add(output{r, p.change})
 }
 
-func (s sink) Open(head replay.Head) (reader.Log, error) { return s.FileWriter.Open(head) }
+func (r *result) hold(source archive.Source) {
+	if r.look.Parts != nil {
+		r.look.Parts[source.Part] = ""
+	}
+}
+
+// parsed is one pass over a source.
+type parsed struct {
+	change *store.Change
+	// more says that the pass stopped at the end of a slice.
+	more bool
+	// failure is the reader's. The bytes are kept all the same, for a better one.
+	failure error
+}
+
+// parse hands the reader the very bytes that it hands the archive.
+func (w *worker) parse(in input, stored *archive.Content, grown bool, from formats.Position) (p parsed, err error) {
+	update, err := w.startUpdate(in, stored, grown)
+	if err != nil {
+		return p, err
+	}
+	old, fresh := io.Reader(io.MultiReader()), &io.LimitedReader{R: io.MultiReader(), N: math.MaxInt64}
+	if in.content == nil || grown {
+		old = stored.From(w.ctx, from.Offset)
+	}
+	if in.content != nil {
+		var start int64
+		if grown {
+			start = stored.Size
+		}
+		fresh.R = io.NewSectionReader(in.content, start, in.content.Size()-start)
+	}
+	archived := io.TeeReader(fresh, update)
+	content := &watchedReader{Reader: io.MultiReader(old, archived)}
+	source, err := open(formats.File{Path: in.source.Path, Modified: update.Modified, Content: content}, in.format, from)
+	if err != nil {
+		return p, err
+	}
+	defer source.Close()
+	if in.sliced && source.Appendable() {
+		fresh.N = sliceBytes
+	}
+	sink := newSink(w, source, update, from.Offset)
+	p.change, update.Format = sink.change, source.Format().Name
+	p.change.Position, p.failure = sink.read()
+	switch {
+	case content.err != nil:
+		return p, content.err
+	case sink.err != nil, w.ctx.Err() != nil:
+		return p, errors.Join(sink.err, w.ctx.Err())
+	case p.failure != nil && from.Offset > 0:
+		return p, store.ErrCannotContinue
+	case p.failure != nil && (len(p.change.Drafts) == 0 || errors.Is(p.failure, formats.ErrBomb)):
+		// Bytes that belong to no chat could never be forgotten.
+		return p, p.failure
+	case p.failure != nil:
+		p.change.Problem, p.change.Position, fresh.N = disk.Cause(p.failure), formats.Position{}, math.MaxInt64
+	}
+	if _, err := io.Copy(io.Discard, archived); err != nil {
+		return p, err
+	}
+	err = update.Finish(w.ctx)
+	p.more = in.content != nil && update.Size < in.content.Size() && fresh.N == 0
+	return p, err
+}
+
+func (w *worker) startUpdate(in input, stored *archive.Content, grown bool) (update *archive.Update, err error) {
+	switch {
+	case in.content == nil:
+		return stored.Keep(), nil
+	case in.inPlace:
+		update = stored.Replace()
+		update.Converted = update.Converted || in.converted
+		return update, nil
+	case grown:
+		if update, err = stored.Extend(w.ctx); err != nil {
+			return nil, err
+		}
+	default:
+		update = stored.Next()
+	}
+	in.source.ID, in.source.Stamp = stored.Source.ID, stored.Source.Stamp
+	update.Source, update.Converted, update.Modified = in.source, in.converted, in.modified
+	return update, nil
+}
+
+func open(file formats.File, partFormat string, from formats.Position) (*formats.Source, error) {
+	switch {
+	case from.Offset > 0:
+		source, err := formats.Continue(file, from)
+		if err != nil {
+			return nil, fmt.Errorf("%w: %w", store.ErrCannotContinue, err)
+		}
+		return source, nil
+	case partFormat != "":
+		return formats.OpenPart(file, partFormat)
+	}
+	return formats.Open(file)
+}
+
+// watchedReader tells a failure to get the bytes from a reader's failure to understand them.
+type watchedReader struct {
+	io.Reader
+	err error
+}
+
+func (r *watchedReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		r.err = err
+	}
+	return n, err
+}

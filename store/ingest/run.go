@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"turnfold/replay/formats"
+	"turnfold/store"
 )
 
 const (
@@ -80,12 +82,12 @@ func (ix *Indexer) Poke() {
 }
 
 func (ix *Indexer) poke() chan struct{} {
-	ix.mutex.Lock()
-	defer ix.mutex.Unlock()
-	if ix.poked == nil {
-		ix.poked = make(chan struct{}, 1)
+	ix.reporter.Lock()
+	defer ix.reporter.Unlock()
+	if ix.reporter.poked == nil {
+		ix.reporter.poked = make(chan struct{}, 1)
 	}
-	return ix.poked
+	return ix.reporter.poked
 }
 
 func (ix *Indexer) noteFailure(ctx context.Context, err error) {
@@ -113,7 +115,7 @@ func (ix *Indexer) parentsOfRoots() []folder {
 func (ix *Indexer) notice(ctx context.Context, w *watcher) error {
 	paths, rescan := w.take()
 	var missing, folders []string
-	var files []file
+	var files []store.File
 	for _, path := range paths {
 		if !slices.ContainsFunc(ix.Roots, func(root string) bool { return within(path, root) }) || within(path, ix.Skip) {
 			continue
@@ -131,14 +133,17 @@ func (ix *Indexer) notice(ctx context.Context, w *watcher) error {
 			files = append(files, fileAt(path, info))
 		}
 	}
+	if len(paths) == 0 && !rescan {
+		return nil
+	}
 	// Files may come between looking and watching, so look again afterwards.
 	w.watch(discover(folders, ix.Skip).folders)
 	found := discover(folders, ix.Skip)
 	if rescan || len(found.links) > 0 {
 		return ix.scanAndWatch(ctx, w)
 	}
-	ix.enqueue(append(files, found.files...))
-	return ix.archive(ctx, missing)
+	ix.enqueueFiles(append(files, found.files...))
+	return errors.Join(ix.markGone(ctx, missing), ix.checkSideFiles(ctx, paths...))
 }
 
 func (ix *Indexer) knownWithin(path string) []string {

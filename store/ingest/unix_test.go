@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	"turnfold/replay/formats"
+	"turnfold/store/disk"
 )
 
 func TestLinksAreFollowedOnce(t *testing.T) {
@@ -42,7 +42,7 @@ func TestNamedPipeIsRefused(t *testing.T) {
 	f.must(syscall.Mkfifo(f.path("pipe.jsonl"), 0o600))
 	f.write("s.jsonl", chat("s", "one"))
 	f.want("s: one")
-	f.same(map[string]string{"pipe.jsonl": formats.ErrNotRegular.Error()}, f.problems())
+	f.same(map[string]string{"pipe.jsonl": disk.ErrNotRegular.Error()}, f.problems())
 }
 
 func TestUnreadableFileKeepsItsTurnsAndIsReadOnceMended(t *testing.T) {

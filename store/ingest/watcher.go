@@ -10,7 +10,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"turnfold/replay/formats"
+	"turnfold/store/disk"
 )
 
 // watchBudget bounds the kernel's watches, which go to the folders that changed last.
@@ -49,7 +49,7 @@ func (w *watcher) gather() {
 		}
 		w.mutex.Lock()
 		if event.Name != "" {
-			w.changed[strings.TrimSuffix(event.Name, formats.JournalSuffix)] = true
+			w.changed[strings.TrimSuffix(event.Name, disk.JournalSuffix)] = true
 		}
 		w.overflowed = w.overflowed || err != nil
 		w.mutex.Unlock()

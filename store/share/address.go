@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"turnfold/store"
+	"turnfold/store/db"
 )
 
 // DefaultListen is where the server listens unless told otherwise.
@@ -79,23 +79,20 @@ func hasName(link string) bool {
 
 // SetAddress records what links start with, for commands to use too.
 func (s *Service) SetAddress(ctx context.Context, address string) error {
-	if current, err := s.Address(ctx); err != nil || current == address {
-		return err
-	}
-	return s.Shares.Set(ctx, addressSetting, address)
+	return s.Store.Set(ctx, addressSetting, address)
 }
 
 // Address is what links start with: that of the server which ran last.
 func (s *Service) Address(ctx context.Context) (string, error) {
-	address, err := store.Get(ctx, s.Shares, func(v *store.View) (string, error) { return v.Setting(addressSetting) })
-	if errors.Is(err, store.ErrNotFound) {
+	address, err := s.Store.Setting(ctx, addressSetting)
+	if errors.Is(err, db.ErrNotFound) {
 		return "http://" + DefaultListen, nil
 	}
 	return address, err
 }
 
 // URL is the link to give a reader.
-func URL(address string, link store.Link) string { return cmp.Or(link.URL, address+"/s/"+link.Token) }
+func URL(address string, link Link) string { return cmp.Or(link.URL, address+"/s/"+link.Token) }
 
 func tokenOf(tokenOrURL string) string {
 	token := strings.TrimSpace(tokenOrURL)

@@ -3,18 +3,17 @@ package share
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"time"
 
-	"turnfold/store"
+	"turnfold/store/db"
 )
 
 // List returns every link, newest first. Those on team servers have their views from there, if it answers.
-func (s *Service) List(ctx context.Context) ([]store.Link, error) {
+func (s *Service) List(ctx context.Context) ([]Link, error) {
 	// Listing must work on a full disk too.
 	_ = s.SaveViews(ctx)
-	links, err := store.Get(ctx, s.Shares, (*store.View).Links)
+	links, err := s.Store.Links(ctx)
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	var asking sync.WaitGroup
@@ -28,7 +27,7 @@ func (s *Service) List(ctx context.Context) ([]store.Link, error) {
 }
 
 // Extend makes a link expire after lifetime from now or, with 0, never.
-func (s *Service) Extend(ctx context.Context, link store.Link, lifetime time.Duration) (store.Link, error) {
+func (s *Service) Extend(ctx context.Context, link Link, lifetime time.Duration) (Link, error) {
 	link.Expires = Expiry(s.Now(), lifetime)
 	if link.Server != "" {
 		if err := s.extendRemote(ctx, link); err != nil {
@@ -40,67 +39,47 @@ func (s *Service) Extend(ctx context.Context, link store.Link, lifetime time.Dur
 
 // SetExpiry changes only a link's expiry.
 func (s *Service) SetExpiry(ctx context.Context, token string, expires int64) error {
-	return s.change(ctx, token, func(link *store.Link) { link.Expires = expires })
-}
-
-// change edits a link as it is now, so as not to undo another change.
-func (s *Service) change(ctx context.Context, token string, edit func(*store.Link)) error {
-	return s.Shares.Write(ctx, func(b *store.Batch) error {
-		link, err := b.Link(token)
-		if err != nil {
-			return err
-		}
-		edit(&link)
-		return b.SaveLink(&link)
-	})
+	return s.Store.change(ctx, token, `expires = ?`, expires)
 }
 
 // Revoke ends a link and deletes its snapshot. It does not wait behind indexing.
-func (s *Service) Revoke(ctx context.Context, link store.Link) error {
+func (s *Service) Revoke(ctx context.Context, link Link) error {
 	if link.Server != "" {
 		if err := s.withdraw(ctx, link); err != nil {
-			return refusal("%s still works: %v", link.URL, err)
+			return db.Refuse("%s still works: %v", link.URL, err)
 		}
 	}
-	if err := s.Shares.Write(ctx, func(b *store.Batch) error { return b.DeleteLink(link) }); err != nil {
-		return err
-	}
-	return s.Shares.Scrub(ctx)
+	return s.Store.delete(ctx, link)
 }
 
-// Forget revokes the links of a session and its subagents, and removes the
-// session for good. It does so even if a team server cannot be reached, and then says so.
-func (s *Service) Forget(ctx context.Context, session *store.Session) (revoked int, err error) {
-	subagents, err := store.Get(ctx, s.Sessions, func(v *store.View) ([]*store.Session, error) { return v.Subagents(session) })
+// RevokeAll revokes the links of the sessions that are about to be forgotten. It goes on if a team
+// server cannot be reached, and says so in unreached.
+func (s *Service) RevokeAll(ctx context.Context, forgotten func(sessionID string) (bool, error)) (revoked int, unreached, err error) {
+	links, err := s.Store.links(ctx, `WHERE session_id > ''`)
 	if err != nil {
-		return 0, err
+		return 0, nil, err
 	}
-	links, err := store.Get(ctx, s.Shares, (*store.View).Links)
-	if err != nil {
-		return 0, err
-	}
-	var unreached error
 	for _, link := range links {
-		if !slices.ContainsFunc(append(subagents, session), func(s *store.Session) bool { return s.ID == link.SessionID }) {
+		if is, err := forgotten(link.SessionID); err != nil {
+			return revoked, unreached, err
+		} else if !is {
 			continue
 		}
 		switch err := s.Revoke(ctx, link); {
 		case err == nil:
 			revoked++
 		case link.Server == "":
-			return revoked, err
+			return revoked, unreached, err
 		default:
-			unreached = errors.Join(unreached, err)
+			// The link must stay on record to be revoked later, but its title need not.
+			unreached = errors.Join(unreached, err, s.Store.change(ctx, link.Token, `title = ''`), s.Store.db.Scrub(ctx))
 		}
 		// Without its secrets a link stops following, even if another session takes this id.
 		if err := s.dropSecrets(ctx, link.Token); err != nil {
-			return revoked, err
+			return revoked, unreached, err
 		}
 	}
-	if err := s.Sessions.Forget(ctx, session.ID); err != nil || unreached == nil {
-		return revoked, err
-	}
-	return revoked, refusal("the session is forgotten, but %v; revoke it when the server answers", unreached)
+	return revoked, unreached, nil
 }
 
 // viewCounts keeps readers from each costing a write to disk.
@@ -130,9 +109,9 @@ func (s *Service) SaveViews(ctx context.Context) error {
 	if counted == nil {
 		return nil
 	}
-	return s.Shares.Write(ctx, func(b *store.Batch) (err error) {
+	return s.Store.db.Write(ctx, func(tx *db.Tx) (err error) {
 		for token, views := range counted {
-			err = errors.Join(err, b.AddViews(token, views))
+			err = errors.Join(err, tx.Exec(`UPDATE links SET views = views + ? WHERE token = ?`, views, token))
 		}
 		return err
 	})

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"turnfold/replay"
-	"turnfold/store"
+	"turnfold/store/db"
 )
 
 const (
@@ -37,7 +37,7 @@ type Receipt struct {
 }
 
 // errGone says that a team server has no such link.
-var errGone = &store.Refusal{Reason: "the team server no longer has this link; revoke it here to drop it from the list"}
+var errGone = &db.Refusal{Reason: "the team server no longer has this link; revoke it here to drop it from the list"}
 
 // SignIn checks that a team server takes uploads from this machine. A token is
 // kept, so that it is asked for once, but only if it works: a mistyped one must
@@ -52,30 +52,30 @@ func (s *Service) SignIn(ctx context.Context, server, token string) error {
 	if _, err := send(asking, token, http.MethodGet, server, "", nil, nil); err != nil {
 		return err
 	}
-	return s.Sessions.Set(ctx, serverTokenPrefix+server, token)
+	return s.Private.Set(ctx, serverTokenPrefix+server, token)
 }
 
 func (s *Service) tokenFor(ctx context.Context, server string) (string, error) {
-	token, err := s.setting(ctx, serverTokenPrefix+server)
-	if errors.Is(err, store.ErrNotFound) {
-		return "", refusal("%s needs a publisher token, which its owner issues; give it once, in the form or with --token", server)
+	token, err := s.Private.Setting(ctx, serverTokenPrefix+server)
+	if errors.Is(err, db.ErrNotFound) {
+		return "", db.Refuse("%s needs a publisher token, which its owner issues; give it once, in the form or with --token", server)
 	}
 	return token, err
 }
 
 // Servers lists the team servers that there is a token for.
 func (s *Service) Servers(ctx context.Context) ([]string, error) {
-	return store.Get(ctx, s.Sessions, func(v *store.View) ([]string, error) { return v.SettingNames(serverTokenPrefix) })
+	return s.Private.SettingNames(ctx, serverTokenPrefix)
 }
 
 // upload creates the link on its team server or, if it has a URL, replaces its snapshot there.
-func (s *Service) upload(ctx context.Context, link *store.Link, snapshot *replay.Transcript) error {
+func (s *Service) upload(ctx context.Context, link *Link, snapshot *replay.Transcript) error {
 	var body bytes.Buffer
 	if err := s.Encode(&body, snapshot); err != nil {
 		return err
 	}
 	if body.Len() > MaxUpload {
-		return refusal("the snapshot is over the team server's limit of %d MB; share fewer turns or less content", MaxUpload>>20)
+		return db.Refuse("the snapshot is over the team server's limit of %d MB; share fewer turns or less content", MaxUpload>>20)
 	}
 	query := url.Values{"content": {link.Content}, "turns": {link.Turns}, "follow": {strconv.FormatBool(link.Follow)}}
 	if link.URL != "" {
@@ -88,12 +88,12 @@ func (s *Service) upload(ctx context.Context, link *store.Link, snapshot *replay
 		return err
 	}
 	if !tokenForm.MatchString(receipt.Token) {
-		return refusal("%s did not answer as a turnfold server does", link.Server)
+		return db.Refuse("%s did not answer as a turnfold server does", link.Server)
 	}
 	link.Token, link.URL = receipt.Token, receipt.link(link.Server)
 	if _, err := s.Link(ctx, link.Token); err == nil {
 		// Saving it would replace the other link's words to hide.
-		return errors.Join(refusal("%s answered with a link that this machine has already; if it is this machine, share without it", link.Server), s.withdraw(ctx, *link))
+		return errors.Join(db.Refuse("%s answered with a link that this machine has already; if it is this machine, share without it", link.Server), s.withdraw(ctx, *link))
 	}
 	return nil
 }
@@ -107,20 +107,20 @@ func (r Receipt) link(server string) string {
 	return server + "/s/" + r.Token
 }
 
-func (s *Service) withdraw(ctx context.Context, link store.Link) error {
+func (s *Service) withdraw(ctx context.Context, link Link) error {
 	if _, err := s.call(ctx, http.MethodDelete, link.Server, "/"+link.Token, nil, nil); !errors.Is(err, errGone) {
 		return err
 	}
 	return nil
 }
 
-func (s *Service) extendRemote(ctx context.Context, link store.Link) error {
+func (s *Service) extendRemote(ctx context.Context, link Link) error {
 	_, err := s.call(ctx, http.MethodPatch, link.Server, "/"+link.Token, url.Values{"expires": {strconv.FormatInt(link.Expires, 10)}}, nil)
 	return err
 }
 
 // remoteViews is -1 if the server does not say.
-func (s *Service) remoteViews(ctx context.Context, link store.Link) int {
+func (s *Service) remoteViews(ctx context.Context, link Link) int {
 	receipt, err := s.call(ctx, http.MethodGet, link.Server, "/"+link.Token, nil, nil)
 	if err != nil {
 		return -1
@@ -147,7 +147,7 @@ func send(ctx context.Context, token, method, server, path string, query url.Val
 	response, err := client.Do(request)
 	if err != nil {
 		// The error itself quotes the URL, which holds the link's token.
-		return receipt, refusal("cannot reach %s: %v", server, errors.Unwrap(err))
+		return receipt, db.Refuse("cannot reach %s: %v", server, errors.Unwrap(err))
 	}
 	defer response.Body.Close()
 	understood := json.NewDecoder(io.LimitReader(response.Body, 1<<16)).Decode(&receipt) == nil
@@ -157,9 +157,9 @@ func send(ctx context.Context, token, method, server, path string, query url.Val
 	case response.StatusCode == http.StatusGone && receipt.Error != "":
 		return receipt, errGone
 	case receipt.Error != "":
-		return receipt, refusal("%s refused: %s", server, strings.TrimSuffix(replay.Label(receipt.Error), "."))
+		return receipt, db.Refuse("%s refused: %s", server, strings.TrimSuffix(replay.Label(receipt.Error), "."))
 	case response.StatusCode == http.StatusRequestEntityTooLarge:
-		return receipt, refusal("a proxy in front of %s refused the snapshot as too large; share fewer turns, or raise its limit", server)
+		return receipt, db.Refuse("a proxy in front of %s refused the snapshot as too large; share fewer turns, or raise its limit", server)
 	}
-	return receipt, refusal("%s did not answer as a turnfold server does (status %d)", server, response.StatusCode)
+	return receipt, db.Refuse("%s did not answer as a turnfold server does (status %d)", server, response.StatusCode)
 }

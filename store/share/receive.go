@@ -15,7 +15,7 @@ import (
 	"turnfold/replay"
 	"turnfold/replay/formats/native"
 	"turnfold/replay/formats/reader"
-	"turnfold/store"
+	"turnfold/store/db"
 )
 
 // MaxUpload is the size of the largest snapshot that a team server takes, in bytes.
@@ -31,35 +31,35 @@ const (
 // AddPublisher returns a new publisher's token, which is shown only this once.
 func (s *Service) AddPublisher(ctx context.Context, name string) (string, error) {
 	if name = replay.Label(name); name == "" {
-		return "", refusal("a publisher needs a name")
+		return "", db.Refuse("a publisher needs a name")
 	}
 	token := "tfp_" + strings.ToLower(rand.Text())
-	return token, s.Shares.Write(ctx, func(b *store.Batch) error { return b.AddPublisher(name, token, s.Now().UnixMilli()) })
+	return token, s.Store.addPublisher(ctx, name, token, s.Now().UnixMilli())
 }
 
 // Receive stores an uploaded snapshot under link, which is new if its ID is 0.
-func (s *Service) Receive(ctx context.Context, link *store.Link, body io.Reader) error {
+func (s *Service) Receive(ctx context.Context, link *Link, body io.Reader) error {
 	data, err := io.ReadAll(body)
 	if err != nil {
 		return err
 	}
 	snapshot, err := decodeUpload(data)
 	if err != nil {
-		return refusal("cannot read the snapshot: %v", err)
+		return db.Refuse("cannot read the snapshot: %v", err)
 	}
 	now := s.Now()
 	snapshot.Freeze(now)
 	for _, transcript := range append(snapshot.Subagents, snapshot) {
 		transcript.Events = slices.DeleteFunc(transcript.Events, func(e replay.Event) bool { return e.Raw() })
 		if err := checkEvents(transcript.Events); err != nil {
-			return refusal("cannot read the snapshot: %v", err)
+			return db.Refuse("cannot read the snapshot: %v", err)
 		}
 	}
 	link.Title, link.Updated = snapshot.Play().Title, now.UnixMilli()
 	if link.ID == 0 {
 		link.Token, link.Created = rand.Text(), link.Updated
 	}
-	return s.put(ctx, link, snapshot)
+	return s.Store.save(ctx, link, snapshot)
 }
 
 func checkEvents(events []replay.Event) error {

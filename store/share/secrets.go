@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 
-	"turnfold/store"
+	"turnfold/store/db"
 )
 
 const secretsPrefix = "hide:"
 
-// secrets is what updating a link takes and shares.db must not hold, so it is kept in sessions.db.
+// secrets is what updating a link takes and shares.db must not hold, so it is kept in the archive.
 type secrets struct {
 	Hide []string
 	// Origin tells the shared chat from another that later takes its file and id. It is a hash of unredacted text.
@@ -18,10 +18,10 @@ type secrets struct {
 }
 
 func (s *Service) secrets(ctx context.Context, token string) (kept secrets, err error) {
-	saved, err := s.setting(ctx, secretsPrefix+token)
-	if errors.Is(err, store.ErrNotFound) {
+	saved, err := s.Private.Setting(ctx, secretsPrefix+token)
+	if errors.Is(err, db.ErrNotFound) {
 		// Without its words to hide, an update could show what the link hides now.
-		return kept, refusal("this link's session is not on this machine, so it cannot be updated here")
+		return kept, db.Refuse("this link's session is not on this machine, so it cannot be updated here")
 	}
 	if err == nil {
 		err = json.Unmarshal([]byte(saved), &kept)
@@ -29,15 +29,15 @@ func (s *Service) secrets(ctx context.Context, token string) (kept secrets, err 
 	return kept, err
 }
 
-// saveSecrets writes only a change, since a write to sessions.db waits behind indexing.
+// saveSecrets writes only a change, since a write to the archive waits behind indexing.
 func (s *Service) saveSecrets(ctx context.Context, token string, kept secrets) error {
 	encoded, err := json.Marshal(kept)
-	if saved, _ := s.setting(ctx, secretsPrefix+token); err != nil || saved == string(encoded) {
+	if saved, _ := s.Private.Setting(ctx, secretsPrefix+token); err != nil || saved == string(encoded) {
 		return err
 	}
-	return s.Sessions.Set(ctx, secretsPrefix+token, string(encoded))
+	return s.Private.Set(ctx, secretsPrefix+token, string(encoded))
 }
 
 func (s *Service) dropSecrets(ctx context.Context, token string) error {
-	return s.Sessions.Set(ctx, secretsPrefix+token, "")
+	return s.Private.Set(ctx, secretsPrefix+token, "")
 }

@@ -14,13 +14,19 @@ import (
 	"turnfold/replay"
 	"turnfold/replay/excerpt"
 	"turnfold/replay/redact"
-	"turnfold/store"
+	"turnfold/store/archive"
+	"turnfold/store/db"
 )
 
 // Service works on the links of one data folder.
 type Service struct {
-	Sessions, Shares *store.Store
-	Now              func() time.Time
+	Store *Store
+	// Private keeps what the readers of links must never reach: words to hide and team servers' tokens.
+	Private *archive.Archive
+	// Find looks one of the owner's sessions up, and Load reads all of it.
+	Find func(ctx context.Context, sessionID string) (Original, error)
+	Load func(ctx context.Context, sessionID string) (Original, error)
+	Now  func() time.Time
 	// Home is the user's home folder, which snapshots show as ~.
 	Home string
 	// Encode writes a snapshot as turnfold/1, for a team server.
@@ -29,6 +35,14 @@ type Service struct {
 	// updating keeps a slow refresh from undoing a newer update.
 	updating sync.Mutex
 	views    viewCounts
+}
+
+// Original is one of the owner's sessions, unredacted.
+type Original struct {
+	*replay.Session
+	Revision int64
+	// Transcript is set by Load, and so is Parent if it is a subagent's.
+	Transcript, Parent *replay.Transcript
 }
 
 // Request is what the owner chose to share.
@@ -58,38 +72,30 @@ type Draft struct {
 
 // Prepare makes the snapshot that sharing the session would serve.
 func (s *Service) Prepare(ctx context.Context, sessionID string, request Request) (*Draft, error) {
-	draft, now := &Draft{Request: request, SessionID: sessionID}, s.Now()
-	transcript, err := store.Get(ctx, s.Sessions, func(v *store.View) (*replay.Transcript, error) {
-		session, err := v.Session(sessionID)
-		if err != nil {
-			return nil, err
-		}
-		draft.revision, draft.origin, draft.wasLive = session.Revision, session.Origin, session.Live(now) && session.FrozenAt == 0
-		return v.Transcript(session)
-	})
+	original, err := s.Load(ctx, sessionID)
 	if err != nil {
 		return nil, err
 	}
-	parent, err := s.Parent(ctx, sessionID)
+	now := s.Now()
+	draft := &Draft{Request: request, SessionID: sessionID, revision: original.Revision, origin: original.Origin}
+	draft.wasLive = original.Live(now) && original.FrozenAt == 0
+	original.Transcript.Freeze(now)
+	options := redact.Options{Hide: request.Hide, Home: s.Home, Parent: original.Parent}
+	draft.Snapshot, draft.Findings, err = redact.Snapshot(ctx, original.Transcript, request.Selection, options)
 	if err != nil {
-		return nil, err
-	}
-	transcript.Freeze(now)
-	draft.Snapshot, draft.Findings, err = redact.Snapshot(ctx, transcript, request.Selection, redact.Options{Hide: request.Hide, Home: s.Home, Parent: parent})
-	if err != nil {
-		return nil, refusal("nothing was shared: %v", err)
+		return nil, db.Refuse("nothing was shared: %v", err)
 	}
 	draft.Played = draft.Snapshot.Play()
 	return draft, nil
 }
 
 // Create shares a draft under a new link.
-func (s *Service) Create(ctx context.Context, draft *Draft) (store.Link, error) {
-	if _, err := s.session(ctx, draft.SessionID); errors.Is(err, store.ErrNotFound) {
-		return store.Link{}, refusal("nothing was shared: the session was forgotten after the preview was made")
+func (s *Service) Create(ctx context.Context, draft *Draft) (Link, error) {
+	if _, err := s.Find(ctx, draft.SessionID); errors.Is(err, db.ErrNotFound) {
+		return Link{}, db.Refuse("nothing was shared: the session was forgotten after the preview was made")
 	}
 	now := s.Now()
-	link := store.Link{Token: rand.Text(), SessionID: draft.SessionID, Server: draft.Server, Created: now.UnixMilli(), Expires: Expiry(now, draft.Lifetime)}
+	link := Link{Token: rand.Text(), SessionID: draft.SessionID, Server: draft.Server, Created: now.UnixMilli(), Expires: Expiry(now, draft.Lifetime)}
 	draft.describe(&link, now)
 	if link.Server != "" {
 		if err := s.upload(ctx, &link, draft.Snapshot); err != nil {
@@ -105,19 +111,19 @@ func (s *Service) Create(ctx context.Context, draft *Draft) (store.Link, error) 
 }
 
 // Update makes an existing link serve the draft, and keeps its expiry.
-func (s *Service) Update(ctx context.Context, token string, draft *Draft) (store.Link, error) {
+func (s *Service) Update(ctx context.Context, token string, draft *Draft) (Link, error) {
 	s.updating.Lock()
 	defer s.updating.Unlock()
 	return s.update(ctx, token, draft)
 }
 
-func (s *Service) update(ctx context.Context, token string, draft *Draft) (store.Link, error) {
+func (s *Service) update(ctx context.Context, token string, draft *Draft) (Link, error) {
 	link, err := s.Link(ctx, token)
 	if err != nil {
 		return link, err
 	}
 	if link.SessionID != draft.SessionID {
-		return link, refusal("that link was made from another session")
+		return link, db.Refuse("that link was made from another session")
 	}
 	draft.describe(&link, s.Now())
 	if link.Server != "" {
@@ -128,54 +134,20 @@ func (s *Service) update(ctx context.Context, token string, draft *Draft) (store
 	return link, s.save(ctx, &link, draft)
 }
 
-func (d *Draft) describe(link *store.Link, now time.Time) {
+func (d *Draft) describe(link *Link, now time.Time) {
 	link.Title, link.Content, link.Turns, link.Follow = d.Played.Title, string(d.Content), d.Turns.String(), d.Follow
 	link.Updated, link.Revision, link.WasLive = now.UnixMilli(), d.revision, d.wasLive
 }
 
-func (s *Service) save(ctx context.Context, link *store.Link, draft *Draft) error {
+func (s *Service) save(ctx context.Context, link *Link, draft *Draft) error {
 	if err := s.saveSecrets(ctx, link.Token, secrets{draft.Hide, draft.origin}); err != nil {
 		return err
 	}
-	return s.put(ctx, link, draft.Snapshot)
-}
-
-func (s *Service) put(ctx context.Context, link *store.Link, snapshot *replay.Transcript) error {
-	replaces := link.ID != 0
-	err := s.Shares.Write(ctx, func(b *store.Batch) error {
-		if replaces {
-			// The link may have been extended since it was read.
-			current, err := b.Link(link.Token)
-			if err != nil {
-				return err
-			}
-			link.Expires = current.Expires
-		}
-		if err := b.SaveLink(link); err != nil || link.Server != "" {
-			return err
-		}
-		return b.SaveSnapshot(link, snapshot)
-	})
-	if err != nil || !replaces {
-		return err
-	}
-	return s.Shares.Scrub(ctx)
-}
-
-func (s *Service) setting(ctx context.Context, name string) (string, error) {
-	return store.Get(ctx, s.Sessions, func(v *store.View) (string, error) { return v.Setting(name) })
-}
-
-func (s *Service) session(ctx context.Context, id string) (*store.Session, error) {
-	return store.Get(ctx, s.Sessions, func(v *store.View) (*store.Session, error) { return v.Session(id) })
-}
-
-func refusal(format string, values ...any) error {
-	return &store.Refusal{Reason: fmt.Sprintf(format, values...)}
+	return s.Store.save(ctx, link, draft.Snapshot)
 }
 
 // RequestOf returns what a link was made with.
-func (s *Service) RequestOf(ctx context.Context, link store.Link) (Request, error) {
+func (s *Service) RequestOf(ctx context.Context, link Link) (Request, error) {
 	kept, err := s.secrets(ctx, link.Token)
 	request := Request{Hide: kept.Hide, Follow: link.Follow, Server: link.Server}
 	var turnsErr, contentErr error
@@ -185,10 +157,10 @@ func (s *Service) RequestOf(ctx context.Context, link store.Link) (Request, erro
 }
 
 // Link returns the link that a token or a whole URL names.
-func (s *Service) Link(ctx context.Context, tokenOrURL string) (store.Link, error) {
-	link, err := store.Get(ctx, s.Shares, func(v *store.View) (store.Link, error) { return v.Link(tokenOf(tokenOrURL)) })
-	if errors.Is(err, store.ErrNotFound) {
-		return link, fmt.Errorf("link %w; it may have been revoked", store.ErrNotFound)
+func (s *Service) Link(ctx context.Context, tokenOrURL string) (Link, error) {
+	link, err := db.Get(ctx, s.Store.db, func(tx *db.Tx) (Link, error) { return linkWith(tx, tokenOf(tokenOrURL)) })
+	if errors.Is(err, db.ErrNotFound) {
+		return link, fmt.Errorf("link %w; it may have been revoked", db.ErrNotFound)
 	}
 	return link, err
 }

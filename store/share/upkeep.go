@@ -6,7 +6,7 @@ import (
 	"log/slog"
 	"time"
 
-	"turnfold/store"
+	"turnfold/store/db"
 )
 
 const (
@@ -41,7 +41,7 @@ func (s *Service) Run(ctx context.Context, log *slog.Logger) {
 }
 
 func (s *Service) follow(ctx context.Context, notBefore map[int64]time.Time) error {
-	links, err := store.Get(ctx, s.Shares, (*store.View).Following)
+	links, err := s.Store.links(ctx, `WHERE follow AND session_id > ''`)
 	for _, link := range links {
 		start := time.Now()
 		if link.Expired(s.Now()) || start.Before(notBefore[link.ID]) {
@@ -53,7 +53,7 @@ func (s *Service) follow(ctx context.Context, notBefore map[int64]time.Time) err
 		if failure != nil {
 			notBefore[link.ID] = time.Now().Add(retryAfter)
 		}
-		if !errors.Is(failure, store.ErrNotFound) {
+		if !errors.Is(failure, db.ErrNotFound) {
 			err = errors.Join(err, failure)
 		}
 	}
@@ -68,7 +68,7 @@ func (s *Service) refresh(ctx context.Context, token string) error {
 	if err != nil {
 		return err
 	}
-	session, err := s.session(ctx, link.SessionID)
+	session, err := s.Find(ctx, link.SessionID)
 	if err != nil || !link.Follow || session.Revision == link.Revision && (!link.WasLive || session.Live(s.Now())) {
 		return err
 	}
@@ -86,7 +86,7 @@ func (s *Service) refresh(ctx context.Context, token string) error {
 	}
 	if kept.Origin != 0 && kept.Origin != draft.origin {
 		// The file was overwritten by a chat that the owner never chose to share.
-		return s.change(ctx, token, func(link *store.Link) { link.Follow, link.Updated = false, s.Now().UnixMilli() })
+		return s.Store.change(ctx, token, `follow = 0, updated = ?`, s.Now().UnixMilli())
 	}
 	// Another process may have narrowed the link while this snapshot was being made.
 	if now, err := s.Link(ctx, token); err != nil || now.Updated != link.Updated {
@@ -98,22 +98,21 @@ func (s *Service) refresh(ctx context.Context, token string) error {
 
 func (s *Service) tidy(ctx context.Context) error {
 	// Listed first, since a new link's words are saved just before the link is.
-	tokens, err := store.Get(ctx, s.Sessions, func(v *store.View) ([]string, error) { return v.SettingNames(secretsPrefix) })
+	tokens, err := s.Private.SettingNames(ctx, secretsPrefix)
 	if err != nil {
 		return err
 	}
-	links, err := store.Get(ctx, s.Shares, (*store.View).Links)
-	deleted := false
-	for i := 0; err == nil && i < len(links); i++ {
-		if links[i].Expired(s.Now().Add(-keepExpired)) {
-			deleted, err = true, s.Shares.Write(ctx, func(b *store.Batch) error { return b.DeleteLink(links[i]) })
+	links, err := s.Store.Links(ctx)
+	if err != nil {
+		return err
+	}
+	for _, link := range links {
+		if link.Expired(s.Now().Add(-keepExpired)) {
+			err = errors.Join(err, s.Store.delete(ctx, link))
 		}
 	}
-	if err == nil && deleted {
-		err = s.Shares.Scrub(ctx)
-	}
 	for _, token := range tokens {
-		if _, missing := s.Link(ctx, token); errors.Is(missing, store.ErrNotFound) {
+		if _, missing := s.Link(ctx, token); errors.Is(missing, db.ErrNotFound) {
 			err = errors.Join(err, s.dropSecrets(ctx, token))
 		}
 	}

@@ -16,7 +16,6 @@ import (
 // Format reads protocol versions 1 and 2.
 var Format = reader.Format{
 	Name:           "acp",
-	Version:        2,
 	ClaimsRecord:   claimsRecord,
 	NewLines:       func(path string) reader.Lines { return newLog(path) },
 	ClaimsDocument: claimsDocument,
@@ -94,7 +93,7 @@ func readDocument(path string, body io.Reader, out *reader.Out) error {
 			if raw := entry.Text("raw"); gjson.Valid(raw) {
 				l.take(parseFrame(gjson.Parse(raw), reader.Time(entry.Get("timestamp"))), out)
 			} else {
-				out.Damaged(0, raw)
+				out.Damaged(0)
 			}
 		case "meta":
 			l.AgentName, l.Dir = value.Get("providerId").Str, value.Get("cwd").Str

@@ -2,59 +2,59 @@ package atif
 
 import (
 	"fmt"
-	"os"
+	"io"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"turnfold/replay"
 	"turnfold/replay/formats/reader"
 )
 
 // companions lists the subagents' files that a trajectory names. Only those beside it count.
-func companions(path string) []string {
-	_, files := references(path)
-	return files
+func companions(disk fs.FS, path string) []string {
+	file, err := disk.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = file.Close() }()
+	_, named := references(path, file)
+	return slices.DeleteFunc(named, func(sibling string) bool {
+		// A link could lead out of the folder.
+		info, err := fs.Lstat(disk, sibling)
+		return err != nil || !info.Mode().IsRegular()
+	})
 }
 
 // parentOf finds the trajectory that names this file as a subagent's, since the
 // file itself does not say. Harbor calls it trajectory.json, or trajectory.cont-N.json.
-func parentOf(path string) string {
-	folder := filepath.Dir(path)
-	if name := filepath.Base(path); name == "trajectory.json" || strings.HasPrefix(name, "trajectory.cont-") {
+func parentOf(path string, out *reader.Out) string {
+	folder, own := filepath.Dir(path), filepath.Base(path)
+	if own == "trajectory.json" || strings.HasPrefix(own, "trajectory.cont-") {
 		return ""
 	}
-	parent := filepath.Join(folder, "trajectory.json")
-	for n := 1; isRegular(parent); n++ {
-		if id, files := references(parent); slices.Contains(files, filepath.Clean(path)) {
+	for n, name := 1, "trajectory.json"; ; n++ {
+		text, found := out.SideFile(&replay.Head{ID: own}, folder, name)
+		if !found {
+			return ""
+		}
+		if id, named := references(name, strings.NewReader(text)); slices.Contains(named, own) {
 			return id
 		}
-		parent = filepath.Join(folder, fmt.Sprintf("trajectory.cont-%d.json", n))
+		name = fmt.Sprintf("trajectory.cont-%d.json", n)
 	}
-	return ""
 }
 
-func references(path string) (id string, files []string) {
-	if !isRegular(path) {
-		return "", nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return "", nil
-	}
-	defer func() { _ = file.Close() }()
-	t, _ := parse(file, reader.NewOut(nil))
+// references returns a trajectory's id, and the paths beside it that it names.
+func references(path string, body io.Reader) (id string, named []string) {
+	t, _ := parse(body, reader.NewOut(nil))
 	for _, step := range t.steps {
-		for _, named := range step.Get("observation.results.#.subagent_trajectory_ref.#.trajectory_path|@flatten").ForEach {
-			if sibling := filepath.Join(filepath.Dir(path), filepath.Base(named.Str)); named.Str != "" && isRegular(sibling) {
-				files = append(files, sibling)
+		for _, file := range step.Get("observation.results.#.subagent_trajectory_ref.#.trajectory_path|@flatten").ForEach {
+			if file.Str != "" {
+				named = append(named, filepath.Join(filepath.Dir(path), filepath.Base(file.Str)))
 			}
 		}
 	}
-	return t.id(path), files
-}
-
-// isRegular is false for a link, which could lead out of the folder.
-func isRegular(path string) bool {
-	info, err := os.Lstat(path)
-	return err == nil && info.Mode().IsRegular()
+	return t.id(path), named
 }

@@ -14,7 +14,6 @@ import (
 // Format reads every 1.x version. Trajectories have no usual folder, and none can be resumed.
 var Format = reader.Format{
 	Name:           "atif",
-	Version:        2,
 	ClaimsDocument: claims,
 	ReadDocument:   readDocument,
 	Companions:     companions,
@@ -34,7 +33,7 @@ func readDocument(path string, body io.Reader, out *reader.Out) error {
 		return err
 	}
 	head := replay.Head{ID: t.id(path), Surface: replay.Main}
-	if parent := parentOf(path); parent != "" {
+	if parent := parentOf(path, out); parent != "" {
 		head = subagentHead(parent, reader.Stem(path))
 	}
 	t.read(head, out)

@@ -101,7 +101,6 @@ func (s *session) step(st step) {
 func (s *session) prompt(st step) {
 	text := typed(st.text)
 	if text == "" && len(st.images) == 0 {
-		s.out.Drop(st.raw)
 		return
 	}
 	event := replay.Event{Kind: replay.Prompt, Text: text, Images: st.images}
@@ -143,7 +142,6 @@ func (s *session) systemStep(st step) {
 	if st.extra.Get("context_management").Exists() || strings.HasPrefix(st.text, "Performed context summarization") {
 		s.emit(replay.Event{Kind: replay.Compaction, Text: st.text})
 	}
-	s.out.Drop(st.raw)
 }
 
 func (s *session) subagentID(reference gjson.Result) string {

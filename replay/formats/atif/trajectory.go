@@ -73,9 +73,6 @@ func (t *trajectory) read(head replay.Head, out *reader.Out) {
 	} else if s.worked {
 		s.emit(replay.Event{Kind: replay.End, Ending: replay.Clean})
 	}
-	if notes := t.members["notes"]; notes.Exists() {
-		out.Drop(notes.Raw)
-	}
 	if len(t.subagents) == 0 {
 		s.spendRest(t.members["final_metrics"])
 	}

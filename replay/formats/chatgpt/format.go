@@ -17,8 +17,7 @@ const agent = "chatgpt"
 
 // Format reads conversations.json, its numbered parts, and a lone conversation.
 var Format = reader.Format{
-	Name:    agent,
-	Version: 1,
+	Name: agent,
 	ClaimsDocument: func(start string) bool {
 		first := reader.FirstItem(start)
 		return first.Get("mapping").IsObject() && (first.Get("mapping.*.message").Exists() || first.Get("current_node").Exists())
@@ -26,6 +25,7 @@ var Format = reader.Format{
 	ReadDocument: func(_ string, body io.Reader, out *reader.Out) error {
 		return reader.Items(body, out, func(item gjson.Result) { readConversation(item, out) })
 	},
+	ChatID: func(item gjson.Result) string { return reader.First(item, "conversation_id", "id") },
 }
 
 type conversation struct {

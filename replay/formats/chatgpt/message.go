@@ -22,7 +22,6 @@ func (c *conversation) message(node reader.Node) {
 		c.call = nil
 		c.emit(replay.Event{Kind: replay.Prompt, ID: node.ID, At: at, Text: typed(message)})
 	case node.Hidden, role == "user":
-		c.out.Drop(message.Raw)
 	case role == "assistant":
 		c.assistant(node.ID, message, at)
 	case role == "tool":

@@ -69,7 +69,6 @@ func (c *conversation) result(id string, message gjson.Result, at int64) {
 			return
 		}
 		if text == "" {
-			c.out.Drop(message.Raw)
 			return
 		}
 		c.startCall(id, name, "", at)
@@ -82,9 +81,6 @@ func (c *conversation) result(id string, message gjson.Result, at int64) {
 	}
 	c.call.answered = true
 	c.emit(result)
-	if text == "" {
-		c.out.Drop(message.Raw)
-	}
 	// A picture is often the whole answer.
 	if content.Get("parts.0.metadata.dalle").IsObject() || content.Get("parts.0.metadata.generation").IsObject() {
 		c.emit(replay.Event{Kind: replay.Message, At: at, Text: "[Generated image]"})

@@ -8,8 +8,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"turnfold/replay"
-	"turnfold/replay/formats"
 	"turnfold/replay/formats/formattest"
+	"turnfold/store/disk"
 )
 
 func message(sender, id, parent, rest string) string {
@@ -93,7 +93,7 @@ func TestAttachmentsAndEndings(t *testing.T) {
 }
 
 func TestCutExportIsRefused(t *testing.T) {
-	_, err := formats.Load(t.Context(), formattest.Write(t, "conversations.json", `[{"uuid":"c","chat_messages":[{"sender":"hu`))
+	_, err := disk.Load(t.Context(), formattest.Write(t, "conversations.json", `[{"uuid":"c","chat_messages":[{"sender":"hu`))
 	if err == nil || !strings.Contains(err.Error(), "cut short") {
 		t.Errorf("got %v", err)
 	}

@@ -18,11 +18,11 @@ const agent = "claude-ai"
 // Format reads conversations.json, and the lone conversation that browser extensions save.
 var Format = reader.Format{
 	Name:           agent,
-	Version:        1,
 	ClaimsDocument: func(start string) bool { return reader.FirstItem(start).Get("chat_messages").IsArray() },
 	ReadDocument: func(_ string, body io.Reader, out *reader.Out) error {
 		return reader.Items(body, out, func(item gjson.Result) { readConversation(item, out) })
 	},
+	ChatID: func(item gjson.Result) string { return item.Get("uuid").Str },
 }
 
 type conversation struct {

@@ -77,11 +77,6 @@ func (c *conversation) keepUntyped(message gjson.Result) {
 			c.out.Unknown(block.Raw)
 		}
 	}
-	for _, file := range message.Get("attachments").Array() {
-		if !pasted(file) {
-			c.out.Drop(file.Raw)
-		}
-	}
 }
 
 func (c *conversation) reply(message gjson.Result, at int64) {

@@ -128,7 +128,6 @@ func (s *step) read() {
 	case s.kind == "ai-title":
 		s.about(replay.Facts{Title: s.Get("aiTitle").Str, TitleRank: replay.TitleGenerated})
 	case s.kind == "pr-link", s.kind == "tag":
-		s.out.Drop(s.Raw)
 	default:
 		s.out.Unknown(s.Raw)
 	}
@@ -203,7 +202,7 @@ func (f *file) threadOf(r *record, out *reader.Out) *thread {
 	}
 	t.Unseen = strings.HasPrefix(key, "acompact") || strings.Contains(key, "prompt_suggestion") ||
 		cmp.Or(r.message.Get("content").Str, r.message.Get("content.0.text").Str) == "Warmup"
-	if meta := reader.ReadSideFile(filepath.Dir(f.path), reader.Stem(f.path)+".meta.json"); meta != "" && !t.Unseen {
+	if meta, _ := out.SideFile(&t.Head, filepath.Dir(f.path), reader.Stem(f.path)+".meta.json"); meta != "" && !t.Unseen {
 		t.Head.CallID = gjson.Get(meta, "toolUseId").Str
 		facts := &replay.Facts{Title: gjson.Get(meta, "description").Str, TitleRank: replay.TitleGenerated}
 		out.Emit(&t.Head, replay.Event{Kind: replay.About, Facts: facts})

@@ -4,7 +4,7 @@ package claudecode
 import (
 	"bufio"
 	"io"
-	"os"
+	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -21,14 +21,17 @@ const (
 	AgentName = "Claude Code"
 )
 
-const subagentPrefix = "agent-"
+const (
+	subagentPrefix = "agent-"
+	// outputFolder holds the tool output that is too long for the transcript.
+	outputFolder = "tool-results"
+)
 
 var uuidPattern = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 
 // Format reads session files from 1.0 on, and subagent files in both layouts.
 var Format = reader.Format{
 	Name:         Agent,
-	Version:      2,
 	ClaimsRecord: claims,
 	NewLines:     func(path string) reader.Lines { return newFile(path) },
 	Roots: func(env reader.Env) []string {
@@ -36,10 +39,16 @@ var Format = reader.Format{
 	},
 	SideFile: func(path string) bool {
 		return strings.HasSuffix(path, ".meta.json") || filepath.Base(path) == "sessions-index.json" ||
-			filepath.Base(filepath.Dir(path)) == "tool-results"
+			filepath.Base(filepath.Dir(path)) == outputFolder
 	},
 	Companions: companions,
-	Resume:     func(id string) []string { return []string{"claude", "--resume", id} },
+	Attachments: func(path string) []string {
+		if strings.HasPrefix(reader.Stem(path), subagentPrefix) {
+			return nil
+		}
+		return []string{filepath.Join(sessionFolder(path), outputFolder)}
+	},
+	Resume: func(id string) []string { return []string{"claude", "--resume", id} },
 }
 
 func claims(record gjson.Result) bool {
@@ -67,23 +76,23 @@ func sessionFolder(path string) string {
 	return filepath.Join(filepath.Dir(path), reader.Stem(path))
 }
 
-func companions(path string) []string {
+func companions(disk fs.FS, path string) []string {
 	if strings.HasPrefix(reader.Stem(path), subagentPrefix) {
 		return nil
 	}
 	found := []string{filepath.Join(sessionFolder(path), "subagents")}
-	entries, _ := os.ReadDir(filepath.Dir(path))
+	entries, _ := fs.ReadDir(disk, filepath.Dir(path))
 	for _, entry := range entries {
 		sibling := filepath.Join(filepath.Dir(path), entry.Name())
-		if entry.Type().IsRegular() && strings.HasPrefix(entry.Name(), subagentPrefix) && parentOf(sibling) == reader.Stem(path) {
+		if entry.Type().IsRegular() && strings.HasPrefix(entry.Name(), subagentPrefix) && parentOf(disk, sibling) == reader.Stem(path) {
 			found = append(found, sibling)
 		}
 	}
 	return found
 }
 
-func parentOf(path string) string {
-	file, err := os.Open(path)
+func parentOf(disk fs.FS, path string) string {
+	file, err := disk.Open(path)
 	if err != nil {
 		return ""
 	}

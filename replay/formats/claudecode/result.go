@@ -14,8 +14,6 @@ import (
 	"turnfold/replay/formats/reader"
 )
 
-const maxSpilledOutput = 64 << 20
-
 var denials = []string{
 	"The user doesn't want to proceed", "The user doesn't want to take this action", "Claude requested permissions to",
 	"This command requires approval", "Permission to use ", "Permission for this ", "[Request interrupted by user",
@@ -44,8 +42,8 @@ func CutResults(message gjson.Result, visit func(reader.Block)) (rest []reader.B
 }
 
 // ResultEvent converts a tool_result block and the structured result beside it.
-// Output that was spilled to a file is read from inside folder, unless that is empty.
-func ResultEvent(block reader.Block, structured gjson.Result, folder string) replay.Event {
+// Output that was spilled to a file is asked of outputFile, unless that is nil.
+func ResultEvent(block reader.Block, structured gjson.Result, outputFile func(name string) (string, bool)) replay.Event {
 	event := replay.Event{Kind: replay.Result, ID: block.ID}
 	outcome := replay.Outcome{Failed: block.IsError}
 	var parts []string
@@ -59,7 +57,7 @@ func ResultEvent(block reader.Block, structured gjson.Result, folder string) rep
 			parts = append(parts, cmp.Or(part.Text, part.Name))
 		}
 	}
-	event.Text = plainOutput(strings.Join(parts, "\n"), folder)
+	event.Text = plainOutput(strings.Join(parts, "\n"), outputFile)
 	if block.IsError {
 		event.Text = explainFailure(event.Text, &outcome)
 	} else if structured.IsObject() {
@@ -70,7 +68,7 @@ func ResultEvent(block reader.Block, structured gjson.Result, folder string) rep
 }
 
 // plainOutput takes off what the harness wraps output in for the model.
-func plainOutput(text, folder string) string {
+func plainOutput(text string, outputFile func(name string) (string, bool)) string {
 	text = reader.Unwrap(text, "system-reminder")
 	switch starts := func(prefix string) bool { return strings.HasPrefix(text, prefix) }; {
 	case starts("<tool_use_error>"):
@@ -82,22 +80,26 @@ func plainOutput(text, folder string) string {
 			text = text[:at] + strings.TrimSuffix(text[at+len("<error>"):], "</error>")
 		}
 	}
-	return spilled(text, folder)
+	return spilled(text, outputFile)
 }
 
 // spilled swaps a preview for the whole output. Only the path's last element is
 // used, so that a transcript cannot name a file outside its own folder.
-func spilled(text, folder string) string {
+func spilled(text string, outputFile func(name string) (string, bool)) string {
 	if !strings.HasPrefix(text, "<persisted-output>") {
 		return text
 	}
 	preview, _ := reader.Tagged(text, "persisted-output")
-	if match := spilledPath.FindStringSubmatch(preview); match != nil && folder != "" {
-		if whole, found := reader.ReadInside(folder, filepath.Join("tool-results", strings.TrimSpace(match[1])), maxSpilledOutput); found {
+	if match := spilledPath.FindStringSubmatch(preview); match != nil && outputFile != nil {
+		if whole, found := outputFile(strings.TrimSpace(match[1])); found {
 			return whole
 		}
 	}
 	return strings.TrimSpace(preview)
+}
+
+func (s *step) outputFile(name string) (string, bool) {
+	return s.out.SideFile(&s.thread.Head, sessionFolder(s.file.path), filepath.Join(outputFolder, name))
 }
 
 func explainFailure(text string, outcome *replay.Outcome) string {

@@ -19,7 +19,6 @@ func (s *step) caveat() {
 		s.under |= reusable
 	}
 	s.markParent()
-	s.out.Drop(s.Raw)
 }
 
 // noteRoot watches for a record that starts the tree afresh, as no compaction would.

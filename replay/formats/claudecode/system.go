@@ -40,9 +40,7 @@ func (s *step) system() {
 			s.localCommand(text)
 		}
 	case "", "informational", "away_summary", "scheduled_task_fire", "microcompact_boundary", "bridge_status":
-		if !s.rejected(text) {
-			s.out.Drop(s.Raw)
-		}
+		s.rejected(text)
 	default:
 		if !s.rejected(text) {
 			s.out.Unknown(s.Raw)
@@ -70,7 +68,6 @@ func (s *step) attached() {
 	case kind == "skill_listing":
 		s.out.Emit(&s.thread.Head, replay.Event{Kind: replay.Commands, At: s.at, Names: s.skills()})
 	case !slices.Contains(noiseAttachments, kind):
-		s.out.Drop(s.Raw)
 	}
 }
 
@@ -119,7 +116,6 @@ func (s *step) deliver(blocks []reader.Block, mode string, reporter int) {
 	case origin != "" && origin != "human":
 		s.open(otherSender(s.origin, text, true))
 	case s.attachment.Get("isMeta").Bool(), text == "" && len(images) == 0:
-		s.out.Drop(s.Raw)
 	default:
 		s.open(replay.Event{Kind: replay.Prompt, Text: text, Images: images, MidTurn: true})
 	}

@@ -39,9 +39,6 @@ func (s *step) wokenBy(text, origin string, midTurn bool) bool {
 	default:
 		return false
 	}
-	if len(events) == 0 {
-		s.out.Drop(s.Raw)
-	}
 	for _, event := range events {
 		event.MidTurn = midTurn
 		s.open(event)

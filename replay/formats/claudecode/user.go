@@ -30,7 +30,7 @@ const (
 func (s *step) user() {
 	rest, hasResult := CutResults(s.message, func(block reader.Block) {
 		s.thread.Busy = true
-		s.emit(ResultEvent(block, s.toolResult, sessionFolder(s.file.path)))
+		s.emit(ResultEvent(block, s.toolResult, s.outputFile))
 	})
 	switch {
 	case len(rest) == 0:
@@ -60,7 +60,6 @@ func (s *step) input(blocks []reader.Block, midTurn bool) {
 	case strings.HasPrefix(whole, "<local-command-caveat>") && text == "":
 		s.caveat()
 	case s.meta, s.fromTool, text == "" && len(images) == 0:
-		s.out.Drop(s.Raw)
 	default:
 		s.open(replay.Event{Kind: replay.Prompt, Text: text, Images: images, MidTurn: midTurn})
 	}
@@ -136,7 +135,6 @@ func (s *step) command(envelope string) {
 	switch {
 	// The same envelope announces a skill that the agent loaded itself.
 	case s.meta, s.fromTool, strings.HasPrefix(status, `The "`) && strings.Contains(status, `" skill is `):
-		s.out.Drop(s.Raw)
 	default:
 		s.open(event)
 	}
@@ -153,7 +151,7 @@ func (s *step) output(envelope, stdoutTag, stderrTag string) {
 		text = ""
 	}
 	s.thread.Busy = false
-	s.emit(replay.Event{Kind: replay.Output, ID: s.uuid, Text: spilled(text, sessionFolder(s.file.path))})
+	s.emit(replay.Event{Kind: replay.Output, ID: s.uuid, Text: spilled(text, s.outputFile)})
 }
 
 func (s *step) rejected(text string) bool {

@@ -122,7 +122,6 @@ func (s *step) reported(item reader.Object, turnID string, describe func(reader.
 		merge(&c.Outcome, describe(item).outcome)
 	case !s.Turn.Opened, turnID != "" && turnID != s.Turn.ID:
 		// A process outlived the turn that started it.
-		s.out.Drop(s.raw)
 	default:
 		s.showReport(id, describe(item), true)
 	}

@@ -3,7 +3,6 @@ package codex
 import (
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -18,9 +17,9 @@ const headerSize = 8 << 10
 
 // companions finds the rollouts that name this one as their parent. They are
 // filed like any other, under the day that they began.
-func companions(path string) []string {
-	own := headOf(header(path))
-	info, err := os.Stat(path)
+func companions(disk fs.FS, path string) []string {
+	own := headOf(header(disk, path))
+	info, err := fs.Stat(disk, path)
 	if err != nil || own.ID == "" || own.Parent != "" {
 		return nil
 	}
@@ -36,12 +35,11 @@ func companions(path string) []string {
 	}
 	// A name starts with the local time, and the margin covers any zone.
 	latest := "rollout-" + info.ModTime().AddDate(0, 0, 2).Format("2006-01-02")
-	names, _ := fs.Glob(os.DirFS(folder), pattern)
-	for _, name := range names {
-		if base := filepath.Base(name); byDay && (base < filepath.Base(path) || base > latest) {
+	for _, other := range reader.Glob(disk, folder, pattern) {
+		if base := filepath.Base(other); byDay && (base < filepath.Base(path) || base > latest) {
 			continue
 		}
-		if other := filepath.Join(folder, name); headOf(header(other)).Parent == own.ID {
+		if headOf(header(disk, other)).Parent == own.ID {
 			found = append(found, other)
 		}
 	}
@@ -49,11 +47,8 @@ func companions(path string) []string {
 }
 
 // header returns the start of a rollout's session_meta.
-func header(path string) reader.Object {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	file, err := os.Open(path)
+func header(disk fs.FS, path string) reader.Object {
+	file, err := disk.Open(path)
 	if err != nil {
 		return nil
 	}

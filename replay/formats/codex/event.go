@@ -58,7 +58,6 @@ func (s *step) item(kind string, item reader.Object, turnID string) {
 	case "exited_review_mode", "ExitedReviewMode":
 		// The findings follow as a reply.
 		s.Turn.Reviewing = false
-		s.out.Drop(s.raw)
 	case "sub_agent_activity", "SubAgentActivity":
 		if c := s.callOf(cmp.Or(item.Text("event_id"), item.Text("id"))); c != nil && item.Text("kind") == "started" {
 			c.Outcome.Subagent = strings.Clone(item.Text("agent_thread_id"))

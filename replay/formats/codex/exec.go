@@ -55,7 +55,6 @@ func (s *step) execItem(item reader.Object, finished bool) {
 	case kind == "error" && s.Turn.Opened:
 		s.emit(replay.Event{Kind: replay.Note, Text: item.Text("message")})
 	case kind == "error":
-		s.out.Drop(s.raw)
 	default:
 		s.out.Unknown(s.raw)
 	}

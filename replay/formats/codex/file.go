@@ -161,11 +161,7 @@ func (s *step) about(facts replay.Facts) {
 
 // skip passes over a record that nothing reads.
 func (s *step) skip(kind string) {
-	switch {
-	case noiseTypes[kind]:
-	case droppedTypes[kind]:
-		s.out.Drop(s.raw)
-	default:
+	if !noiseTypes[kind] && !droppedTypes[kind] {
 		s.out.Unknown(s.raw)
 	}
 }

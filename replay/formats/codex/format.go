@@ -18,7 +18,6 @@ const (
 // Format reads rollouts in every form, from the first JSON documents to paginated ones.
 var Format = reader.Format{
 	Name:         agent,
-	Version:      2,
 	ClaimsRecord: claims,
 	NewLines:     func(path string) reader.Lines { return &file{path: path} },
 	ClaimsDocument: func(start string) bool {

@@ -13,6 +13,7 @@ import (
 	"turnfold/replay/formats/codex"
 	"turnfold/replay/formats/formattest"
 	"turnfold/replay/formats/reader"
+	"turnfold/store/disk"
 )
 
 var bareItems = []string{
@@ -88,20 +89,16 @@ func (s *titles) Title(leaf, title string) error {
 }
 
 func TestIndexNamesThreads(t *testing.T) {
-	source, err := formats.Open(formattest.Write(t, "session_index.jsonl", `{"id":"a","thread_name":"Checkout","updated_at":"2026-05-01T10:00:00Z"}`), formats.Position{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer source.Close()
 	var sink titles
-	if _, err := source.Read(t.Context(), &sink); err != nil || len(sink.Transcripts) > 0 || !slices.Equal(sink.given, []string{"a Checkout"}) {
-		t.Errorf("got titles %q and %d sessions: %v", sink.given, len(sink.Transcripts), err)
+	formattest.ReadFrom(t, formattest.Write(t, "session_index.jsonl", `{"id":"a","thread_name":"Checkout","updated_at":"2026-05-01T10:00:00Z"}`), formats.Position{}, &sink)
+	if len(sink.Transcripts) > 0 || !slices.Equal(sink.given, []string{"a Checkout"}) {
+		t.Errorf("got titles %q and %d sessions", sink.given, len(sink.Transcripts))
 	}
 }
 
 func TestRootsAndResume(t *testing.T) {
 	for variable, home := range map[string]string{"": filepath.Join("home", ".codex"), "elsewhere": "elsewhere"} {
-		roots := formats.Roots(reader.Env{Home: "home", Getenv: func(name string) string { return map[string]string{"CODEX_HOME": variable}[name] }})
+		roots := formats.Roots(reader.Env{Home: "home", Disk: disk.FS{}, Getenv: func(name string) string { return map[string]string{"CODEX_HOME": variable}[name] }})
 		for _, name := range []string{"sessions", "archived_sessions", "session_index.jsonl"} {
 			if !slices.Contains(roots, filepath.Join(home, name)) {
 				t.Errorf("%q leaves out %s in %s", roots, name, home)

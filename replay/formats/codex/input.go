@@ -31,9 +31,6 @@ func (s *step) input(content gjson.Result) {
 	case s.Bare:
 		s.prompt(typed, images, s.at)
 	default:
-		if s.HeldInput != nil {
-			s.out.Drop(s.HeldInput.Raw)
-		}
 		s.HeldInput = &held{s.raw, s.at}
 	}
 }
@@ -48,7 +45,6 @@ func (s *step) promptEvent(text string, images []replay.Image) {
 	// Early versions wrote an event for the startup context too.
 	text = request(reader.Unwrap(text, "user_instructions", "environment_context"))
 	if s.Turn.Reviewing || text == "" && len(images) == 0 {
-		s.out.Drop(s.raw)
 		return
 	}
 	s.release()
@@ -61,8 +57,6 @@ func (s *step) unechoedInput(input *held) {
 	switch typed := Typed(texts...); {
 	case !s.PromptEvents && !s.Turn.Reviewing:
 		s.prompt(typed, images, input.At)
-	case replay.KeyOf(typed) != s.Turn.Prompt:
-		s.out.Drop(input.Raw)
 	}
 }
 
@@ -127,9 +121,6 @@ func (s *step) fragment(text string) {
 		if objective, found := reader.Tagged(body, "objective"); found && !s.Turn.Opened {
 			s.wake(reader.Task("Goal", "", html.UnescapeString(objective)))
 		}
-		fallthrough
-	default:
-		s.out.Drop(s.raw)
 	}
 }
 

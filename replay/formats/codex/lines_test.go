@@ -96,12 +96,3 @@ func spent(session *replay.Played) (total replay.Tokens) {
 	}
 	return total
 }
-
-func kept(session *replay.Played, kind replay.Kind) (count int) {
-	for _, e := range session.Events {
-		if e.Kind == kind {
-			count++
-		}
-	}
-	return count
-}

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"turnfold/replay"
 	"turnfold/replay/formats/formattest"
 )
 
@@ -155,9 +154,9 @@ func TestPictureFromAFileComesFromTheItem(t *testing.T) {
 	}
 }
 
-func TestUnreadRecordsAreKept(t *testing.T) {
+func TestOnlyUnknownRecordsAreCounted(t *testing.T) {
 	session := read(t, exchange(turn1, "go", "ok"), line("novelty", ""), event("novelty", ""), event("thread_goal_updated", ""), line("world_state", ""))
-	if unknown, dropped := kept(session, replay.Unknown), kept(session, replay.Dropped); unknown != 2 || dropped != 1 {
-		t.Errorf("%d unknown and %d dropped records are kept, want 2 and 1", unknown, dropped)
+	if session.Unknown != 2 {
+		t.Errorf("%d records are unknown, want 2", session.Unknown)
 	}
 }

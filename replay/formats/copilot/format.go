@@ -18,14 +18,19 @@ const (
 // Format reads <id>/events.jsonl and the older <id>.jsonl.
 var Format = reader.Format{
 	Name:         agent,
-	Version:      2,
 	ClaimsRecord: claims,
 	NewLines:     func(path string) reader.Lines { return &log{path: path} },
 	Roots: func(env reader.Env) []string {
 		return []string{filepath.Join(env.Dir("COPILOT_HOME", ".copilot"), stateFolder)}
 	},
 	SideFile: sideFile,
-	Resume:   func(id string) []string { return []string{"copilot", "--resume", id} },
+	Attachments: func(path string) []string {
+		if filepath.Base(path) != eventsFile {
+			return nil
+		}
+		return []string{filepath.Join(filepath.Dir(path), "checkpoints")}
+	},
+	Resume: func(id string) []string { return []string{"copilot", "--resume", id} },
 }
 
 func claims(record gjson.Result) bool {

@@ -129,7 +129,6 @@ func (s *step) read() {
 	case s.kind == "abort":
 		s.end(replay.Stopped, "")
 	case slices.Contains(hiddenTypes, s.kind):
-		s.out.Drop(s.raw)
 	case family == "assistant":
 		s.assistant()
 	case family == "tool", family == "permission":
@@ -158,9 +157,6 @@ func (s *step) about(facts replay.Facts) { s.emit(replay.Event{Kind: replay.Abou
 // end leaves a finished turn alone, since errors and aborts also happen between turns.
 func (s *step) end(ending replay.Ending, text string) {
 	if !s.Busy {
-		if ending == replay.Errored {
-			s.out.Drop(s.raw)
-		}
 		return
 	}
 	s.Busy, s.Said, s.Called = false, false, false

@@ -31,8 +31,6 @@ func (s *step) session() {
 		if summary := s.data.Text("summary"); strings.TrimSpace(summary) != "" && s.data.Get("success").Raw != "false" {
 			s.emit(replay.Event{Kind: replay.Message, Text: summary, Final: true})
 			s.end(replay.Clean, "")
-		} else {
-			s.out.Drop(s.raw)
 		}
 	default:
 		s.out.Unknown(s.raw)
@@ -41,7 +39,6 @@ func (s *step) session() {
 
 func (s *step) compacted() {
 	if s.data.Get("success").Raw == "false" {
-		s.out.Drop(s.raw)
 		return
 	}
 	if used := s.data.Get("compactionTokensUsed"); used.IsObject() {

@@ -8,7 +8,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
-	"turnfold/replay/formats/reader"
 )
 
 // readTitle looks for a new title, which is kept beside the log and not in it.
@@ -16,7 +15,7 @@ func (s *step) readTitle() {
 	if s.thread != s.Main || filepath.Base(s.path) != eventsFile {
 		return
 	}
-	workspace := reader.ReadSideFile(filepath.Dir(s.path), "workspace.yaml")
+	workspace, _ := s.out.SideFile(&s.Head, filepath.Dir(s.path), "workspace.yaml")
 	title := cmp.Or(scalar(workspace, "name"), scalar(workspace, "summary"))
 	if title = replay.Label(title); title == "" || title == s.Title {
 		return

@@ -101,7 +101,6 @@ func normalise(name string, arguments gjson.Result) *replay.Tool {
 func (s *step) askPermission() {
 	id := s.data.Get("permissionRequest").Get("toolCallId").Str
 	if call, open := s.Calls[id]; !open || call.ByUser {
-		s.out.Drop(s.raw)
 		return
 	}
 	s.Requests[s.data.Text("requestId")] = id
@@ -112,7 +111,6 @@ func (s *step) decide() {
 	request, verdict := s.data.Text("requestId"), s.data.Get("result").Get("kind").Str
 	id, asked := s.Requests[request]
 	if !asked {
-		s.out.Drop(s.raw)
 		return
 	}
 	delete(s.Requests, request)

@@ -17,7 +17,6 @@ func (s *step) user() {
 	case s.data.Get("isAutopilotContinuation").Bool():
 		event = reader.Task("Autopilot", "Continued automatically", "")
 	case strings.HasPrefix(source, "skill"), strings.TrimSpace(text) == "" && len(images) == 0:
-		s.out.Drop(s.raw)
 		return
 	case strings.HasPrefix(source, "agent-") && s.thread == s.Main:
 		event = reader.Task("Message from another agent", "", text)
@@ -60,7 +59,6 @@ func (s *step) notification() {
 		event.Task.Source = "Message from " + cmp.Or(kind.Get("senderName").Str, "another agent")
 	default:
 		// The rest are context for the model, and wake nobody.
-		s.out.Drop(s.raw)
 		return
 	}
 	event.MidTurn = s.Busy

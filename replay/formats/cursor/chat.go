@@ -2,7 +2,6 @@ package cursor
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -26,8 +25,6 @@ type chat struct {
 	Todos []todo
 
 	slug string
-	// modified keeps the session live, since only prompts have a time.
-	modified int64
 }
 
 func newChat(path string) *chat {
@@ -35,15 +32,13 @@ func newChat(path string) *chat {
 	if folder := filepath.Dir(path); filepath.Base(folder) == subagentsFolder {
 		c.Head.Surface, c.Head.Parent = replay.Subagent, filepath.Base(filepath.Dir(folder))
 	}
-	if info, err := os.Stat(path); err == nil {
-		c.modified = info.ModTime().UnixMilli()
-	}
 	return c
 }
 
 // Record implements reader.Lines.
 func (c *chat) Record(line gjson.Result, out *reader.Out) {
-	out.Touch(&c.Head, c.modified)
+	// The file's own time keeps the session live, since only prompts have one.
+	out.Touch(&c.Head, out.Modified)
 	fields := line.Map()
 	switch role := fields["role"].Str; {
 	case fields["type"].Str == "turn_ended":

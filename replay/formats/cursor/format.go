@@ -2,6 +2,7 @@
 package cursor
 
 import (
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,7 +21,6 @@ const (
 // Format reads .jsonl transcripts and the older .txt ones.
 var Format = reader.Format{
 	Name:           agent,
-	Version:        1,
 	ClaimsRecord:   claimsRecord,
 	NewLines:       func(path string) reader.Lines { return newChat(path) },
 	ClaimsDocument: claimsText,
@@ -56,7 +56,7 @@ func sideFile(path string) bool {
 	return len(below) < 3 || below[1] != transcriptsFolder
 }
 
-func companions(path string) []string {
+func companions(_ fs.FS, path string) []string {
 	if folder := filepath.Dir(path); filepath.Base(folder) == reader.Stem(path) {
 		return []string{filepath.Join(folder, subagentsFolder)}
 	}

@@ -43,7 +43,7 @@ type waitingCall struct{ id, name string }
 
 func readText(path string, body io.Reader, out *reader.Out) error {
 	r := textReader{chat: newChat(path), out: out}
-	out.Touch(&r.Head, r.modified)
+	out.Touch(&r.Head, out.Modified)
 	lines := bufio.NewReader(body)
 	for out.Err() == nil {
 		line, err := lines.ReadString('\n')

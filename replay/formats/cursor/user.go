@@ -27,7 +27,6 @@ func (c *chat) user(text string, out *reader.Out) {
 	if notified && query == "" || reader.StartsWithAny(query, followUps) {
 		events = tasks(notification)
 	} else if query == "" {
-		out.Drop(text)
 		return
 	}
 	stamp, _ := reader.Tagged(context, "timestamp")

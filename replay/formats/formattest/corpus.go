@@ -9,6 +9,7 @@ import (
 
 	"turnfold/replay"
 	"turnfold/replay/formats"
+	"turnfold/store/disk"
 )
 
 // Corpus reads every session under the folder that TURNFOLD_CORPUS names.
@@ -24,7 +25,7 @@ func Corpus(t testing.TB, visit func(name string, transcript *replay.Transcript)
 			return err
 		}
 		// Files that do not load are for the readers' tests.
-		transcripts, _ := formats.Load(t.Context(), path)
+		transcripts, _ := disk.Load(t.Context(), path)
 		for _, transcript := range transcripts {
 			sessions++
 			visit(strings.TrimPrefix(path, root), transcript)

@@ -13,6 +13,8 @@ import (
 
 	"turnfold/replay"
 	"turnfold/replay/formats"
+	"turnfold/replay/formats/reader"
+	"turnfold/store/disk"
 )
 
 // CheckProperties tests what must hold for every transcript. A file that grows
@@ -29,7 +31,11 @@ func CheckProperties(t testing.TB, path string) {
 	copied := filepath.Join(t.TempDir(), filepath.Base(path))
 	check(t, os.WriteFile(copied, data, 0o600))
 	var whole formats.Memory
-	position := sitting(t, copied, formats.Position{}, &whole)
+	position := ReadFrom(t, copied, formats.Position{}, &whole)
+	if position.Format == "" {
+		// An export or a database is read a chat at a time.
+		whole.Transcripts, _ = disk.Load(t.Context(), copied)
+	}
 	finals := map[string]*replay.Played{}
 	for _, transcript := range whole.Transcripts {
 		finals[transcript.ID] = transcript.Play()
@@ -47,17 +53,20 @@ func CheckProperties(t testing.TB, path string) {
 	}
 }
 
-func sitting(t testing.TB, path string, from formats.Position, into *formats.Memory) formats.Position {
+// ReadFrom reads what a file holds after a position, or all of it if that has no offset.
+func ReadFrom(t testing.TB, path string, from formats.Position, into reader.Sink) formats.Position {
 	t.Helper()
-	source, err := formats.Open(path, from)
-	if err != nil && from.Offset == 0 {
+	data, err := os.ReadFile(path)
+	check(t, err)
+	file := formats.File{Path: path, Content: bytes.NewReader(data[from.Offset:])}
+	var source *formats.Source
+	if from.Offset > 0 {
+		source, err = formats.Continue(file, from)
+		check(t, err)
+	} else if source, err = formats.Open(file); err != nil {
 		return from // too little has been written to tell the format
 	}
-	check(t, err)
 	defer source.Close()
-	if from.Offset > 0 && !source.Resumed {
-		t.Fatalf("an append to %s was read afresh", path)
-	}
 	to, err := source.Read(t.Context(), into)
 	if to.Offset == 0 && from.Offset == 0 && err != nil {
 		return from // half a line can look like half a document
@@ -81,7 +90,7 @@ func grow(t testing.TB, path string, data []byte, finals map[string]*replay.Play
 			if position.Offset == 0 {
 				memory, sessions = formats.Memory{}, map[string]*growing{}
 			}
-			position = sitting(t, path, position, &memory)
+			position = ReadFrom(t, path, position, &memory)
 			for _, transcript := range memory.Transcripts {
 				if finals[transcript.ID] == nil {
 					t.Fatalf("session %s appears only part-way through", transcript.ID)

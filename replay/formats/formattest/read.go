@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"turnfold/replay"
-	"turnfold/replay/formats"
+	"turnfold/store/disk"
 )
 
 // Write saves the lines as a file in a new folder, and returns its path.
@@ -32,7 +32,7 @@ func WriteIn(t testing.TB, dir, name string, lines ...string) string {
 // Sessions reads a file and plays its sessions.
 func Sessions(t testing.TB, path string) []*replay.Played {
 	t.Helper()
-	transcripts, err := formats.Load(t.Context(), path)
+	transcripts, err := disk.Load(t.Context(), path)
 	check(t, err)
 	played := make([]*replay.Played, len(transcripts))
 	for i, transcript := range transcripts {

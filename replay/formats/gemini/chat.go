@@ -86,7 +86,8 @@ func (s *step) begin(id string) {
 		folder = filepath.Dir(folder)
 	}
 	if filepath.Base(folder) == chatsFolder {
-		s.about(replay.Facts{Dir: strings.TrimSpace(reader.ReadSideFile(filepath.Dir(folder), ".project_root"))})
+		root, _ := s.out.SideFile(s.Head, filepath.Dir(folder), ".project_root")
+		s.about(replay.Facts{Dir: strings.TrimSpace(root)})
 	}
 }
 
@@ -141,7 +142,6 @@ func (s *step) read(m *message) {
 	case m.kind == "gemini":
 		s.reply(m, repeated)
 	case repeated:
-		s.out.Drop(m.raw)
 	case m.kind == "user":
 		s.user(m)
 	case m.kind == "info", m.kind == "warning", m.kind == "error":
@@ -159,7 +159,6 @@ func (s *step) read(m *message) {
 func (s *step) rewind(m *message) {
 	turn, found := s.Trail.Find(m.rewindTo)
 	if !found {
-		s.out.Drop(m.raw)
 		return
 	}
 	if turn > 0 {

@@ -3,7 +3,7 @@ package gemini
 
 import (
 	"io"
-	"os"
+	"io/fs"
 	"path/filepath"
 	"strings"
 
@@ -21,7 +21,6 @@ const (
 // Format reads the .jsonl change log and the older .json document.
 var Format = reader.Format{
 	Name:           agent,
-	Version:        1,
 	ClaimsRecord:   claimsRecord,
 	NewLines:       func(path string) reader.Lines { return &chat{path: path} },
 	ClaimsDocument: claimsDocument,
@@ -72,26 +71,18 @@ func readDocument(path string, body io.Reader, out *reader.Out) error {
 
 func sideFile(path string) bool {
 	below := reader.Below(path, ".gemini/tmp")
-	if len(below) > 0 && (len(below) < 3 || below[1] != chatsFolder) {
-		return true
-	}
-	// Resuming an old session copies it into a .jsonl file, and leaves the original behind.
-	if strings.HasPrefix(filepath.Base(path), "session-") && filepath.Ext(path) == ".json" {
-		_, err := os.Stat(path + "l")
-		return err == nil
-	}
-	return false
+	return len(below) > 0 && (len(below) < 3 || below[1] != chatsFolder)
 }
 
 // companions goes by the start of the session's id, which ends the file's name.
-func companions(path string) []string {
+func companions(disk fs.FS, path string) []string {
 	name := reader.Stem(path)
 	prefix := name[strings.LastIndex(name, "-")+1:]
 	if !strings.HasPrefix(name, "session-") || prefix == "" {
 		return nil
 	}
 	var found []string
-	entries, _ := os.ReadDir(filepath.Dir(path))
+	entries, _ := fs.ReadDir(disk, filepath.Dir(path))
 	for _, entry := range entries {
 		if entry.IsDir() && strings.HasPrefix(entry.Name(), prefix) {
 			found = append(found, filepath.Join(filepath.Dir(path), entry.Name()))

@@ -38,7 +38,7 @@ func TestFilesOfAProject(t *testing.T) {
 	formattest.WriteIn(t, project, "chats/session-resumed.jsonl", header)
 	for name, want := range map[string]bool{
 		"chats/session-old.json": true, "chats/session-resumed.jsonl": true, "chats/parent/sub.jsonl": true,
-		"chats/session-resumed.json": false, "logs.json": false, "checkpoints/a.json": false,
+		"chats/session-resumed.json": true, "logs.json": false, "checkpoints/a.json": false,
 	} {
 		if formats.Candidate(filepath.Join(project, name)) != want {
 			t.Errorf("Candidate(%s) should be %v", name, want)

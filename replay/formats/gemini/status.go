@@ -17,15 +17,12 @@ func (s *step) status(m *message) {
 		// Advice may follow the closing bracket.
 		s.end(replay.Errored, reader.ErrorText(strings.TrimSuffix(strings.Replace(text[1:], "]\n", "\n", 1), "]")))
 	case text == "":
-		s.out.Drop(m.raw)
 	case s.Command:
 		s.emit(replay.Event{Kind: replay.Output, Text: text})
 	case s.Busy && m.kind == "error":
 		s.end(replay.Errored, text)
 	case s.Busy && m.kind == "warning":
 		s.emit(replay.Event{Kind: replay.Note, Text: text})
-	default:
-		s.out.Drop(m.raw)
 	}
 }
 

@@ -78,7 +78,6 @@ func (s *step) input(m *message, content parts, whole string) {
 		s.Busy = true
 		s.emit(replay.Event{Kind: replay.Note, Text: whole})
 	case len(content.responses) > 0, reader.StartsWithAny(whole, editorContext), strings.TrimSpace(text) == "" && len(content.images) == 0:
-		s.out.Drop(m.raw)
 	default:
 		// A command that reaches the model is recorded expanded, with what was typed beside it.
 		word, _, _ := strings.Cut(whole, " ")

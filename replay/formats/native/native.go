@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
@@ -18,28 +19,43 @@ import (
 // Format reads turnfold/1. Turns and totals are derived, so only the head, the
 // events and the subagents are read.
 var Format = reader.Format{
-	Name:    "turnfold",
-	Version: 1,
+	Name: "turnfold",
 	ClaimsDocument: func(start string) bool {
 		return strings.HasPrefix(gjson.Get(start, "format").Str, "turnfold/") || gjson.Get(start, "events.0.kind").Exists() && gjson.Get(start, "agent").Exists()
 	},
 	ReadDocument: func(_ string, body io.Reader, out *reader.Out) error {
-		transcript, err := Decode(body)
-		if err != nil {
-			return err
+		// Exports can follow one another in a file.
+		decoder := jsontext.NewDecoder(body, reader.Lenient...)
+		for more := true; more; more = decoder.PeekKind() == '{' {
+			transcript, err := decode(decoder)
+			if err != nil {
+				return err
+			}
+			emit(transcript, out)
 		}
-		emit(transcript, out)
 		return nil
 	},
 }
 
+// document is an export without what is derived.
+type document struct {
+	Format string `json:"format"`
+	replay.Transcript
+}
+
+// Write writes the part of an export that is read back.
+func Write(w io.Writer, transcript *replay.Transcript) error {
+	return json.MarshalWrite(w, &document{replay.ExportFormat, *transcript}, reader.Lenient...)
+}
+
 // Decode parses an export. It trusts nothing in it to be consistent.
 func Decode(body io.Reader) (*replay.Transcript, error) {
-	var document struct {
-		Format string `json:"format"`
-		replay.Transcript
-	}
-	if err := json.UnmarshalRead(body, &document, reader.Lenient...); err != nil {
+	return decode(jsontext.NewDecoder(body, reader.Lenient...))
+}
+
+func decode(decoder *jsontext.Decoder) (*replay.Transcript, error) {
+	var document document
+	if err := json.UnmarshalDecode(decoder, &document); err != nil {
 		return nil, fmt.Errorf("its JSON is damaged or cut short: %w", err)
 	}
 	if document.Format != replay.ExportFormat {
@@ -77,7 +93,13 @@ func flatten(root *replay.Transcript) {
 
 func emit(transcript *replay.Transcript, out *reader.Out) {
 	for _, event := range transcript.Events {
-		out.Emit(&transcript.Head, event)
+		// The first release kept whole records in these, which must reach no page.
+		if event.Raw() {
+			event.Text = ""
+		}
+		if event.Kind != replay.Dropped {
+			out.Emit(&transcript.Head, event)
+		}
 	}
 	out.Close(&transcript.Head)
 	for _, subagent := range transcript.Subagents {

@@ -53,9 +53,7 @@ func (s *session) assistant(m message) {
 func (s *session) part(part gjson.Result, id string, at int64, r *reply) {
 	switch part.Get("type").Str {
 	case "text":
-		if injected(part) {
-			s.out.Drop(part.Raw)
-		} else {
+		if !injected(part) {
 			s.emit(replay.Event{Kind: replay.Message, At: at, Text: part.Get("text").Str})
 		}
 	case "reasoning":
@@ -63,8 +61,6 @@ func (s *session) part(part gjson.Result, id string, at int64, r *reply) {
 	case "file":
 		if images := appendImage(nil, part); len(images) > 0 {
 			s.emit(replay.Event{Kind: replay.Message, At: at, Images: images})
-		} else {
-			s.out.Drop(part.Raw)
 		}
 	case "tool":
 		name, state := part.Get("tool").Str, part.Get("state")

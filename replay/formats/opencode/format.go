@@ -23,11 +23,9 @@ const channelDatabase = "opencode-*.db"
 // Format reads the database of OpenCode 1.2 and later, and exports of any version.
 var Format = reader.Format{
 	Name:           agent,
-	Version:        1,
 	ClaimsDocument: claimsExport,
 	ReadDocument:   readExport,
-	ClaimsDatabase: claimsDatabase,
-	ReadDatabase:   readDatabase,
+	Database:       &reader.Database{Claims: claimsDatabase, Chats: listChats, Rows: copyRows, Read: readRows},
 	Roots:          roots,
 	Wants: func(path string) bool {
 		ofChannel, _ := filepath.Match(channelDatabase, filepath.Base(path))
@@ -41,8 +39,7 @@ var Format = reader.Format{
 // roots names files, since their folder also holds credentials and copies of whole projects.
 func roots(env reader.Env) []string {
 	dir := filepath.Join(env.Dir("XDG_DATA_HOME", ".local", "share"), "opencode")
-	found, _ := filepath.Glob(filepath.Join(dir, channelDatabase))
-	found = append(found, filepath.Join(dir, "opencode.db"))
+	found := append(reader.Glob(env.Disk, dir, channelDatabase), filepath.Join(dir, "opencode.db"))
 	if chosen := env.Getenv("OPENCODE_DB"); filepath.IsAbs(chosen) {
 		found = append(found, chosen)
 	} else if chosen != "" && chosen != ":memory:" {

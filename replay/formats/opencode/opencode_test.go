@@ -12,6 +12,7 @@ import (
 	"turnfold/replay/formats/formattest"
 	"turnfold/replay/formats/opencode"
 	"turnfold/replay/formats/reader"
+	"turnfold/store/disk"
 )
 
 const (
@@ -184,7 +185,7 @@ func TestRoots(t *testing.T) {
 		{map[string]string{"XDG_DATA_HOME": data, "OPENCODE_DB": "work.db"},
 			[]string{channel, filepath.Join(data, "opencode", "opencode.db"), filepath.Join(data, "opencode", "work.db")}},
 	} {
-		got := opencode.Format.Roots(reader.Env{Home: home, Getenv: func(name string) string { return c.variables[name] }})
+		got := opencode.Format.Roots(reader.Env{Home: home, Disk: disk.FS{}, Getenv: func(name string) string { return c.variables[name] }})
 		if diff := cmp.Diff(c.want, got); diff != "" {
 			t.Error(diff)
 		}

@@ -77,7 +77,9 @@ func (s *session) add(m message) {
 		s.noteRevert(m)
 		s.assistant(m)
 	default:
-		s.keep(m, s.out.Unknown)
+		if m.info.Exists() {
+			s.out.Unknown(m.info.Raw)
+		}
 	}
 }
 
@@ -89,15 +91,6 @@ func (s *session) deliver() {
 	s.queued = nil
 }
 
-func (s *session) keep(m message, as func(raw string)) {
-	if m.info.Exists() {
-		as(m.info.Raw)
-	}
-	for _, part := range m.parts {
-		as(part.Raw)
-	}
-}
-
 func (s *session) noteRevert(m message) {
 	if s.revertFrom != "" && m.id == s.revertFrom {
 		// With no opener before it, every turn is withdrawn.
@@ -106,12 +99,9 @@ func (s *session) noteRevert(m message) {
 }
 
 func (s *session) finish() {
+	// Whether queued prompts join the turn or open the next depends on how the agent's message ends.
 	if !s.unfinished {
 		s.deliver()
-	}
-	// Whether these join the turn or open the next depends on how the agent's message ends.
-	for _, m := range s.queued {
-		s.keep(m, s.out.Drop)
 	}
 	if s.rewind != nil {
 		s.emit(*s.rewind)

@@ -30,7 +30,6 @@ func (s *session) user(m message) {
 			// A file with a source is one that the text mentions.
 			if prompt.Images = appendImage(prompt.Images, part); len(prompt.Images) == before && !part.Get("source").Exists() {
 				typed = append(typed, "["+cmp.Or(part.Get("filename").Str, "Attached file")+"]")
-				s.out.Drop(part.Raw)
 			}
 		case "subtask":
 			if command := part.Get("command").Str; command != "" {
@@ -78,8 +77,6 @@ func (s *session) fromHarness(part gjson.Result, opener replay.Event) {
 			opener.Task.Status = "failed"
 		}
 		s.open(opener)
-	default:
-		s.out.Drop(part.Raw)
 	}
 }
 

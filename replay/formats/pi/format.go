@@ -15,7 +15,6 @@ const agent = "pi"
 // Format reads session versions 1 to 3, and the output of pi --mode json.
 var Format = reader.Format{
 	Name:         agent,
-	Version:      2,
 	ClaimsRecord: claims,
 	NewLines:     func(path string) reader.Lines { return &session{path: path} },
 	Roots:        roots,

@@ -105,7 +105,6 @@ func (e *entry) custom(m *message) {
 	text, _ := m.textAndImages()
 	switch {
 	case !m.display || strings.TrimSpace(text) == "":
-		e.out.Drop(e.line.Raw)
 	case e.Busy:
 		e.emit(replay.Event{Kind: replay.Note, Text: text})
 	default:

@@ -12,6 +12,7 @@ import (
 	"turnfold/replay/formats/formattest"
 	"turnfold/replay/formats/pi"
 	"turnfold/replay/formats/reader"
+	"turnfold/store/disk"
 )
 
 const header = `{"type":"session","version":3,"id":"s1","timestamp":"2026-05-01T10:00:00Z","cwd":"/src/shop"}`
@@ -150,7 +151,7 @@ func TestSession(t *testing.T) {
 func TestAForkSharesItsHistorysCost(t *testing.T) {
 	lines := chain(user("A"), reply("1", "stop"))
 	path := formattest.Write(t, "s.jsonl", append(append(lines, `{"type":"session","id":"s2","cwd":"/"}`), lines[1:]...)...)
-	sessions, err := formats.Load(t.Context(), path)
+	sessions, err := disk.Load(t.Context(), path)
 	if err != nil || len(sessions) != 2 {
 		t.Fatalf("got %d sessions: %v", len(sessions), err)
 	}

@@ -87,7 +87,6 @@ func (e *entry) read() {
 	case "session_info":
 		e.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{Title: e.line.Get("name").Str, TitleRank: replay.TitleChosen}})
 	case "custom", "label":
-		e.out.Drop(e.line.Raw)
 	case "branch_summary":
 	default:
 		if !slices.Contains(noiseTypes, e.kind) {

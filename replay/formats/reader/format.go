@@ -2,20 +2,17 @@
 package reader
 
 import (
-	"database/sql"
 	"io"
+	"io/fs"
 	"path/filepath"
 
 	"github.com/tidwall/gjson"
 )
 
-// Format describes one kind of transcript. It sets a pair of fields for each
+// Format describes one kind of transcript. It sets the fields for each
 // form that it comes in: lines, a whole document or a database.
 type Format struct {
 	Name string
-	// Version goes up when the reader would give other events for the same
-	// file, or changes its state. Such files are then read afresh.
-	Version int
 
 	// ClaimsRecord recognises one of a file's first lines, which may be cut short.
 	ClaimsRecord func(record gjson.Result) bool
@@ -24,10 +21,10 @@ type Format struct {
 	// ClaimsDocument recognises the start of a file.
 	ClaimsDocument func(start string) bool
 	ReadDocument   func(path string, body io.Reader, out *Out) error
+	// ChatID is set where a document can be a list of chats, each of which is a document too. It names one.
+	ChatID func(item gjson.Result) string
 
-	// ClaimsDatabase recognises an SQLite database, which ReadDatabase then reads as one snapshot.
-	ClaimsDatabase func(db *sql.DB) (bool, error)
-	ReadDatabase   func(db *sql.Tx, out *Out) error
+	Database *Database
 
 	// Roots lists the folders and files where the agent keeps transcripts. Optional, as are the rest.
 	Roots func(env Env) []string
@@ -36,12 +33,14 @@ type Format struct {
 	// SideFile recognises what the agent keeps beside its transcripts.
 	SideFile func(path string) bool
 	// Companions lists the files and folders that hold a transcript's subagents.
-	Companions func(path string) []string
+	Companions func(disk fs.FS, path string) []string
+	// Attachments lists the folders whose files are archived and restored with a transcript, though no record may name them.
+	Attachments func(path string) []string
 	// Resume is the command that resumes a session whose Head.Agent is Name.
 	Resume func(id string) []string
 }
 
-// Lines reads a file record by record. It is saved as JSON between sittings, so
+// Lines reads a file record by record. It is saved as JSON between appends, so
 // all that it must remember goes in exported fields.
 type Lines interface {
 	Record(record gjson.Result, out *Out)
@@ -51,6 +50,8 @@ type Lines interface {
 type Env struct {
 	Home   string
 	Getenv func(name string) string
+	// Disk takes the system's own paths.
+	Disk fs.FS
 }
 
 // Dir is the folder that the variable names or else the given one under Home.

@@ -4,23 +4,19 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tidwall/gjson"
+
 	"turnfold/replay"
 )
 
-// Sink takes the sessions that are read from one file.
+// Sink takes the sessions that are read from one file, and lends the files beside it.
 type Sink interface {
-	// Open is called once for each session that a sitting touches.
+	// Open is called once for each session that a read touches.
 	Open(head replay.Head) (Log, error)
 	// Title titles the session whose Head.Leaf is leaf, whichever file it is in.
 	Title(leaf, title string) error
-}
-
-// Keeper is a Sink that holds sessions from an earlier read of the file.
-type Keeper interface {
-	// Stamps gives the Head.UpdatedAt of each, by Head.ID.
-	Stamps() (map[string]int64, error)
-	// Keep says that the file still holds the session, unchanged.
-	Keep(id string)
+	// SideFile returns a file that belongs to a session. The name cannot lead out of the folder.
+	SideFile(owner replay.Head, folder, name string) ([]byte, bool)
 }
 
 // Log takes one session's events. It may keep them.
@@ -32,12 +28,16 @@ type Log interface {
 // Out is where a reader sends what it finds. After an error it takes nothing
 // more, so readers need not check each call.
 type Out struct {
-	// Last is the session that was touched last. Raw records go to it.
+	// Last is the session that was touched last. Skipped records count against it.
 	Last *replay.Head
+	// Touches counts the events and signs of life so far.
+	Touches int
+	// Modified is when the file last changed, in Unix milliseconds.
+	Modified int64
 
 	sink Sink
 	open map[string]*openLog
-	// held keeps raw records until there is a session to put them in.
+	// held keeps the marks of skipped records until there is a session to put them in.
 	held []replay.Event
 	err  error
 }
@@ -86,21 +86,20 @@ func (o *Out) touch(head *replay.Head, at int64) Log {
 	}
 	head.UpdatedAt = max(head.UpdatedAt, at)
 	session.head, o.Last = head, head
+	o.Touches++
 	return session.log
 }
 
-// Drop keeps a record that the reader knows and does not show.
-func (o *Out) Drop(raw string) { o.keep(replay.Event{Kind: replay.Dropped, Text: raw}) }
-
-// Unknown counts and keeps a record that the reader does not know.
-func (o *Out) Unknown(raw string) { o.keep(replay.Event{Kind: replay.Unknown, Text: raw}) }
-
-// Damaged reports and keeps text that cannot be parsed. The line is 0 if unknown.
-func (o *Out) Damaged(line int, raw string) {
-	o.keep(replay.Event{Kind: replay.Damaged, Text: raw, Count: line})
+// Unknown counts a record that the reader does not know, by the name of its type.
+func (o *Out) Unknown(raw string) {
+	kind := First(gjson.Parse(raw), "payload.type", "subtype", "type", "method", "role")
+	o.skip(replay.Event{Kind: replay.Unknown, Text: replay.Label(kind)})
 }
 
-func (o *Out) keep(event replay.Event) {
+// Damaged counts a record that cannot be parsed. The line is 0 if unknown.
+func (o *Out) Damaged(line int) { o.skip(replay.Event{Kind: replay.Damaged, Count: line}) }
+
+func (o *Out) skip(event replay.Event) {
 	if o.Last == nil {
 		o.held = append(o.held, event)
 		return
@@ -115,19 +114,10 @@ func (o *Out) Title(leaf, title string) {
 	}
 }
 
-// Stamps gives the Head.UpdatedAt of the sessions that the sink has already.
-func (o *Out) Stamps() (stamps map[string]int64) {
-	if keeper, keeps := o.sink.(Keeper); keeps && o.err == nil {
-		stamps, o.err = keeper.Stamps()
-	}
-	return stamps
-}
-
-// Keep stands for reading a session that has not changed since its stamp.
-func (o *Out) Keep(id string) {
-	if keeper, keeps := o.sink.(Keeper); keeps {
-		keeper.Keep(id)
-	}
+// SideFile returns the text of a file that the agent keeps beside the session's transcript.
+func (o *Out) SideFile(owner *replay.Head, folder, name string) (text string, found bool) {
+	data, found := o.sink.SideFile(*owner, folder, name)
+	return ValidText(data), found
 }
 
 // Close ends a session early, so that a file of many need not hold them all.
@@ -144,7 +134,7 @@ func (o *Out) Close(head *replay.Head) {
 	o.err = session.log.Close(*session.head)
 }
 
-// CloseAll ends the sitting.
+// CloseAll ends the read.
 func (o *Out) CloseAll() error {
 	for _, id := range slices.Sorted(maps.Keys(o.open)) {
 		if o.err == nil {

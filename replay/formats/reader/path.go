@@ -1,12 +1,10 @@
 package reader
 
 import (
-	"os"
+	"io/fs"
 	"path/filepath"
 	"strings"
 )
-
-const maxSideFile = 1 << 20
 
 // Stem is a file's name without its extension.
 func Stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
@@ -22,23 +20,19 @@ func Below(path, folder string) []string {
 	return strings.Split(path[at+len(folder)+2:], "/")
 }
 
-// ReadSideFile returns the text of a small file beside a transcript, or "".
-func ReadSideFile(folder, name string) string {
-	text, _ := ReadInside(folder, name, maxSideFile)
-	return text
-}
-
-// ReadInside reads a regular file of up to limit bytes. The file may not be a
-// link, and neither name nor a linked folder can lead out of folder.
-func ReadInside(folder, name string, limit int64) (string, bool) {
-	root, err := os.OpenRoot(folder)
-	if err != nil {
-		return "", false
+// Glob lists what matches a pattern, written with slashes, below a folder.
+func Glob(disk fs.FS, folder, pattern string) []string {
+	first, rest, deeper := strings.Cut(pattern, "/")
+	var found []string
+	entries, _ := fs.ReadDir(disk, folder)
+	for _, entry := range entries {
+		path := filepath.Join(folder, entry.Name())
+		switch matches, _ := filepath.Match(first, entry.Name()); {
+		case matches && deeper:
+			found = append(found, Glob(disk, path, rest)...)
+		case matches:
+			found = append(found, path)
+		}
 	}
-	defer func() { _ = root.Close() }()
-	if info, err := root.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
-		return "", false
-	}
-	data, err := root.ReadFile(name)
-	return ValidText(data), err == nil
+	return found
 }

@@ -16,7 +16,7 @@ const markSize = 8 + 4
 type Trail struct {
 	Openers []Opener
 	Current int
-	// Marks packs each name's hash with its turn, since it is saved with every sitting.
+	// Marks packs each name's hash with its turn, since it is saved with every append.
 	Marks []byte
 
 	turns map[uint64]int

@@ -18,7 +18,7 @@ type Node struct {
 
 // Follow visits the branch that ends at leaf or, failing that, at the last node.
 // The turns that an edited prompt replaced come before it, and are rewound.
-// The rest, such as a reply that was retried, is kept raw.
+// The rest, such as a reply that was retried, is not shown.
 func Follow(nodes []Node, leaf string, head *replay.Head, out *Out, visit func(Node)) {
 	if len(nodes) == 0 {
 		return
@@ -27,7 +27,6 @@ func Follow(nodes []Node, leaf string, head *replay.Head, out *Out, visit func(N
 	for i, node := range nodes {
 		t.byID[node.ID], t.children[node.Parent] = i, append(t.children[node.Parent], i)
 	}
-	visited := make([]bool, len(nodes))
 	var forks []int
 	for _, i := range t.branchTo(leaf) {
 		forks = append(forks, t.children[nodes[i].Parent]...)
@@ -36,19 +35,12 @@ func Follow(nodes []Node, leaf string, head *replay.Head, out *Out, visit func(N
 			branch, turns := t.replaced(forks[0])
 			for _, j := range branch {
 				visit(nodes[j])
-				visited[j] = true
 			}
 			if turns > 0 {
 				out.Emit(head, replay.Event{Kind: replay.Rewind, Count: turns})
 			}
 		}
 		visit(nodes[i])
-		visited[i] = true
-	}
-	for i, node := range nodes {
-		if !visited[i] && node.Message.IsObject() {
-			out.Emit(head, replay.Event{Kind: replay.Dropped, Text: node.Message.Raw})
-		}
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 // Format reads the stream bare or in a logger's wrapper. Its sessions are Claude Code's, and resume as those do.
 var Format = reader.Format{
 	Name:           "claude-code-stream-json",
-	Version:        2,
 	ClaimsRecord:   claims,
 	NewLines:       func(path string) reader.Lines { return newStream(path) },
 	ClaimsDocument: func(start string) bool { return claims(gjson.Get(start, "0")) },

@@ -24,7 +24,6 @@ func (s *step) system() {
 		s.ensureTurn()
 		s.emit(replay.Event{Kind: replay.Note, Text: fmt.Sprintf("API error, retry %d of %d: %s", s.Get("attempt").Int(), s.Get("max_retries").Int(), s.failure)})
 	case "informational", "notification", "permission_denied", "memory_recall", "commands_changed", "plugin_install":
-		s.out.Drop(s.Raw)
 	default:
 		s.out.Unknown(s.Raw)
 	}
@@ -53,7 +52,6 @@ func (s *step) notification() {
 	summary := s.Get("summary").Str
 	switch _, inForeground := s.stream.Open[call]; {
 	case id == "":
-		s.out.Drop(s.Raw)
 	case inForeground:
 		// The call's own result follows, and says more.
 	default:

@@ -11,7 +11,7 @@ import (
 
 func (s *step) user() {
 	rest, hasResult := claudecode.CutResults(s.message, func(block reader.Block) {
-		s.finishCall(claudecode.ResultEvent(block, s.toolResult, ""))
+		s.finishCall(claudecode.ResultEvent(block, s.toolResult, nil))
 	})
 	if len(rest) > 0 {
 		s.input(rest, hasResult)
@@ -60,7 +60,6 @@ func (s *step) input(blocks []reader.Block, midTurn bool) {
 	case starts("This session is being continued from a previous conversation"):
 		s.emit(replay.Event{Kind: replay.Compaction, Join: replay.Append, Text: text})
 	case s.synthetic, origin != "" && origin != "human", starts("Base directory for this skill:"), text == "" && len(images) == 0:
-		s.out.Drop(s.Raw)
 	case starts("<command-") && strings.Contains(text, "<command-name>"):
 		s.prompt(replay.Event{Text: claudecode.Command(text), Advertised: true})
 	default:
@@ -82,9 +81,6 @@ func (s *step) prompt(event replay.Event) {
 // notifications shows those that no system record has announced.
 func (s *step) notifications(text string) {
 	events := claudecode.Notifications(text)
-	if len(events) == 0 {
-		s.out.Drop(s.Raw)
-	}
 	for _, event := range events {
 		if !s.announced(event) {
 			s.wake(event)

@@ -1,0 +1,67 @@
+package reader
+
+import (
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+)
+
+// Database describes an agent's SQLite database. Each chat's rows are copied out,
+// archived and then read, so nothing else in the file, such as credentials, is ever kept.
+type Database struct {
+	Claims func(query Query) (bool, error)
+	// Chats lists every chat with a stamp that changes when its rows do. It is given
+	// the last stamps by id, and may repeat them. An empty stamp never counts as unchanged.
+	Chats func(query Query, last map[string]string) ([]StampedChat, error)
+	// Rows copies a chat's rows. Those that change most go last, so that a change costs the archive least.
+	Rows func(query Query, id string, keep func(table string, row Row)) error
+	// Read takes what Rows kept, in that order.
+	Read func(rows []KeptRow, out *Out)
+}
+
+// Query runs SQL on one snapshot of the database. It may be called again from visit.
+type Query func(sql string, arguments []any, visit func(Row) error) error
+
+// StampedChat is a chat in a database.
+type StampedChat struct{ ID, Stamp string }
+
+// Row is a row as the database gives it. It is good only during the visit.
+type Row struct {
+	Columns []string
+	Values  []any
+}
+
+// Text is the value at a position, or "" if that is not text.
+func (r Row) Text(position int) string {
+	switch value := r.Values[position].(type) {
+	case string:
+		return value
+	case []byte:
+		return string(value)
+	}
+	return ""
+}
+
+// Int is the value at a position, or 0 if that is not an integer.
+func (r Row) Int(position int) int64 {
+	value, _ := r.Values[position].(int64)
+	return value
+}
+
+// KeptRow is a row as it is archived: its columns by name.
+type KeptRow struct {
+	Table string
+	Object
+}
+
+// JSON parses a column that holds JSON. If it holds anything else, that is counted as damage.
+func (r KeptRow) JSON(column string, out *Out) gjson.Result {
+	value := r.Get(column)
+	switch {
+	case value.IsObject() || value.IsArray():
+		return value
+	case jsontext.Value(value.Str).IsValid(Lenient...):
+		return gjson.Parse(value.Str)
+	}
+	out.Damaged(0)
+	return gjson.Result{}
+}

@@ -1,0 +1,119 @@
+package formats
+
+import (
+	"bytes"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay/formats/reader"
+)
+
+// A chat's rows are archived as lines: this header with the format's name, then
+// {"table": NAME, "row": {COLUMN: VALUE}} for each. Text that is JSON stands as
+// itself, and bytes that are not text as {"base64": TEXT}.
+const rowsHeader = `{"turnfold_rows":`
+
+// SplitDatabase visits the chats of a database. Those whose stamp is as in last come without content.
+func SplitDatabase(query reader.Query, last map[string]string, visit func(Part) error) error {
+	format, err := claimDatabase(query)
+	if err != nil {
+		return err
+	}
+	chats, err := format.Database.Chats(query, last)
+	if err != nil {
+		return err
+	}
+	for _, chat := range chats {
+		part := Part{Name: chat.ID, Format: format.Name, Stamp: chat.Stamp, IsRows: true}
+		if chat.Stamp == "" || chat.Stamp != last[chat.ID] {
+			part.Content = append(appendText([]byte(rowsHeader), format.Name), "}\n"...)
+			keep := func(table string, row reader.Row) { part.Content = appendRow(part.Content, table, row) }
+			if err := format.Database.Rows(query, chat.ID, keep); err != nil {
+				return err
+			}
+		}
+		if err := visit(part); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func claimDatabase(query reader.Query) (*reader.Format, error) {
+	for _, format := range table {
+		if format.Database == nil {
+			continue
+		}
+		if claimed, err := format.Database.Claims(query); err != nil || claimed {
+			return format, err
+		}
+	}
+	return nil, ErrNotTranscript
+}
+
+func appendRow(line []byte, table string, row reader.Row) []byte {
+	line = append(appendText(append(line, `{"table":`...), table), `,"row":{`...)
+	for i, column := range row.Columns {
+		if i > 0 {
+			line = append(line, ',')
+		}
+		line = appendValue(append(appendText(line, column), ':'), row.Values[i])
+	}
+	return append(line, "}}\n"...)
+}
+
+func appendValue(line []byte, value any) []byte {
+	switch value := value.(type) {
+	case int64:
+		return strconv.AppendInt(line, value, 10)
+	case float64:
+		return append(line, jsontext.Float(value).String()...)
+	case time.Time:
+		return appendText(line, value.Format(time.RFC3339Nano))
+	case []byte:
+		if !utf8.Valid(value) {
+			return append(base64.StdEncoding.AppendEncode(append(line, `{"base64":"`...), value), `"}`...)
+		}
+		return appendValue(line, string(value))
+	case string:
+		standsAsItself := strings.HasPrefix(value, "{") && !strings.Contains(value, "\n") && gjson.Valid(value)
+		if standsAsItself {
+			return append(line, value...)
+		}
+		return appendText(line, value)
+	}
+	return append(line, "null"...)
+}
+
+func appendText(line []byte, text string) []byte {
+	// The only error is for text that is not UTF-8, which comes out repaired all the same.
+	line, _ = jsontext.AppendQuote(line, text)
+	return line
+}
+
+func readRows(format *reader.Format, body io.Reader, out *reader.Out) error {
+	if format.Database == nil {
+		return errors.New("its rows are from a database that this turnfold does not read")
+	}
+	content, err := io.ReadAll(body)
+	if err != nil {
+		return fmt.Errorf("read the rows: %w", err)
+	}
+	var rows []reader.KeptRow
+	for line := range bytes.Lines(content) {
+		if fields := reader.Split(gjson.Parse(reader.ValidText(line))); fields.Has("row") {
+			rows = append(rows, reader.KeptRow{Table: fields.Text("table"), Object: reader.Split(fields.Get("row"))})
+		}
+	}
+	format.Database.Read(rows, out)
+	return out.Err()
+}

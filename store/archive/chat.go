@@ -1,0 +1,161 @@
+package archive
+
+import (
+	"cmp"
+	"database/sql"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"turnfold/store/db"
+)
+
+// An id goes into URLs and commands.
+var unsafeInID = regexp.MustCompile(`[^A-Za-z0-9_.:@-]+|^[.-]+`)
+
+const maxIDLength = 120
+
+// anyParent stands for the parent of a chat that the first release forgot, which it did not record.
+const anyParent = "*"
+
+// Chat is one conversation, however many sources hold it.
+type Chat struct {
+	// Key is 0 for a chat that is not stored yet.
+	Key int64
+	// ID is the agent's own, with a suffix after a clash.
+	ID                     string
+	Agent, OwnID, ParentID string
+	Starred, Forgotten     bool
+	Name                   string
+	// TitleLeaf is the record by which another file titles the chat.
+	TitleLeaf string
+
+	lead  int64
+	marks []uint64
+}
+
+// IsSubagent says whether another chat is known to have started this one.
+func (c Chat) IsSubagent() bool { return c.ParentID != "" && c.ParentID != anyParent }
+
+func (t Tx) chats(where string, args ...any) ([]Chat, error) {
+	const query = `SELECT key, coalesce(id, ''), agent, own_id, parent_id, starred, id IS NULL, coalesce(name, ''),
+		coalesce(title_leaf, ''), coalesce(lead, 0), marks FROM chats `
+	return db.Collect(t.sql, query+where, args, func(rows *sql.Rows, c *Chat) error {
+		var marks sql.RawBytes
+		err := rows.Scan(&c.Key, &c.ID, &c.Agent, &c.OwnID, &c.ParentID, &c.Starred, &c.Forgotten, &c.Name, &c.TitleLeaf, &c.lead, &marks)
+		c.marks = decodeMarks(marks)
+		return err
+	})
+}
+
+func (t Tx) chat(where string, args ...any) (Chat, error) {
+	found, err := t.chats(where, args...)
+	if len(found) == 0 {
+		return Chat{}, cmp.Or(err, db.ErrNotFound)
+	}
+	return found[0], err
+}
+
+// Chats lists those that are not forgotten.
+func (t Tx) Chats() ([]Chat, error) { return t.chats(`WHERE id IS NOT NULL`) }
+
+// Chat returns a chat by its key.
+func (t Tx) Chat(key int64) (Chat, error) { return t.chat(`WHERE key = ?`, key) }
+
+// ChatsIn lists the chats that a version holds.
+func (t Tx) ChatsIn(version int64) ([]Chat, error) {
+	return t.chats(`WHERE key IN (SELECT chat FROM holdings WHERE version = ?)`, version)
+}
+
+// Identify finds the chat that a session is. Its Key is 0 if the session is new.
+// A subagent of a forgotten chat is forgotten too, whether or not it was known.
+func (t Tx) Identify(i *Identity) (Chat, error) {
+	head := i.Head
+	candidates, err := t.chats(`WHERE (own_id = ?1 OR lead = ?2 AND (?3 OR named_by_file)) AND agent = ?4 AND parent_id IN (?5, ?6)
+		ORDER BY id IS NULL, own_id <> ?1, key`, head.ID, int64(i.lead()), i.mayBeRenamed(), head.Agent, head.Parent, anyParent)
+	if err != nil {
+		return Chat{}, err
+	}
+	if at := slices.IndexFunc(candidates, func(c Chat) bool { return i.is(&c) }); at >= 0 {
+		return candidates[at], nil
+	}
+	chat := Chat{Agent: head.Agent, OwnID: head.ID, ParentID: head.Parent}
+	if head.Parent != "" {
+		err = t.sql.Get(`SELECT coalesce(min(id IS NULL), 0) FROM chats WHERE own_id = ? AND agent = ?`, db.Args(head.Parent, head.Agent), &chat.Forgotten)
+	}
+	return chat, err
+}
+
+// SaveChat stores a new chat, or adds to what a known one is recognised by. A new one takes its ID if that is free.
+func (t Tx) SaveChat(c *Chat, i *Identity) (err error) {
+	marks, lead := addMarks(slices.Clone(c.marks), i.kept()), cmp.Or(c.lead, int64(i.lead()))
+	if c.Key != 0 {
+		if slices.Equal(marks, c.marks) {
+			return nil
+		}
+		return t.sql.Exec(`UPDATE chats SET lead = nullif(?, 0), marks = ? WHERE key = ?`, lead, encodeMarks(marks), c.Key)
+	}
+	c.Agent, c.OwnID, c.ParentID = i.Head.Agent, i.Head.ID, i.Head.Parent
+	if c.ID, err = t.freeID(c.ID, c.OwnID); err != nil {
+		return err
+	}
+	c.Key, err = t.sql.Insert(`INSERT INTO chats (id, agent, own_id, parent_id, named_by_file, lead, marks) VALUES (?, ?, ?, ?, ?, nullif(?, 0), ?)`,
+		c.ID, c.Agent, c.OwnID, c.ParentID, i.mayBeRenamed(), lead, encodeMarks(marks))
+	return err
+}
+
+// Reidentify follows a better reader that gives a chat another agent or id. Its own ID stays, and so do its links.
+func (t Tx) Reidentify(c *Chat, i *Identity) error {
+	c.Agent, c.OwnID, c.ParentID = i.Head.Agent, i.Head.ID, i.Head.Parent
+	return t.sql.Exec(`UPDATE chats SET agent = ?, own_id = ?, parent_id = ? WHERE key = ?`, c.Agent, c.OwnID, c.ParentID, c.Key)
+}
+
+func (t Tx) freeID(wanted, ownID string) (string, error) {
+	base := cmp.Or(unsafeInID.ReplaceAllString(ownID[:min(len(ownID), maxIDLength)], "_"), "_")
+	id := cmp.Or(wanted, base)
+	for n := 1; ; {
+		var taken bool
+		err := t.sql.Get(`SELECT EXISTS (SELECT 1 FROM chats WHERE id = ?1) OR EXISTS (SELECT 1 FROM aliases WHERE id = ?1)`, db.Args(id), &taken)
+		if err != nil || !taken {
+			return id, err
+		}
+		// Counting first keeps thousands of files of one name from taking quadratic time.
+		if n == 1 {
+			if err := t.sql.Get(`SELECT count(*) + 1 FROM chats WHERE id > ?1 || '~' AND id < ?1 || char(127)`, db.Args(base), &n); err != nil {
+				return "", err
+			}
+		}
+		n++
+		id = base + "~" + strconv.Itoa(n)
+	}
+}
+
+// Hold records that a version holds a part of a chat. A side file has its path from its transcript's folder as its name.
+func (t Tx) Hold(version, chat int64, name string) error {
+	return t.sql.Exec(`INSERT INTO holdings (version, chat, name) SELECT id, ?, ? FROM versions WHERE id = ? ON CONFLICT DO NOTHING`, chat, name, version)
+}
+
+// SideFileName returns the name that Hold was given.
+func (t Tx) SideFileName(version, chat int64) (string, error) {
+	return db.First(t.sql, `SELECT name FROM holdings WHERE version = ? AND chat = ?`, db.Args(version, chat), db.ScanOne[string])
+}
+
+// MarkCovered spares a rebuild from reading a version. A document that its agent rewrites as it streams has thousands.
+func (t Tx) MarkCovered(version, chat int64) error {
+	return t.sql.Exec(`UPDATE holdings SET covered = 1 WHERE version = ? AND chat = ?`, version, chat)
+}
+
+// Star marks or unmarks a chat.
+func (t Tx) Star(chat int64, starred bool) error {
+	return t.sql.Exec(`UPDATE chats SET starred = ? WHERE key = ?`, starred, chat)
+}
+
+// Rename names a chat. An empty name brings back its own title.
+func (t Tx) Rename(chat int64, name string) error {
+	return t.sql.Exec(`UPDATE chats SET name = ? WHERE key = ?`, db.OrNull(name), chat)
+}
+
+// SetTitleLeaf remembers the record by which another file titles a chat, since the chat may grow past it.
+func (t Tx) SetTitleLeaf(chat int64, leaf string) error {
+	return t.sql.Exec(`UPDATE chats SET title_leaf = ? WHERE key = ?`, db.OrNull(leaf), chat)
+}

@@ -1,0 +1,177 @@
+package store
+
+import (
+	"context"
+	"errors"
+
+	"github.com/zeebo/xxh3"
+
+	"turnfold/replay"
+	"turnfold/store/archive"
+	"turnfold/store/chunk"
+	"turnfold/store/db"
+)
+
+// turnsInHand bounds the memory that one session takes while it is read.
+const turnsInHand = 64
+
+// ErrCannotContinue says that an append cannot be read by itself. The whole version can.
+var ErrCannotContinue = errors.New("the session cannot be continued from the cache")
+
+// Draft takes one session's events as they are read, and lays them out for Batch.Apply. It holds no lock.
+type Draft struct {
+	archive.Identity
+
+	builder   *replay.Builder
+	inArchive func(archive.Hash) bool
+	// continues is the session that the events are appended to, if they are.
+	continues *continuation
+	// err is the first failure to fetch a turn, which the builder cannot return.
+	err error
+
+	chunks  []Chunk
+	turns   map[int]turnRow
+	ledgers map[int][]byte
+	// eventHashes sums up each turn's events.
+	eventHashes map[int]uint64
+	progress    []byte
+	usage       replay.Usages
+	// newest is the time of the last thing said or done, and weight the bytes of all of it.
+	newest, weight int64
+
+	pending      chunk.Chunk
+	pendingMarks []byte
+	record       []byte
+}
+
+type continuation struct {
+	key, edition int64
+	// tail is the stored chunk that the new events join, if it is small.
+	tail     int64
+	loadTurn func(n int) ([]*replay.Turn, error)
+}
+
+// NewDraft starts a session. InArchive says which pieces its source has, so that an image need not be stored again.
+func NewDraft(identity archive.Identity, inArchive func(archive.Hash) bool) *Draft {
+	d := &Draft{
+		Identity: identity, inArchive: inArchive, pending: chunk.Chunk{Records: borrowBuffer()},
+		turns: map[int]turnRow{}, ledgers: map[int][]byte{}, eventHashes: map[int]uint64{},
+	}
+	d.builder = replay.NewBuilder(d.loadTurn)
+	return d
+}
+
+// Continue makes the draft go on from what the cache has of the session in this version, if it has any.
+func (d *Draft) Continue(ctx context.Context, c *Cache, version int64) error {
+	return c.Read(ctx, func(t *Tx) error {
+		stored, shown := &continuation{}, false
+		err := t.SQL.Get(`SELECT key, edition, s.version = c.version AND turns > 0, newest, weight
+			FROM copies c JOIN sessions s ON key = session WHERE c.version = ? AND c.own_id = ?`,
+			db.Args(version, d.Head.ID), &stored.key, &stored.edition, &shown, &d.newest, &d.weight)
+		if err != nil {
+			return db.IgnoreNotFound(err)
+		}
+		if !shown || d.resume(t, stored) != nil {
+			return ErrCannotContinue
+		}
+		stored.loadTurn = func(n int) ([]*replay.Turn, error) {
+			return Get(ctx, c, func(t *Tx) ([]*replay.Turn, error) { return t.turns(stored.key, n, n+1) })
+		}
+		d.continues, d.Appended = stored, true
+		return nil
+	})
+}
+
+func (d *Draft) resume(t *Tx, stored *continuation) error {
+	var ledgerData, progressData []byte
+	var ledger replay.Ledger
+	var progress replay.Progress
+	const query = `SELECT data, progress FROM builders JOIN ledgers ON id = session << 32 WHERE session = ?`
+	if err := t.SQL.Get(query, db.Args(stored.key), &ledgerData, &progressData); err != nil {
+		return err
+	}
+	if err := errors.Join(unpack(ledgerData, &ledger), unpack(progressData, &progress)); err != nil {
+		return err
+	}
+	d.builder, d.pending.FirstSeq = replay.ResumeBuilder(progress, ledger, d.loadTurn), progress.Summary.Events
+	// The last chunk is taken back, so that a live session does not end up in crumbs.
+	tail, err := t.chunkAt(stored.key, progress.Summary.Events)
+	if err != nil || tail.size >= chunk.Size {
+		return err
+	}
+	stored.tail, d.pendingMarks = tail.ID, tail.marks
+	d.pending, err = tail.open(d.pending.Records)
+	return err
+}
+
+func (d *Draft) loadTurn(n int) *replay.Turn {
+	turn := &replay.Turn{N: n, Previous: -1}
+	if row, drafted := d.turns[n]; drafted {
+		d.err = errors.Join(d.err, unpack(row.data, turn))
+		return turn
+	}
+	if found, _ := d.continues.loadTurn(n); len(found) == 1 {
+		return found[0]
+	}
+	d.err = ErrCannotContinue
+	return turn
+}
+
+// Add takes the session's next event.
+func (d *Draft) Add(event *replay.Event) error {
+	var imageHashes []byte
+	d.record, imageHashes = appendRecord(d.record[:0], event, d.inArchive)
+	if !d.pending.Fits(d.record, event.Join) {
+		d.sealPending()
+	}
+	d.pending.Add(d.record)
+	eachContent(event, imageHashes, func(c content) {
+		d.pendingMarks = appendMark(d.pendingMarks, c.mark)
+		d.newest, d.weight = max(d.newest, event.At), d.weight+int64(len(c.text))+1
+	})
+	d.Hear(event)
+	n := d.builder.Add(event)
+	d.eventHashes[n] = xxh3.HashSeed(d.record, d.eventHashes[n])
+	if part, due := d.builder.Seal(); due {
+		d.ledgers[d.builder.Parts] = pack(&part)
+	}
+	if d.builder.InHand() > turnsInHand {
+		d.releaseTurns()
+	}
+	return d.err
+}
+
+func (d *Draft) sealPending() {
+	d.chunks = append(d.chunks, sealChunk(d.pending, d.pendingMarks))
+	d.pending, d.pendingMarks = chunk.Chunk{FirstSeq: d.builder.Summary.Events, Records: d.pending.Records[:0]}, d.pendingMarks[:0]
+}
+
+func (d *Draft) releaseTurns() {
+	for _, turn := range d.builder.Release() {
+		d.turns[turn.N] = newTurnRow(turn)
+		d.Timed = d.Timed || turn.N == 0 && turn.At != 0
+	}
+}
+
+// Close ends the session.
+func (d *Draft) Close(head replay.Head) error {
+	if len(d.pending.Records) > 0 {
+		d.sealPending()
+	}
+	d.releaseTurns()
+	returnBuffer(d.pending.Records)
+	d.pending, d.pendingMarks, d.record = chunk.Chunk{}, nil, nil
+	d.Head, d.Origin, d.usage = head, d.builder.Summary.Origin, d.builder.Usage()
+	d.ledgers[0], d.progress = pack(&d.builder.Ledger), pack(&d.builder.Progress)
+	return d.err
+}
+
+// Bytes is about how much memory the draft holds.
+func (d *Draft) Bytes() int {
+	const overhead = 4 << 10
+	size := overhead + len(d.progress)
+	for _, c := range d.chunks {
+		size += len(c.data)
+	}
+	return size
+}

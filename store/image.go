@@ -1,0 +1,52 @@
+package store
+
+import (
+	"encoding/base64"
+	"fmt"
+	"slices"
+
+	"turnfold/replay"
+	"turnfold/store/archive"
+	"turnfold/store/chunk"
+	"turnfold/store/db"
+)
+
+// An image is stored once, as a piece of its source. An event's record ends with the
+// hash of each image's base64, and leaves out the data of those that are pieces.
+
+// appendRecord encodes an event. InArchive says which pieces its source has.
+func appendRecord(record []byte, event *replay.Event, inArchive func(archive.Hash) bool) (_, imageHashes []byte) {
+	if len(event.Images) > 0 {
+		lean := *event
+		lean.Images, event = slices.Clone(event.Images), &lean
+		for i, image := range lean.Images {
+			text := base64.StdEncoding.AppendEncode(borrowBuffer(), image.Data)
+			hash := archive.HashOf(text)
+			returnBuffer(text)
+			if imageHashes = append(imageHashes, hash[:]...); inArchive(hash) {
+				lean.Images[i].Data = nil
+			}
+		}
+	}
+	record, _ = event.MarshalMsg(record) // generated marshalers only append
+	return append(record, imageHashes...), imageHashes
+}
+
+var noImage = archive.HashOf(nil)
+
+func (t *Tx) fetchImages(record chunk.Record) error {
+	for i := range record.Event.Images {
+		image, hash := &record.Event.Images[i], archive.Hash(record.Extra[i*hashSize:])
+		if len(image.Data) > 0 || hash == noImage {
+			continue
+		}
+		text, err := t.cache.Archive.Piece(t.ctx, hash)
+		if err == nil {
+			image.Data, err = base64.StdEncoding.AppendDecode(nil, text)
+		}
+		if err != nil {
+			return fmt.Errorf("%w: an image: %v", db.ErrDamaged, err) //nolint:errorlint // a missing image is no missing session
+		}
+	}
+	return nil
+}

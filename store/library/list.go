@@ -1,0 +1,146 @@
+package library
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"turnfold/replay"
+	"turnfold/store"
+	"turnfold/store/archive"
+	"turnfold/store/db"
+	"turnfold/store/disk"
+	"turnfold/store/ingest"
+	"turnfold/store/search"
+)
+
+// List returns sessions, newest first.
+func (l *Library) List(ctx context.Context, filter store.Filter) ([]*store.Session, error) {
+	return store.Get(ctx, l.cache, func(t *store.Tx) ([]*store.Session, error) { return t.List(filter) })
+}
+
+// Facets returns what the list can be filtered by.
+func (l *Library) Facets(ctx context.Context) (store.Facets, error) {
+	return store.Get(ctx, l.cache, (*store.Tx).Facets)
+}
+
+// PlaceInList returns the id that the list has the session under, and those on each side of it, or "".
+func (s *Session) PlaceInList() (listed, newer, older string, err error) {
+	top, err := s.Parent()
+	if err == nil && top == nil {
+		top, err = s.tx.ByKey(s.Key)
+	}
+	if err != nil {
+		return "", "", "", err
+	}
+	newer, older, err = s.tx.Neighbours(top)
+	return top.ID, newer, older, err
+}
+
+// Recent is List within the same read as the session.
+func (s *Session) Recent(limit int) ([]*store.Session, error) {
+	return s.tx.List(store.Filter{Limit: limit})
+}
+
+// Search finds sessions, and reports whether there are more.
+func (l *Library) Search(ctx context.Context, query search.Query) (matches []search.Match, more bool, err error) {
+	err = l.cache.Read(ctx, func(t *store.Tx) (err error) {
+		matches, more, err = l.search.Search(t, query)
+		return err
+	})
+	return matches, more, err
+}
+
+// Usage sums the usage from since on, by the days of zone.
+func (l *Library) Usage(ctx context.Context, since time.Time, zone *time.Location) (replay.Report, error) {
+	return store.Get(ctx, l.cache, func(t *store.Tx) (replay.Report, error) { return t.Report(since, zone) })
+}
+
+// Problems lists the folders, files and archived copies that could not be read.
+func (l *Library) Problems(ctx context.Context) ([]store.Problem, error) {
+	problems, err := store.Get(ctx, l.cache, (*store.Tx).Problems)
+	return slices.Concat(l.Progress().Folders, problems), err
+}
+
+// WithSkips lists the sessions that hold damaged or unknown records, newest first.
+func (l *Library) WithSkips(ctx context.Context) ([]*store.Session, error) {
+	return store.Get(ctx, l.cache, (*store.Tx).WithSkips)
+}
+
+// Unreadable says why each of the named paths cannot be read. One that is gone still names the sessions that were archived from it.
+func (l *Library) Unreadable(ctx context.Context) (problems []error) {
+	for i, path := range l.options.Paths {
+		err := ingest.Check(path)
+		if err == nil {
+			continue
+		}
+		// The archive knows even while the cache is being rebuilt.
+		stored, _ := archive.Get(ctx, l.archive, func(t archive.Tx) (bool, error) { return t.HoldsFrom(ingest.Real(l.Searched[i])) })
+		if !stored {
+			problems = append(problems, fmt.Errorf("cannot read %s: %s", path, disk.Cause(err)))
+		}
+	}
+	return problems
+}
+
+// InFile lists the sessions that the one named file holds, subagents last.
+func (l *Library) InFile(ctx context.Context) (sessions []*store.Session, withheld bool, err error) {
+	path := l.indexer.Roots[0]
+	err = l.cache.Read(ctx, func(t *store.Tx) (err error) {
+		if sessions, err = t.AtPath(path); err != nil {
+			return err
+		}
+		withheld, err = t.Withheld(path)
+		return err
+	})
+	return sessions, withheld, err
+}
+
+// Complete returns the id that starts with prefix, unless prefix is an id itself.
+func (l *Library) Complete(ctx context.Context, prefix string) (string, error) {
+	if _, _, err := l.resolve(ctx, prefix); !errors.Is(err, db.ErrNotFound) {
+		return prefix, err
+	}
+	start, version, ofVersion := strings.Cut(prefix, archive.VersionMark)
+	id, err := store.Get(ctx, l.cache, func(t *store.Tx) (string, error) { return t.Complete(start) })
+	if ofVersion {
+		id += archive.VersionMark + version
+	}
+	return id, err
+}
+
+// Narrow has Refresh look only at the files of one session, if it has any. They may be outside the usual folders.
+func (l *Library) Narrow(ctx context.Context, prefix string) {
+	id, err := l.Complete(ctx, prefix)
+	if err != nil {
+		return
+	}
+	paths, _ := store.Get(ctx, l.cache, func(t *store.Tx) ([]string, error) {
+		session, err := t.Session(id)
+		if err != nil {
+			return nil, err
+		}
+		return t.Paths(session)
+	})
+	// A file that is gone may have been moved.
+	if len(paths) > 0 && !slices.ContainsFunc(paths, func(path string) bool { return ingest.Check(path) != nil }) {
+		l.indexer.Roots = ingest.Resolve(paths)
+	}
+}
+
+// SharedSessions lists the ids of the sessions that have a working link, to any of their versions.
+func (l *Library) SharedSessions(ctx context.Context) ([]string, error) {
+	ids, err := l.Links.Store.SharedSessions(ctx, l.options.Now())
+	for i, id := range ids {
+		if !strings.Contains(id, "~") {
+			continue
+		}
+		if chat, _, err := l.resolve(ctx, id); err == nil {
+			ids[i] = chat.ID
+		}
+	}
+	return ids, err
+}

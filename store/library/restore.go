@@ -1,0 +1,103 @@
+package library
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"turnfold/store/archive"
+	"turnfold/store/disk"
+)
+
+// Outcome is what became of one file of a restored session.
+type Outcome int
+
+// The outcomes. A file that is there already is never touched.
+const (
+	Written Outcome = iota
+	AlreadyThere
+	InTheWay
+)
+
+// Restored is one file of a restored session. The first is its transcript.
+type Restored struct {
+	Path    string
+	Outcome Outcome
+}
+
+// Restore writes a session's own files, its subagents' and their side files back where their agent
+// looks for them or, if to is set, into that folder. If another transcript is in the way, it writes nothing.
+func (l *Library) Restore(ctx context.Context, id, to string) (files []Restored, err error) {
+	plan, err := l.planRestore(ctx, id, to)
+	if err != nil {
+		return nil, err
+	}
+	files = make([]Restored, len(plan))
+	for i, file := range plan {
+		content, err := l.archive.Content(ctx, archive.ByID(file.version))
+		if err != nil {
+			return nil, err
+		}
+		plan[i].content, files[i] = content, Restored{file.path, compare(content, file.path)}
+		if files[0].Outcome == InTheWay {
+			return files[:1], nil
+		}
+	}
+	// The transcript goes last, so that its agent never finds it without the rest.
+	for i := len(plan) - 1; i >= 0; i-- {
+		if files[i].Outcome != Written {
+			continue
+		}
+		err := writeNew(plan[i].path, plan[i].content.From(ctx, 0))
+		if errors.Is(err, fs.ErrExist) {
+			files[i].Outcome = AlreadyThere
+		} else if err != nil {
+			return nil, fmt.Errorf("cannot write %s: %s", plan[i].path, disk.Cause(err))
+		}
+	}
+	return files, nil
+}
+
+// compare says what restoring to path comes to. A file that has grown since holds all that the archive has.
+func compare(content *archive.Content, path string) Outcome {
+	if !exists(path) {
+		return Written
+	}
+	file, info, err := disk.Open(path)
+	if err != nil {
+		return InTheWay
+	}
+	defer file.Close()
+	if content.Starts(io.NewSectionReader(file, 0, info.Size())) {
+		return AlreadyThere
+	}
+	return InTheWay
+}
+
+// writeNew makes a file appear whole or not at all, and never in place of another.
+// It gets today's date, since agents delete transcripts by their age.
+func writeNew(path string, content io.Reader) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	partial, err := os.CreateTemp(filepath.Dir(path), ".turnfold-*.partial")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(partial.Name())
+	_, err = io.Copy(partial, content)
+	if err = cmp.Or(err, partial.Sync(), partial.Close()); err != nil {
+		return err
+	}
+	// Claiming the name first works on every file system, and fails if it is taken.
+	claim, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(claim.Close(), os.Rename(partial.Name(), path))
+}

@@ -1,0 +1,207 @@
+package library
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"turnfold/replay/formats"
+	"turnfold/replay/formats/reader"
+	"turnfold/store"
+	"turnfold/store/archive"
+	"turnfold/store/db"
+	"turnfold/store/ingest"
+)
+
+// plannedFile is a version, and where it goes.
+type plannedFile struct {
+	version int64
+	path    string
+	content *archive.Content
+}
+
+// planner works out which files make up a session, and where they belong.
+type planner struct {
+	kept  archive.Tx
+	cache *store.Tx
+	env   reader.Env
+	to    string
+	files []plannedFile
+	// from and into are the folders that the session's transcript was in, and goes to.
+	from, into string
+}
+
+// Restorable says why a session cannot be put back where its agent looks, or is nil.
+func (s *Session) Restorable(ctx context.Context) error {
+	_, err := s.library.plan(ctx, s.tx, s.ID, "")
+	return err
+}
+
+func (l *Library) planRestore(ctx context.Context, id, to string) ([]plannedFile, error) {
+	return store.Get(ctx, l.cache, func(t *store.Tx) ([]plannedFile, error) { return l.plan(ctx, t, id, to) })
+}
+
+func (l *Library) plan(ctx context.Context, t *store.Tx, id, to string) ([]plannedFile, error) {
+	p := &planner{cache: t, env: l.options.Env, to: to}
+	err := l.archive.Read(ctx, func(kept archive.Tx) error {
+		p.kept = kept
+		chat, version, err := kept.Resolve(id)
+		if err != nil {
+			return err
+		}
+		if err := p.addChat(chat.Key, version, chat.ID); err != nil {
+			return err
+		}
+		family, err := t.Family(kept, chat)
+		if err != nil {
+			return err
+		}
+		for _, key := range slices.DeleteFunc(family, func(key int64) bool { return key == chat.Key }) {
+			// A subagent with no file of its own is in its parent's, or was never in one.
+			err := p.addChat(key, 0, "")
+			if _, refused := errors.AsType[*db.Refusal](err); err != nil && !refused {
+				return err
+			}
+		}
+		return nil
+	})
+	return p.files, err
+}
+
+// addChat adds a chat's best transcript, or the wanted version of it, and its side files.
+func (p *planner) addChat(key, wanted int64, id string) error {
+	versions, err := p.kept.VersionsOf(key)
+	if err != nil {
+		return err
+	}
+	transcripts, err := p.rank(key, wanted, versions)
+	if err != nil || len(transcripts) == 0 {
+		return cmp.Or(err, db.Refuse("the archive has no file of it"))
+	}
+	at := slices.IndexFunc(transcripts, p.canWrite)
+	if at < 0 {
+		return whyNot(transcripts[0])
+	}
+	transcript := transcripts[at]
+	path, err := p.place(transcript, versions, id)
+	if err != nil {
+		return err
+	}
+	if len(p.files) == 0 {
+		p.from, p.into = filepath.Dir(transcript.Source.Path), filepath.Dir(path)
+	}
+	p.add(transcript.ID, path)
+	for _, side := range slices.Backward(versions) {
+		if side.Source.Kind != archive.Side {
+			continue
+		}
+		name, err := p.kept.SideFileName(side.ID, key)
+		if err != nil {
+			return err
+		}
+		p.add(side.ID, p.confine(filepath.Join(filepath.Dir(path), name)))
+	}
+	return nil
+}
+
+func (p *planner) add(version int64, path string) {
+	if !slices.ContainsFunc(p.files, func(f plannedFile) bool { return f.path == path || f.version == version }) {
+		p.files = append(p.files, plannedFile{version: version, path: path})
+	}
+}
+
+// rank lists a chat's transcripts best first, and then those that the cache does not have, newest first.
+func (p *planner) rank(key, wanted int64, versions []archive.Version) ([]archive.Version, error) {
+	ranked, err := p.cache.RankedVersions(key)
+	transcripts := slices.DeleteFunc(slices.Clone(versions), func(v archive.Version) bool {
+		return v.Source.Kind == archive.Side || wanted != 0 && v.ID != wanted
+	})
+	position := func(v archive.Version) int {
+		if at := slices.Index(ranked, v.ID); at >= 0 {
+			return at
+		}
+		return len(ranked)
+	}
+	slices.SortFunc(transcripts, func(a, b archive.Version) int { return cmp.Or(position(a)-position(b), cmp.Compare(b.ID, a.ID)) })
+	return transcripts, err
+}
+
+func (p *planner) canWrite(v archive.Version) bool {
+	if v.Converted {
+		return false
+	}
+	// Only the agent's own file is of use to the agent, and not an export or a log of the same chat.
+	return p.to != "" && v.Source.Kind != archive.Rows || v.Source.Kind == archive.File && (!v.Source.Dropped || len(formats.RootsOf(v.Format, p.env)) > 0)
+}
+
+func whyNot(v archive.Version) error {
+	const instead = "; `turnfold export` makes a file of it"
+	switch {
+	case v.Source.Kind == archive.Rows:
+		return db.Refuse("it cannot be restored, because it is rows of %s, and turnfold writes to no agent's database"+instead, v.Source.Path)
+	case v.Source.Kind == archive.Events, v.Source.Kind == archive.EarlierEvents:
+		return db.Refuse("it cannot be restored, because its file was gone before turnfold kept files whole" + instead)
+	case v.Converted:
+		return db.Refuse("it cannot be restored, because its file also held a chat that was forgotten" + instead)
+	}
+	return errNoPlace
+}
+
+var errNoPlace = db.Refuse("it came from an export or was dropped on the page, so turnfold knows no place for it; name a folder with --to")
+
+// place says where a transcript goes.
+func (p *planner) place(v archive.Version, versions []archive.Version, id string) (string, error) {
+	path := v.Source.Path
+	if v.Source.Kind == archive.Exported {
+		return filepath.Join(p.to, cmp.Or(id, "chat")+".json"), nil
+	}
+	if below, err := filepath.Rel(p.from, path); p.from != "" && err == nil && filepath.IsLocal(below) {
+		return filepath.Join(p.into, below), nil
+	}
+	if p.to != "" {
+		return filepath.Join(p.to, filepath.Base(path)), nil
+	}
+	// The best copy may be in a backup or a drop, and another copy know the agent's own place.
+	candidates := slices.Clone(versions)
+	slices.Reverse(candidates)
+	for _, other := range slices.Insert(candidates, 0, v) {
+		sameForm := other.Format == v.Format && filepath.Ext(other.Source.Path) == filepath.Ext(path)
+		if place := p.inAgentFolder(other); sameForm && place != "" {
+			return place, nil
+		}
+	}
+	if v.Source.Dropped {
+		return "", errNoPlace
+	}
+	return path, nil
+}
+
+// inAgentFolder returns a source's path in the agent's folder of today, or "". It may be from another home or machine.
+func (p *planner) inAgentFolder(v archive.Version) string {
+	path, roots := v.Source.Path, formats.RootsOf(v.Format, p.env)
+	usual := formats.RootsOf(v.Format, reader.Env{Disk: p.env.Disk, Getenv: func(string) string { return "" }})
+	for i, root := range roots {
+		if below, err := filepath.Rel(ingest.Real(root), path); err == nil && filepath.IsLocal(below) {
+			return path
+		}
+		if i >= len(usual) {
+			continue
+		}
+		separator := string(filepath.Separator)
+		if _, below, found := strings.Cut(path, separator+usual[i]+separator); found {
+			return filepath.Join(root, below)
+		}
+	}
+	return ""
+}
+
+// confine keeps a side file inside the folder that the user named.
+func (p *planner) confine(path string) string {
+	if below, err := filepath.Rel(p.to, path); p.to != "" && (err != nil || !filepath.IsLocal(below)) {
+		return filepath.Join(p.to, filepath.Base(path))
+	}
+	return path
+}

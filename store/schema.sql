@@ -1,0 +1,185 @@
+-- All of this is derived from archive.db. Times are Unix milliseconds, and 64-bit hashes may be negative.
+
+CREATE TABLE state (
+    revision      INTEGER NOT NULL, -- goes up with every write
+    list_revision INTEGER NOT NULL, -- the last write that changed what the list can be filtered by
+    epoch         INTEGER NOT NULL, -- goes up when something that was read must be read again
+    chunk_id      INTEGER NOT NULL, -- the highest given out
+    searchable    INTEGER NOT NULL, -- the highest chunk id in the search index
+    archive_token INTEGER NOT NULL, -- the archive's, when the two were last in step
+    schema        INTEGER NOT NULL  -- a hash of this file
+);
+
+-- An agent's file as it was when last looked at.
+CREATE TABLE files (
+    path     TEXT PRIMARY KEY,
+    size     INTEGER NOT NULL,
+    modified INTEGER NOT NULL, -- nanoseconds
+    stamp    TEXT NOT NULL,
+    problem  TEXT NOT NULL,
+    withheld INTEGER NOT NULL  -- it holds a forgotten chat
+) WITHOUT ROWID;
+
+-- The files beside a transcript that its reader asked for. The size of a missing one is -1.
+CREATE TABLE side_files (
+    version  INTEGER NOT NULL REFERENCES versions ON DELETE CASCADE,
+    path     TEXT NOT NULL,
+    size     INTEGER NOT NULL,
+    modified INTEGER NOT NULL, -- nanoseconds
+    PRIMARY KEY (version, path)
+) WITHOUT ROWID;
+CREATE INDEX side_files_by_path ON side_files (path);
+
+-- A version in the archive that has been read, and where reading stopped.
+CREATE TABLE versions (
+    id         INTEGER PRIMARY KEY,
+    source     INTEGER NOT NULL,
+    path       TEXT NOT NULL,
+    digest     INTEGER NOT NULL,
+    modified   INTEGER NOT NULL,
+    present    INTEGER NOT NULL,
+    dropped    INTEGER NOT NULL,
+    retired    INTEGER NOT NULL, -- it was replaced before it reached the archive
+    stamp      TEXT NOT NULL,
+    problem    TEXT NOT NULL,
+    format     TEXT NOT NULL,
+    offset     INTEGER NOT NULL,
+    unfinished INTEGER NOT NULL,
+    state      BLOB              -- s2
+);
+CREATE INDEX versions_by_source ON versions (source);
+CREATE INDEX versions_with_problems ON versions (id) WHERE problem <> '';
+
+-- A chat, as the best of its copies has it.
+CREATE TABLE sessions (
+    key         INTEGER PRIMARY KEY, -- the archive's
+    id          TEXT NOT NULL UNIQUE,
+    agent       TEXT NOT NULL,
+    own_id      TEXT NOT NULL,
+    parent_id   TEXT,
+    parent_key  INTEGER REFERENCES sessions ON DELETE SET NULL,
+    version     INTEGER NOT NULL,    -- the copy that is shown
+    edition     INTEGER NOT NULL,    -- the last revision that changed more than the end
+    revision    INTEGER NOT NULL,
+    archived    INTEGER NOT NULL,
+    starred     INTEGER NOT NULL,
+    name        TEXT,                -- given by the user
+    leaf        TEXT,
+    title_leaf  TEXT,
+    leaf_title  TEXT,                -- given by another file
+    own_title   TEXT NOT NULL,
+    title_rank  INTEGER NOT NULL,
+    title       TEXT GENERATED ALWAYS AS (coalesce(name, iif(title_rank <= 1, leaf_title, NULL), own_title)),
+    searchable_title TEXT,
+    all_turns   INTEGER NOT NULL,
+    skipped     INTEGER NOT NULL,    -- damaged and unknown records
+    agent_name  TEXT NOT NULL,
+    project     TEXT NOT NULL,
+    branch      TEXT NOT NULL,
+    models      TEXT NOT NULL,       -- each between newlines
+    own_updated INTEGER NOT NULL,
+    updated     INTEGER NOT NULL,    -- subagents included
+    live_state  TEXT NOT NULL,
+    quiet_state TEXT NOT NULL,
+    head        BLOB NOT NULL,
+    summary     BLOB NOT NULL,
+    usage       BLOB NOT NULL        -- subagents included
+);
+CREATE INDEX sessions_by_own_id ON sessions (own_id);
+CREATE INDEX sessions_by_parent_id ON sessions (parent_id) WHERE parent_id IS NOT NULL;
+CREATE INDEX sessions_by_parent_key ON sessions (parent_key) WHERE parent_key IS NOT NULL;
+CREATE INDEX sessions_by_leaf ON sessions (leaf) WHERE leaf IS NOT NULL;
+CREATE INDEX sessions_by_title_leaf ON sessions (title_leaf) WHERE title_leaf IS NOT NULL;
+CREATE INDEX sessions_listed ON sessions (updated, key) WHERE parent_key IS NULL AND all_turns > 0;
+CREATE INDEX sessions_by_revision ON sessions (revision);
+CREATE INDEX sessions_with_skips ON sessions (key) WHERE skipped > 0;
+CREATE INDEX sessions_to_index ON sessions (key) WHERE title IS NOT searchable_title;
+
+-- A chat as one version has it.
+CREATE TABLE copies (
+    session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    version INTEGER NOT NULL REFERENCES versions ON DELETE CASCADE,
+    own_id  TEXT NOT NULL,
+    turns   INTEGER NOT NULL,
+    newest  INTEGER NOT NULL, -- the time of the last thing said or done
+    frozen  INTEGER NOT NULL,
+    weight  INTEGER NOT NULL, -- bytes of content
+    PRIMARY KEY (session, version)
+) WITHOUT ROWID;
+CREATE INDEX copies_by_version ON copies (version);
+
+-- What a session's builder needs to go on.
+CREATE TABLE builders (
+    session  INTEGER PRIMARY KEY REFERENCES sessions ON DELETE CASCADE,
+    progress BLOB NOT NULL -- s2
+);
+
+-- Part 0 of a session's ledger is the one that can still change.
+CREATE TABLE ledgers (
+    id   INTEGER PRIMARY KEY, -- session << 32 | part
+    data BLOB NOT NULL        -- s2
+);
+
+CREATE TABLE turns (
+    id        INTEGER PRIMARY KEY, -- session << 32 | n
+    name      TEXT NOT NULL,
+    revision  INTEGER NOT NULL,
+    hash      INTEGER NOT NULL,    -- of it and its events; 0 after an append
+    first_seq INTEGER NOT NULL,
+    edits     INTEGER NOT NULL,
+    number    INTEGER NOT NULL,
+    label     TEXT NOT NULL,
+    opener    TEXT NOT NULL,
+    state     TEXT NOT NULL,       -- once the session is quiet
+    abandoned INTEGER NOT NULL,
+    data      BLOB NOT NULL        -- s2
+);
+CREATE INDEX turns_by_name ON turns (id >> 32, name);
+
+-- A run of a session's events. Those of a copy that is not shown are only the events that the shown one lacks.
+CREATE TABLE chunks (
+    id        INTEGER PRIMARY KEY,
+    session   INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    version   INTEGER NOT NULL, -- 0 for the copy that is shown
+    first_seq INTEGER NOT NULL,
+    size      INTEGER NOT NULL, -- before compression
+    hash      INTEGER NOT NULL
+);
+CREATE INDEX chunks_by_seq ON chunks (session, version, first_seq);
+
+CREATE TABLE chunk_data (
+    id    INTEGER PRIMARY KEY, -- the chunk's
+    marks BLOB NOT NULL,       -- a hash of each text and image
+    data  BLOB NOT NULL        -- s2
+);
+
+CREATE TABLE leaf_titles (
+    leaf    TEXT NOT NULL,
+    version INTEGER NOT NULL REFERENCES versions ON DELETE CASCADE,
+    title   TEXT NOT NULL,
+    PRIMARY KEY (leaf, version)
+) WITHOUT ROWID;
+CREATE INDEX leaf_titles_by_version ON leaf_titles (version);
+
+-- Each document is the distinct words of a chunk's prose (rowid id * 2) or of
+-- the rest of it (id * 2 + 1). Phrases are checked against the events.
+CREATE VIRTUAL TABLE chunk_words USING fts5 (
+    words, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '+#'"
+);
+INSERT INTO chunk_words (chunk_words, rank) VALUES ('hashsize', 8388608), ('automerge', 16);
+
+CREATE VIRTUAL TABLE title_words USING fts5 (
+    words, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '+#'"
+);
+
+-- A foreign key can reach neither a virtual table nor a packed id.
+CREATE TRIGGER chunk_deleted AFTER DELETE ON chunks BEGIN
+    DELETE FROM chunk_words WHERE rowid IN (old.id * 2, old.id * 2 + 1);
+    DELETE FROM chunk_data WHERE id = old.id;
+END;
+
+CREATE TRIGGER session_deleted AFTER DELETE ON sessions BEGIN
+    DELETE FROM title_words WHERE rowid = old.key;
+    DELETE FROM turns WHERE id >= old.key << 32 AND id < (old.key + 1) << 32;
+    DELETE FROM ledgers WHERE id >= old.key << 32 AND id < (old.key + 1) << 32;
+END;

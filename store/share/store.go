@@ -1,0 +1,75 @@
+package share
+
+import (
+	"context"
+	_ "embed" // for the schema
+	"errors"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/sync/singleflight"
+
+	"turnfold/store/chunk"
+	"turnfold/store/db"
+	"turnfold/store/released"
+)
+
+//go:embed migrations/0003_own_schema.sql
+var schema string
+
+// Store is shares.db. It holds only what the readers of links may see, and shares no type with the owner's own sessions.
+type Store struct {
+	db *db.DB
+	// opened keeps the turns of the snapshots that were read last.
+	opened  *lru.Cache[snapshotKey, []Member]
+	opening singleflight.Group
+}
+
+// OpenStore opens or creates shares.db.
+func OpenStore(ctx context.Context, path string) (*Store, error) {
+	const keptSnapshots = 256
+	none := func(*db.Tx) error { return nil }
+	opened, err := db.Open(ctx, path, db.Options{
+		Migrations: []db.Migration{none, none, toOwnSchema}, Durable: true,
+		IfDamaged: "restore a backup, or move it away, which ends every link",
+	})
+	if err != nil {
+		return nil, err
+	}
+	// A damaged file is better reported now than when a reader opens a link.
+	if err := opened.Read(ctx, func(tx *db.Tx) error { return tx.Get(`SELECT count(*) FROM publishers`, nil, new(int)) }); err != nil {
+		return nil, errors.Join(err, opened.Close())
+	}
+	cache, _ := lru.New[snapshotKey, []Member](keptSnapshots) // the size is positive
+	return &Store{db: opened, opened: cache}, nil
+}
+
+// toOwnSchema also moves the snapshots out of the tables that the first release kept them in.
+func toOwnSchema(tx *db.Tx) error {
+	if err := tx.Script(schema); err != nil {
+		return err
+	}
+	return released.MoveSnapshots(tx, func(link int64, member int, head []byte, chunks []chunk.Chunk) error {
+		return insertMember(tx, link, member, head, compressChunks(chunks))
+	})
+}
+
+// Close closes the database.
+func (s *Store) Close() error { return s.db.Close() }
+
+// Backup writes a consistent copy to a new file.
+func (s *Store) Backup(ctx context.Context, path string) error { return s.db.Backup(ctx, path) }
+
+// Setting returns a stored value, or db.ErrNotFound.
+func (s *Store) Setting(ctx context.Context, name string) (string, error) {
+	return db.Get(ctx, s.db, func(tx *db.Tx) (string, error) {
+		return db.First(tx, `SELECT value FROM settings WHERE name = ?`, db.Args(name), db.ScanOne[string])
+	})
+}
+
+// Set stores a value, unless it is there already.
+func (s *Store) Set(ctx context.Context, name, value string) error {
+	if current, _ := s.Setting(ctx, name); current == value {
+		return nil
+	}
+	return s.db.Exec(ctx, `REPLACE INTO settings VALUES (?, ?)`, name, value)
+}

@@ -1,0 +1,72 @@
+package store
+
+import (
+	"database/sql"
+	"maps"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"turnfold/replay"
+	"turnfold/store/db"
+)
+
+// turnRow is a turn as it is stored.
+type turnRow struct {
+	replay.Outline
+	firstSeq int
+	edits    bool
+	data     []byte
+}
+
+func newTurnRow(turn *replay.Turn) turnRow {
+	row := turnRow{Outline: turn.Outline(), firstSeq: -1, data: pack(turn)}
+	row.edits = slices.ContainsFunc(turn.Steps, func(s replay.Step) bool { return len(s.Changes) > 0 })
+	for _, steps := range [][]replay.Step{turn.Steps, turn.Outputs, turn.Openers, turn.Lead} {
+		if len(steps) > 0 {
+			row.firstSeq = steps[0].Seq
+		}
+	}
+	return row
+}
+
+// saveTurns writes the draft's turns, but for those whose hash is among the stored ones.
+func (b *Batch) saveTurns(session int64, d *Draft, stored map[int]int64) error {
+	for _, n := range slices.Sorted(maps.Keys(d.turns)) {
+		row, hash := d.turns[n], int64(0)
+		if d.continues == nil {
+			if hash = int64(xxh3.HashSeed(row.data, d.eventHashes[n])); hash == stored[n] {
+				continue
+			}
+		}
+		err := b.SQL.Exec(`REPLACE INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, session<<32|int64(n), row.ID, b.revision, hash,
+			row.firstSeq, row.edits, row.Number, row.Label, string(row.Opener), string(row.State), row.Abandoned, row.data)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// replaceTurns makes a session's turns the draft's. With reuse it leaves alone those that are the same, so open pages keep them.
+func (b *Batch) replaceTurns(session int64, d *Draft, reuse bool) error {
+	first, end := session<<32, (session+1)<<32
+	if err := b.SQL.Exec(`DELETE FROM ledgers WHERE id > ? AND id < ?`, first, end); err != nil {
+		return err
+	}
+	if err := b.SQL.Exec(`DELETE FROM turns WHERE id >= ? AND id < ?`, first+int64(len(d.turns)), end); err != nil {
+		return err
+	}
+	stored := map[int]int64{}
+	err := b.SQL.Each(`SELECT id - ?1, hash FROM turns WHERE id >= ?1 AND id < ?2 AND ?3`, db.Args(first, end, reuse), func(rows *sql.Rows) error {
+		var n int
+		var hash int64
+		err := rows.Scan(&n, &hash)
+		stored[n] = hash
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return b.saveTurns(session, d, stored)
+}
