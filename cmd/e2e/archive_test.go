@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"fmt"
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -79,4 +80,16 @@ func pathOfLink(link string) string {
 func (s *server) statusOfLink(link string) int {
 	s.t.Helper()
 	return s.send(http.MethodGet, pathOfLink(link), nil).status
+}
+
+func (w *world) removeCache() {
+	w.t.Helper()
+	for _, suffix := range []string{"", "-wal", "-shm"} {
+		must(w.t, os.RemoveAll(filepath.Join(w.data, "cache.db"+suffix)))
+	}
+}
+
+// spilledTo is what Claude Code records of an output that it saved in a side file.
+func spilledTo(path string) string {
+	return "<persisted-output>\nOutput too large (90KB). Full output saved to: " + path + "\n\nPreview (first 2KB):\nthe start\n...\n</persisted-output>"
 }

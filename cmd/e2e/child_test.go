@@ -99,6 +99,14 @@ func (c *child) run(args ...string) (o outcome, ended bool) {
 	return o, ended
 }
 
+// end kills the process, and returns once it has stopped.
+func (c *child) end() {
+	c.kill()
+	for ended := true; ended; {
+		_, ended = c.run("--version")
+	}
+}
+
 // spawn starts a server in a process of its own. Its stop sends the signal, and expects a clean exit.
 func (w *world) spawn(signal os.Signal, args ...string) *server {
 	w.t.Helper()

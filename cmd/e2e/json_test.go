@@ -28,6 +28,7 @@ type sessionJSON struct {
 type hitJSON struct {
 	In      string `json:"in"`
 	Snippet string `json:"snippet"`
+	Version string `json:"version,omitempty"`
 }
 
 type linkJSON struct {

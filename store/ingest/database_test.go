@@ -1,14 +1,18 @@
 package ingest_test
 
 import (
+	"bytes"
 	"database/sql"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"turnfold/replay/formats"
+	"turnfold/store/archive"
 )
 
 // openCode writes to a database as OpenCode does.
@@ -150,4 +154,61 @@ func TestAnotherProgramsDatabaseIsRefused(t *testing.T) {
 	o.exec(`DROP TABLE part`)
 	o.want()
 	o.same(map[string]string{"opencode.db": formats.ErrNotTranscript.Error()}, o.problems())
+}
+
+func TestUndoingInADatabaseLeavesOneSession(t *testing.T) {
+	o := startOpenCode(t)
+	o.turn("a", "one")
+	var undone []string
+	for i := range 3 {
+		prompt := fmt.Sprint("try", i)
+		o.turn("a", prompt)
+		o.want("a: one " + prompt)
+		o.exec(`DELETE FROM message WHERE id IN (?1, 'Did ' || ?1)`, prompt)
+		undone = append([]string{"one " + prompt}, undone...)
+	}
+	o.turn("a", "last")
+	o.want("a: one last")
+	o.same(undone, o.earlier("a"))
+	o.rebuild()
+	o.same(undone, o.earlier("a"))
+}
+
+func TestUncommittedRowsAreNeverRead(t *testing.T) {
+	o := startOpenCode(t)
+	o.db.SetMaxOpenConns(1)
+	o.turn("a", "one")
+	// With so small a cache, the transaction spills into the database's own file.
+	o.exec(`PRAGMA journal_mode = DELETE; PRAGMA cache_size = 1; BEGIN`)
+	for i := range 300 {
+		o.turn("uncommitted", fmt.Sprint(strings.Repeat("long ", 100), i))
+	}
+	o.index()
+	o.exec(`ROLLBACK`)
+	o.want("a: one")
+}
+
+func TestAJournalWithoutItsIndexIsReadWithoutWriting(t *testing.T) {
+	o, copied := startOpenCode(t), &openCode{fixture: newFixture(t)}
+	o.turn("a", "one")
+	for _, name := range []string{"opencode.db", "opencode.db-wal"} {
+		content, err := os.ReadFile(o.path(name))
+		o.must(err)
+		copied.write(name, string(content))
+	}
+	before := copied.files()
+	copied.want("a: one")
+	copied.same(before, copied.files())
+}
+
+func TestADatabasesOtherTablesAreNotCopied(t *testing.T) {
+	o := startOpenCode(t)
+	o.exec(`CREATE TABLE account (token TEXT); INSERT INTO account VALUES ('made-up-token')`)
+	o.turn("a", "one")
+	o.index()
+	content, err := o.cache.Archive.Content(o.Context(), archive.ByID(o.session("a").Version))
+	o.must(err)
+	rows, err := io.ReadAll(content.From(o.Context(), 0))
+	o.must(err)
+	o.same([]bool{true, false}, []bool{bytes.Contains(rows, []byte("Did one")), bytes.Contains(rows, []byte("made-up-token"))})
 }
