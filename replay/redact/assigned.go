@@ -32,7 +32,7 @@ func (s *scanner) takeAssigned(n name, at int, how link) bool {
 	if len(content) > 64 {
 		s.nameEnd = v.start + len(content) - 32 // or each label inside it would read it again
 	}
-	if len(content) < 3 || !v.quoted && (content[0] == '-' || how != glued && isCode(text[v.start:v.next])) {
+	if len(content) < 3 || !v.quoted && (content[0] == '-' || how != glued && isCode(text[v.start:v.next])) && !isScrambled(content) {
 		return false
 	}
 	if end := phraseEnd(text, v.end); end > v.end && !v.quoted && how >= assigned && n.isPassword() &&
@@ -46,6 +46,10 @@ func (s *scanner) takeAssigned(n name, at int, how link) bool {
 	g := gradeOf(content)
 	if isDollarWord(content) && (how == glued && n.constant && !v.quoted || text[v.start-1] == '\'') {
 		g = numbered
+	}
+	if g != standIn && g != hexadecimal && g != random && (n.sense&ambiguous == 0 || n.constant && how == glued) &&
+		(how >= assigned || n.flag) && isAnnouncedKey(content) && sensesIn(content)&namesSecret == 0 {
+		g = random
 	}
 	switch {
 	case how == listed && !v.quoted && text[blanks.start(text, v.start)-1] != '|':

@@ -15,9 +15,12 @@ import (
 )
 
 var (
-	alphabets = map[byte]string{'a': alnum, 'h': hexDigits, 'd': "123456789", 'l': letters[26:], 'U': capitals}
-	blank     = regexp.MustCompile(`\{[ahdlU]\d+\}`)
-	unmark    = strings.NewReplacer("«", "", "»", "")
+	alphabets = map[byte]string{
+		'a': alnum, 'h': hexDigits, 'd': "123456789", 'l': letters[26:], 'U': capitals, 'L': letters,
+		'n': strings.ToLower(capitals), 'u': alnum + "-_", 'b': alnum + "+/", 'p': alnum + "!@#$%^&*",
+	}
+	blank  = regexp.MustCompile(`\{[ahdlULnubp]\d+\}`)
+	unmark = strings.NewReplacer("«", "", "»", "")
 )
 
 // fill makes up the random parts of a form: {a36} is 36 letters and digits.

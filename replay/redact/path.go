@@ -24,7 +24,7 @@ func (s *scanner) takePathPart(start, end int, opens, vendorsOnly bool) {
 	case strings.HasSuffix(before, "/s/") && len(part) == 26 && base32Bytes.all(part):
 		s.add("turnfold link", start, end) // an agent that ran turnfold has its output, which opens other sessions
 	case vendorsOnly || isFileName(s.text[start:dottedBytes.end(upTo(s.text, end+6), end)]):
-	case opens && gradeOf(part) >= hexadecimal && (len(part) >= 16 || lowers.count(part) > 0):
+	case opens && (gradeOf(part) >= hexadecimal && (len(part) >= 16 || lowers.count(part) > 0) || len(part) >= 20 && isAnnouncedKey(part)):
 		s.add(tokenKind, start, end)
 	case asLongAsKey && looksRandom(part) && !holdsIDs(before) && !isID(s.text, start, end):
 		s.add(randomKind, start, end)

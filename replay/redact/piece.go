@@ -13,7 +13,10 @@ func (s *scanner) takePiece(n name, start, end int, announced bool) bool {
 	start = sentenceMarks.end(text[:end], start)
 	end = max(start, sentenceMarks.start(text, end))
 	piece := text[start:end]
-	if len(piece) < 7 || lowers.all(piece) || hasAnyPrefix(piece, "-", "//") || byteAt(text, end) == '(' || isURLEncoded(piece) {
+	if len(piece) < 7 || len(piece) < 16 && lowers.all(piece) || byteAt(text, end) == '(' || isURLEncoded(piece) {
+		return false
+	}
+	if hasAnyPrefix(piece, "-", "//") && !(isRightAfter(text, n, start) && isScrambled(piece)) {
 		return false
 	}
 	// In user/password@host only the middle is secret.
@@ -26,7 +29,11 @@ func (s *scanner) takePiece(n name, start, end int, announced bool) bool {
 	}
 	inQuotes := quotes.at(text, start-1) && quotes.at(text, end)
 	switch g := gradeOf(piece); {
-	case g < numbered || !inQuotes && isCode(piece) || isFileName(piece) || labelledAsID(text, start):
+	case g == standIn || !inQuotes && isCode(piece) || isFileName(piece) || labelledAsID(text, start):
+		return false
+	case announced && g != hexadecimal && n.sense&namesSecret != 0 && n.sense&ambiguous == 0 && isRightAfter(text, n, start) &&
+		isAnnouncedKey(piece) && sensesIn(piece)&namesSecret == 0:
+	case g == plainWords:
 		return false
 	case g == numbered:
 		wordAndDigit := alnums.all(piece) && lowers.all(piece[:len(piece)-1]) && !isHex(piece)
@@ -88,4 +95,10 @@ func isChosen(piece string, n name) bool {
 	wordAndNumber := letters.all(word) && (uppers.count(word) <= 1 || number > 3 && !endsInSize(piece))
 	firmLabel := n.sense&namesSecret != 0 && n.sense&ambiguous == 0
 	return wordAndNumber && (firmLabel || number >= 3 && !isHex(piece)) || surprise(piece) >= 6
+}
+
+// isRightAfter says whether only a verb or a scheme, such as "is" or "Bearer", lies between a name and a piece.
+func isRightAfter(text string, n name, start int) bool {
+	between := strings.Trim(text[min(n.end, start):start], " :`\"'")
+	return blanks.index(text[min(n.end, start):start]) >= 0 && (between == "" || senseOf(between)&(copula|scheme) != 0)
 }

@@ -42,7 +42,10 @@ func (s *scanner) takeSaid(n name) {
 // isSaid judges what follows a verb that came some words after the label.
 func isSaid(text string, v value, verb string, words int, namesOwner bool) bool {
 	content := text[v.start:v.end]
+	speaksOfLabel := words == 0 && verb != "as" || verb == "is" && namesOwner
 	switch {
+	case speaksOfLabel && passwordSigns.index(content) >= 0 && chunkBytes.all(content) && (isScrambled(content) || looksLikePassword(content)):
+		return true
 	case sensesIn(content)&namesSecret != 0 && digits.count(content) == 0, isCode(content), senseOf(content) != 0:
 		return false
 	case v.quoted:
@@ -54,6 +57,5 @@ func isSaid(text string, v value, verb string, words int, namesOwner bool) bool 
 	if strings.Count(content, "-") >= 2 && nameBytes.all(content) && lowers.count(content) > 8 {
 		return ends && words == 0 && sensesIn(content)&(filler|notValue|copula) == 0
 	}
-	speaksOfLabel := words == 0 && verb != "as" || verb == "is" && namesOwner
 	return ends && speaksOfLabel && alnums.all(content) && len(content) >= 6 && !isPredicate(content) && !endsInSize(content)
 }

@@ -91,7 +91,7 @@ func isStandIn(value string) bool {
 		first == '[' && last == ']', first == '{' && last == '}', first == '(' && last == ')',
 		first == '%' && (last == '%' || len(value) <= 3 || value[1] == '('),
 		first == '!' && letters.all(value[1:]), first == '@' && last == '@', first == '_' && last == '_' && digits.count(value) == 0:
-		return true
+		return !isScrambled(value)
 	}
 	for i := range len(value) {
 		if markStarts[value[i]] && hasAnyPrefix(value[i:], "${", "$(", "{{", "#{", "***", "...", "…", "••", "://", "xxxxx", "XXXXX") {
@@ -105,7 +105,8 @@ var markStarts = classOf("${#*.:xX\xe2")
 
 // isSample needs a value with no digit, since a real password may hold such a word too.
 func isSample(value string) bool {
-	return digits.count(value) == 0 && (sensesIn(value)&sample != 0 || strings.HasPrefix(value, "your"))
+	return digits.count(value) == 0 && (sensesIn(value)&sample != 0 || strings.HasPrefix(value, "your")) &&
+		(len(value) < 20 || !isAnnouncedKey(value))
 }
 
 func isVariable(name string) bool {

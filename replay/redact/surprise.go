@@ -76,6 +76,14 @@ var costs = sync.OnceValue(func() *costTable {
 // surprise is how many more bits it takes to spell a token as words and numbers than as
 // random characters. It is well below zero for a name, and about two a character for a key.
 func surprise(token string) int {
+	if lowers.index(token) >= 0 && uppers.index(token) >= 0 {
+		return costAsName(token) - 6*alnums.count(token)
+	}
+	return costAsName(token) - 5*alnums.count(token)
+}
+
+// costAsName is about four bits a character for a name, six for random letters in one case, and eight for a mix.
+func costAsName(token string) int {
 	t, asName := costs(), 0
 	var previous, inWord uint8
 	for i := range len(token) {
@@ -83,8 +91,5 @@ func surprise(token string) int {
 		step := t.steps[inWord][previous][symbol]
 		asName, previous, inWord = asName+int(step.cost), symbol, step.next
 	}
-	if lowers.index(token) >= 0 && uppers.index(token) >= 0 {
-		return asName - 6*alnums.count(token)
-	}
-	return asName - 5*alnums.count(token)
+	return asName
 }

@@ -6,6 +6,8 @@ var (
 	tokenBytes = classOf(alphanumeric + "_-+/")
 	// chunkBytes make up a password that stands on its own.
 	chunkBytes = classOf(alphanumeric + "_-+/!@#$%^&*.?~")
+	// prefixEnds may stand between a vendor's prefix and its key.
+	prefixEnds = classOf(".~:")
 )
 
 // findTokens finds the secrets that have no label. With vendorsOnly, a random look is not enough.
@@ -13,10 +15,10 @@ func (s *scanner) findTokens(vendorsOnly bool) {
 	text := s.text
 	for at := 0; at < len(text) && !s.stopsAt(at); {
 		end := chunkBytes.end(text, at)
-		if end-at >= 8 && (vendorsOnly || !s.takeLonePassword(at, end)) {
+		if end-at >= 7 && (vendorsOnly || !s.takeLonePassword(at, end)) {
 			for chunk := text[:end]; at < end && !s.stopsAt(at); at++ {
 				start := at
-				if at = tokenBytes.end(chunk, at); at-start >= shortestRandom || byteAt(chunk, at) == '.' && at > start {
+				if at = tokenBytes.end(chunk, at); at-start >= shortestRandom || prefixEnds.at(text, at) && at > start {
 					at = s.takeToken(start, at, vendorsOnly)
 				}
 			}
@@ -108,7 +110,7 @@ func withDottedParts(text string, start, end int) (int, int) {
 	}
 	for byteAt(text, end) == '.' || byteAt(text, end) == '~' {
 		next := nameBytes.end(text, end+1)
-		if surprise(upTo(text[end:next], 64)) <= 0 {
+		if part := upTo(text[end+1:next], 64); surprise(part) <= 0 && !isAnnouncedKey(part) {
 			break
 		}
 		end = next

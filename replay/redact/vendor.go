@@ -27,6 +27,7 @@ var vendors = byFirstBytes(map[string]string{
 	"Vault token":        "hvs. hvb. hvr.",
 	"JSON web token":     "eyJhbGci eyJ0eXAi eyJraWQi",
 	"turnfold token":     "tfp_",
+	"Telegram bot token": "AA",
 	"Age secret key":     "AGE-SECRET-KEY-",
 	"API key": `sk- sk_ key- dapi pul- PMAK- NRAK- rubygems_ sntryu_ lsv2_ shippo_ rootly_ sbp_ sgp_ xkeysib- dp.pt. dp.st. tskey- ` +
 		`csa_ dvc_ sm_aat_ sm_pat_ sm_sat_ lip_ prf_ tss_ vtwn_ ucat_ unkey_ rnd_ pat- FLWSECK A3- LTAI STS. v1.0- SK ` +
@@ -48,8 +49,8 @@ func byFirstBytes(lists map[string]string) (table *[256][]vendor) {
 
 // withSlashes lists the prefixes of keys that hold keyBytes. After any other, a slash goes on with a URL.
 var (
-	withSlashes = []string{"xoxd-", "ops_eyJ", "sntrys_", "SWMKEY-", "configcat-sdk-1/"}
-	keyBytes    = classOf(alphanumeric + "_-+/%")
+	withSlashes = []string{"xoxd-", "ops_eyJ", "sntrys_", "SWMKEY-", "configcat-sdk-1/", "AstraCS:"}
+	keyBytes    = classOf(alphanumeric + "_-+/%:")
 )
 
 // vendorKey names the key that starts at a position, if one does, and finds its end.
@@ -60,7 +61,7 @@ func vendorKey(text string, start int) (name string, end int) {
 			best = v
 		}
 	}
-	if best.name == "" {
+	if best.name == "" || best.prefix == "AA" && (byteAt(text, start-1) != ':' || !digits.at(text, start-2)) {
 		return "", 0
 	}
 	from, body := start+len(best.prefix), nameBytes
@@ -80,6 +81,8 @@ func isKeyBody(prefix, body string) bool {
 	switch {
 	case prefix == "AKIA" || prefix == "ASIA":
 		return len(body) == 16 && lowers.count(body) == 0 && alnums.all(body)
+	case prefix == "AA":
+		return len(body) == 33
 	case prefix == "SK":
 		return len(body) == 32 && hexDigits.all(body)
 	case len(body) < 10 || isStandIn(body):
@@ -92,9 +95,9 @@ func isKeyBody(prefix, body string) bool {
 	for at := 0; at < len(body); at++ {
 		start := at
 		at = alnums.end(body, at)
-		if part := body[start:at]; len(part) >= 10 && (hexDigits.all(part) || digits.count(part) >= 4 || surprise(part) >= 4) {
+		if part := body[start:at]; len(part) >= 10 && (hexDigits.all(part) || digits.count(part) >= 4) {
 			return true
 		}
 	}
-	return surprise(body) >= 16
+	return readsAsNoName(body) || surprise(body) >= 16
 }
