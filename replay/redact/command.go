@@ -93,7 +93,7 @@ func (s *scanner) addUnlessStandIn(kind string, start, end int) {
 	value := s.text[start:end]
 	isPort := numberBytes.all(value) && (len(value) <= 5 || !digits.all(value))
 	isLabel := senseOf(value)&(namesPassword|qualifier) == namesPassword
-	if len(value) >= 3 && value[0] != '-' && !isPort && !isLabel && !isStandIn(value) {
+	if len(value) >= 3 && (value[0] != '-' || isScrambled(value)) && !isPort && !isLabel && !isStandIn(value) {
 		s.add(kind, start, end)
 	}
 }

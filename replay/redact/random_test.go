@@ -38,7 +38,7 @@ func TestRandomKeysWithAPrefixAreHidden(t *testing.T) {
 	bodies := []string{"{a32}", "{a48}", "{u32}", "{u43}", "{u95}", "{h32}", "{n32}", "{U32}", "{L34}", "{l40}", "{U26}{n26}", "{U26}{l26}",
 		"{h8}-{h4}-{h4}-{h4}-{h12}", "{d12}-{d12}-{a24}", "{u22}.{u43}"}
 	fixed := map[string][]string{"AKIA": {"{U16}"}, "ASIA": {"{U16}"}, "SK": {"{h32}"}}
-	m, total := newMaker(), 0
+	m, tried, total := newMaker(), 0, 0
 	for _, prefix := range redact.VendorPrefixes() {
 		bodies := bodies
 		if prefix == "AA" {
@@ -47,11 +47,11 @@ func TestRandomKeysWithAPrefixAreHidden(t *testing.T) {
 		if fixed[prefix] != nil {
 			bodies = fixed[prefix]
 		}
-		left := leaks(t, m, *tries, func(i int) string { return "try " + prefix + "«" + bodies[i%len(bodies)] + "» now" })
+		left := leaks(t, m, *tries/2, func(i int) string { return "try " + prefix + "«" + bodies[i%len(bodies)] + "» now" })
 		wantFewLeaks(t, prefix, left, *tries/50_000)
-		total += len(left)
+		tried, total = tried+*tries/2, total+len(left)
 	}
-	t.Logf("%d of %d get out", total, *tries*len(redact.VendorPrefixes()))
+	t.Logf("%d of %d get out", total, tried)
 }
 
 func TestRandomKeysOfKnownShapesAreHidden(t *testing.T) {

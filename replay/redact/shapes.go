@@ -94,14 +94,25 @@ func isStandIn(value string) bool {
 		return !isScrambled(value)
 	}
 	for i := range len(value) {
-		if markStarts[value[i]] && hasAnyPrefix(value[i:], "${", "$(", "{{", "#{", "***", "...", "…", "••", "://", "xxxxx", "XXXXX") {
+		if markStarts[value[i]] && hasAnyPrefix(value[i:], "${", "$(", "{{", "#{", "***", "...", "…", "••", "://") {
 			return true
 		}
 	}
-	return isSample(value)
+	return isCrossedOut(value) || isSample(value)
 }
 
-var markStarts = classOf("${#*.:xX\xe2")
+var markStarts, crosses = classOf("${#*.:\xe2"), classOf("xX")
+
+// isCrossedOut asks more of a long value, which may hold a few x in a row by chance.
+func isCrossedOut(value string) bool {
+	for at := 0; at < len(value); at++ {
+		start := at
+		if at = crosses.end(value, at); at-start >= min(8, max(5, len(value)/4)) {
+			return true
+		}
+	}
+	return false
+}
 
 // isSample needs a value with no digit, since a real password may hold such a word too.
 func isSample(value string) bool {

@@ -54,7 +54,7 @@ func (s *scanner) takeToken(start, end int, vendorsOnly bool) int {
 	case isPrefixedHex(token):
 		s.add(tokenKind, start, end)
 	case vendorsOnly:
-	case hasRandomPart(token) && !strings.Contains(token, "xxxxx") && !isID(text, start, padded) && !s.isPublicData(start, padded):
+	case hasRandomPart(token) && !isCrossedOut(token) && !isID(text, start, padded) && !s.isPublicData(start, padded):
 		start, padded = withDottedParts(text, start, padded)
 		s.add(randomKind, start, padded)
 		return padded

@@ -99,5 +99,6 @@ func isKeyBody(prefix, body string) bool {
 			return true
 		}
 	}
-	return readsAsNoName(body) || surprise(body) >= 16
+	// Joiners may cut a short key into parts that each pass for an abbreviation.
+	return readsAsNoName(body) || surprise(body) >= 16 || uppers.count(body) >= 3 && lowers.count(body) >= 3 && surprise(body) >= 0
 }
