@@ -109,8 +109,8 @@ func (r *sessionRequest) outline(around int) (views.Outline, error) {
 	outlines, err := r.chat.Outlines(from, until)
 	outline := views.Outline{Earlier: from > 0, Later: until < r.page.AllTurns}
 	for _, o := range outlines {
-		if r.renderer.Display.Live && o.Number == r.page.TurnsBefore+r.page.Turns && o.State != replay.Local {
-			o.State = r.page.LiveState
+		if o.Number == r.page.TurnsBefore+r.page.Turns && o.State != replay.Local {
+			o.State = r.page.State(r.renderer.Clock.Time)
 		}
 		if !o.Abandoned {
 			outline.Items = append(outline.Items, views.OutlineItem{N: o.N, Number: o.Number, ID: o.ID, Label: o.Label, Opener: o.Opener, State: o.State})

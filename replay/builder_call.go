@@ -6,13 +6,16 @@ import "strings"
 func (b *Builder) addToCall(turn *Turn, e *Event, step Step) *Turn {
 	step.Key = KeyOf(e.ID)
 	index, known := b.calls[step.Key]
-	if !known || e.ID == "" || e.Kind == Call && e.Join != Replace {
+	// Some agents write a result above its call.
+	overtaken := known && b.Ledger.Calls[index].Uncalled && turn != nil && b.Ledger.Calls[index].Turn == turn.N
+	if !known || e.ID == "" || e.Kind == Call && e.Join != Replace && !overtaken {
 		if e.Kind == Decision {
 			return turn
 		}
 		index = b.startCall(turn, step)
 	}
 	record := &b.Ledger.Calls[index]
+	record.Uncalled = e.Kind == Result && (record.Uncalled || !known)
 	turn = b.turn(record.Turn)
 	call := &turn.Steps[record.Step]
 	if call.Seq != step.Seq {

@@ -321,4 +321,22 @@ type Head struct {
 	UpdatedAt int64 `json:"updated_at,omitempty"`
 	// FrozenAt is the clock of a snapshot or an export.
 	FrozenAt int64 `json:"frozen_at,omitempty"`
+	// Activity is what the agent itself last said it was doing, if it did.
+	Activity Activity `json:"activity,omitempty"`
+	// Files is set for a chat that went on in a new file. It counts the files that were read.
+	Files int `json:"files,omitempty"`
+	// Streamed marks what a run printed, which holds less than the agent's own file of the chat.
+	Streamed bool `json:"streamed,omitempty"`
 }
+
+// Activity is an agent's own account of a session, which wins over the clock.
+type Activity string
+
+// The activities.
+const (
+	Busy Activity = "busy"
+	// Blocked means that it cannot go on until the user answers.
+	Blocked Activity = "blocked"
+	Idle    Activity = "idle"
+	Gone    Activity = "gone"
+)

@@ -7,6 +7,34 @@ import (
 )
 
 // MarshalMsg implements msgp.Marshaler
+func (z Activity) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	o = msgp.AppendString(o, string(z))
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *Activity) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	{
+		var zb0001 string
+		zb0001, bts, err = msgp.ReadStringBytes(bts)
+		if err != nil {
+			err = msgp.WrapError(err)
+			return
+		}
+		(*z) = Activity(zb0001)
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z Activity) Msgsize() (s int) {
+	s = msgp.StringPrefixSize + len(string(z))
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
 func (z Answer) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// map header, size 2
@@ -1097,8 +1125,8 @@ func (z *Facts) Msgsize() (s int) {
 func (z *Head) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(9)
-	var zb0001Mask uint16 /* 9 bits */
+	zb0001Len := uint32(12)
+	var zb0001Mask uint16 /* 12 bits */
 	_ = zb0001Mask
 	if z.AgentName == "" {
 		zb0001Len--
@@ -1123,6 +1151,18 @@ func (z *Head) MarshalMsg(b []byte) (o []byte, err error) {
 	if z.FrozenAt == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x100
+	}
+	if z.Activity == "" {
+		zb0001Len--
+		zb0001Mask |= 0x200
+	}
+	if z.Files == 0 {
+		zb0001Len--
+		zb0001Mask |= 0x400
+	}
+	if z.Streamed == false {
+		zb0001Len--
+		zb0001Mask |= 0x800
 	}
 	// variable map header, size zb0001Len
 	o = append(o, 0x80|uint8(zb0001Len))
@@ -1167,6 +1207,21 @@ func (z *Head) MarshalMsg(b []byte) (o []byte, err error) {
 			// string "frozen_at"
 			o = append(o, 0xa9, 0x66, 0x72, 0x6f, 0x7a, 0x65, 0x6e, 0x5f, 0x61, 0x74)
 			o = msgp.AppendInt64(o, z.FrozenAt)
+		}
+		if (zb0001Mask & 0x200) == 0 { // if not omitted
+			// string "activity"
+			o = append(o, 0xa8, 0x61, 0x63, 0x74, 0x69, 0x76, 0x69, 0x74, 0x79)
+			o = msgp.AppendString(o, string(z.Activity))
+		}
+		if (zb0001Mask & 0x400) == 0 { // if not omitted
+			// string "files"
+			o = append(o, 0xa5, 0x66, 0x69, 0x6c, 0x65, 0x73)
+			o = msgp.AppendInt(o, z.Files)
+		}
+		if (zb0001Mask & 0x800) == 0 { // if not omitted
+			// string "streamed"
+			o = append(o, 0xa8, 0x73, 0x74, 0x72, 0x65, 0x61, 0x6d, 0x65, 0x64)
+			o = msgp.AppendBool(o, z.Streamed)
 		}
 	}
 	return
@@ -1248,6 +1303,28 @@ func (z *Head) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "FrozenAt")
 				return
 			}
+		case "activity":
+			{
+				var zb0003 string
+				zb0003, bts, err = msgp.ReadStringBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Activity")
+					return
+				}
+				z.Activity = Activity(zb0003)
+			}
+		case "files":
+			z.Files, bts, err = msgp.ReadIntBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Files")
+				return
+			}
+		case "streamed":
+			z.Streamed, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Streamed")
+				return
+			}
 		default:
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -1262,7 +1339,7 @@ func (z *Head) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Head) Msgsize() (s int) {
-	s = 1 + 3 + msgp.StringPrefixSize + len(z.ID) + 6 + msgp.StringPrefixSize + len(z.Agent) + 11 + msgp.StringPrefixSize + len(z.AgentName) + 8 + msgp.StringPrefixSize + len(string(z.Surface)) + 7 + msgp.StringPrefixSize + len(z.Parent) + 8 + msgp.StringPrefixSize + len(z.CallID) + 5 + msgp.StringPrefixSize + len(z.Leaf) + 11 + msgp.Int64Size + 10 + msgp.Int64Size
+	s = 1 + 3 + msgp.StringPrefixSize + len(z.ID) + 6 + msgp.StringPrefixSize + len(z.Agent) + 11 + msgp.StringPrefixSize + len(z.AgentName) + 8 + msgp.StringPrefixSize + len(string(z.Surface)) + 7 + msgp.StringPrefixSize + len(z.Parent) + 8 + msgp.StringPrefixSize + len(z.CallID) + 5 + msgp.StringPrefixSize + len(z.Leaf) + 11 + msgp.Int64Size + 10 + msgp.Int64Size + 9 + msgp.StringPrefixSize + len(string(z.Activity)) + 6 + msgp.IntSize + 9 + msgp.BoolSize
 	return
 }
 

@@ -161,6 +161,8 @@ type CallRecord struct {
 	At               int64
 	Tool, Turn, Step int
 	Open, Failed     bool
+	// Uncalled says that its result has come, and the call itself has not.
+	Uncalled bool
 }
 
 // Class is all that a price can depend on. Messages of one class are kept as

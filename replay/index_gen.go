@@ -9,8 +9,8 @@ import (
 // MarshalMsg implements msgp.Marshaler
 func (z *CallRecord) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 7
-	o = append(o, 0x97)
+	// array header, size 8
+	o = append(o, 0x98)
 	o = msgp.AppendUint64(o, z.Key)
 	o = msgp.AppendInt64(o, z.At)
 	o = msgp.AppendInt(o, z.Tool)
@@ -18,6 +18,7 @@ func (z *CallRecord) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendInt(o, z.Step)
 	o = msgp.AppendBool(o, z.Open)
 	o = msgp.AppendBool(o, z.Failed)
+	o = msgp.AppendBool(o, z.Uncalled)
 	return
 }
 
@@ -29,8 +30,8 @@ func (z *CallRecord) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		err = msgp.WrapError(err)
 		return
 	}
-	if zb0001 != 7 {
-		err = msgp.ArrayError{Wanted: 7, Got: zb0001}
+	if zb0001 != 8 {
+		err = msgp.ArrayError{Wanted: 8, Got: zb0001}
 		return
 	}
 	z.Key, bts, err = msgp.ReadUint64Bytes(bts)
@@ -68,13 +69,18 @@ func (z *CallRecord) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		err = msgp.WrapError(err, "Failed")
 		return
 	}
+	z.Uncalled, bts, err = msgp.ReadBoolBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Uncalled")
+		return
+	}
 	o = bts
 	return
 }
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *CallRecord) Msgsize() (s int) {
-	s = 1 + msgp.Uint64Size + msgp.Int64Size + msgp.IntSize + msgp.IntSize + msgp.IntSize + msgp.BoolSize + msgp.BoolSize
+	s = 1 + msgp.Uint64Size + msgp.Int64Size + msgp.IntSize + msgp.IntSize + msgp.IntSize + msgp.BoolSize + msgp.BoolSize + msgp.BoolSize
 	return
 }
 

@@ -17,7 +17,8 @@ const (
 
 // Display is all that a turn's look depends on besides the turn.
 type Display struct {
-	Live bool
+	Live     bool
+	Activity Activity
 	// Frozen says that the clock is a snapshot's.
 	Frozen  bool
 	Surface Surface
@@ -72,6 +73,8 @@ func (t *Turn) LayOut(display Display) Layout {
 	runs := t.runs()
 	r := Layout{Turn: t, LastMessage: -1, Current: -1}
 	r.State, r.Reason = t.settle(display.Live, runs.closing != 0)
+	recorded := r.State
+	r.State = display.Activity.correct(recorded)
 	end := len(t.Steps)
 	for end > 0 && t.Steps[end-1].Kind == Compaction {
 		end--
@@ -85,6 +88,13 @@ func (t *Turn) LayOut(display Display) Layout {
 		r.Notice = t.notice()
 	case r.State == Running && len(open) > 0:
 		r.Current = open[0]
+	case r.State == CutOff && recorded == Waiting:
+		r.Reason = noResult
+	case r.State == Waiting && recorded == Running:
+		// The file does not say which call asks. They are put to the user in order, and a subagent asks for calls of its own.
+		if n := len(open); n > 0 && t.Steps[open[n-1]].Tool != ToolSubagent {
+			r.Permissions = open[n-1:]
+		}
 	case r.State == Waiting:
 		r.Permissions = slices.DeleteFunc(open, func(i int) bool { return t.Steps[i].Status != Asking || t.Steps[i].Asks() })
 		slices.Reverse(r.Permissions)

@@ -17,20 +17,23 @@ type Session struct {
 
 // Live says whether the session is live at now, or was when its clock froze.
 func (s *Session) Live(now time.Time) bool {
+	if s.Activity != "" {
+		return s.Activity == Busy || s.Activity == Blocked
+	}
 	return cmp.Or(s.FrozenAt, now.UnixMilli()) < s.UpdatedAt+LiveFor.Milliseconds()
 }
 
 // Display is how the session's turns look at now.
 func (s *Session) Display(now time.Time, density Density) Display {
-	return Display{Live: s.Live(now), Frozen: s.FrozenAt != 0, Surface: s.Surface, Density: density}
+	return Display{Live: s.Live(now), Activity: s.Activity, Frozen: s.FrozenAt != 0, Surface: s.Surface, Density: density}
 }
 
 // State is the state of the last counted turn at now, or "" if there is none.
 func (s *Session) State(now time.Time) State {
 	if s.Live(now) {
-		return s.LiveState
+		return s.Activity.correct(s.LiveState)
 	}
-	return s.QuietState
+	return s.Activity.correct(s.QuietState)
 }
 
 // Agents make worktrees inside a repository, as in repo/.claude/worktrees/fix-12.

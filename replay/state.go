@@ -21,11 +21,25 @@ const (
 // LiveFor is how long a session stays live after its newest record.
 const LiveFor = 10 * time.Minute
 
-const resendAdvice = " Try resending your request as a normal message, without the leading slash."
+const (
+	noResult     = "No result was recorded. The turn is still running or was cut off."
+	resendAdvice = " Try resending your request as a normal message, without the leading slash."
+)
 
 // State says how the turn stands in a live or a quiet session.
 func (t *Turn) State(live bool) State {
 	state, _ := t.settle(live, t.runs().closing != 0)
+	return state
+}
+
+// correct applies what only the agent can tell: that it has stopped at a prompt, or has left one unanswered.
+func (a Activity) correct(state State) State {
+	switch {
+	case a == Blocked && state == Running:
+		return Waiting
+	case a == Gone && state == Waiting:
+		return CutOff
+	}
 	return state
 }
 
@@ -47,7 +61,7 @@ func (t *Turn) settle(live, answered bool) (State, string) {
 	case open && live:
 		return Running, ""
 	case len(unanswered) > 0:
-		return CutOff, "No result was recorded. The turn is still running or was cut off."
+		return CutOff, noResult
 	case answered:
 		return Answered, ""
 	case t.Ending == Orphaned:

@@ -13,8 +13,9 @@ const superseded = `(retired OR EXISTS (SELECT 1 FROM copies later JOIN versions
 	WHERE later.session = c.session AND source = v.source AND id > v.id AND later.turns > 0))`
 
 // bestFirst ranks copies c of versions v. What an agent has last written comes before what it wrote over.
-// Then comes the copy that goes on longest, an original before its export, the fullest, and one that can still grow.
-const bestFirst = ` ORDER BY turns = 0, ` + superseded + `, newest DESC, frozen, weight DESC, present DESC, dropped, source, v.id DESC`
+// Then comes its own file before what it printed, the copy that goes on longest, an original before its export, the fullest,
+// and one that can still grow.
+const bestFirst = ` ORDER BY turns = 0, ` + superseded + `, streamed, newest DESC, frozen, weight DESC, present DESC, dropped, source, v.id DESC`
 
 // RankedVersions lists the versions that hold a session, best first.
 func (t *Tx) RankedVersions(session int64) ([]int64, error) {

@@ -129,6 +129,9 @@ func (d *Draft) Add(event *replay.Event) error {
 		d.pendingMarks = appendMark(d.pendingMarks, c.mark)
 		d.newest, d.weight = max(d.newest, event.At), d.weight+int64(len(c.text))+1
 	})
+	if event.Kind == replay.Rewind {
+		d.newest = max(d.newest, event.At)
+	}
 	d.Hear(event)
 	n := d.builder.Add(event)
 	d.eventHashes[n] = xxh3.HashSeed(d.record, d.eventHashes[n])

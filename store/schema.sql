@@ -104,9 +104,20 @@ CREATE TABLE copies (
     newest  INTEGER NOT NULL, -- the time of the last thing said or done
     frozen  INTEGER NOT NULL,
     weight  INTEGER NOT NULL, -- bytes of content
+    streamed INTEGER NOT NULL,
+    files   INTEGER NOT NULL, -- those that were read for it, if it continues any
     PRIMARY KEY (session, version)
 ) WITHOUT ROWID;
 CREATE INDEX copies_by_version ON copies (version);
+
+-- What agents' processes say of their sessions. It is the one thing here that the archive does not give.
+CREATE TABLE statuses (
+    agent    TEXT NOT NULL,
+    own_id   TEXT NOT NULL,
+    activity TEXT NOT NULL,
+    until    INTEGER NOT NULL, -- a later record outdates it
+    PRIMARY KEY (own_id, agent)
+) WITHOUT ROWID;
 
 -- What a session's builder needs to go on.
 CREATE TABLE builders (

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -33,7 +34,7 @@ type Session struct {
 const shownPath = `coalesce((SELECT path FROM versions WHERE versions.id = sessions.version), '')`
 
 const selectSessions = `SELECT key, coalesce(parent_key, 0), sessions.id, coalesce(path, ''), version, archived, starred,
-	coalesce(unfinished, 0), coalesce(stamp, ''), edition, revision, title, own_title, updated, all_turns, head, summary, usage
+	coalesce(unfinished, 0), coalesce(stamp, ''), edition, revision, title, own_title, updated, all_turns, head, summary, usage, ` + activity + `
 	FROM sessions LEFT JOIN versions ON versions.id = version `
 
 func scanSession(rows *sql.Rows, into **Session) error {
@@ -41,9 +42,10 @@ func scanSession(rows *sql.Rows, into **Session) error {
 	var title, ownTitle, stamp string
 	var updated int64
 	var allTurns int
+	var reported replay.Activity
 	var head, summary, usage sql.RawBytes
 	err := rows.Scan(&s.Key, &s.ParentKey, &s.ID, &s.Path, &s.Version, &s.Archived, &s.Starred,
-		&s.Unfinished, &stamp, &s.Edition, &s.Revision, &title, &ownTitle, &updated, &allTurns, &head, &summary, &usage)
+		&s.Unfinished, &stamp, &s.Edition, &s.Revision, &title, &ownTitle, &updated, &allTurns, &head, &summary, &usage, &reported)
 	if err != nil {
 		return err
 	}
@@ -54,6 +56,9 @@ func scanSession(rows *sql.Rows, into **Session) error {
 	}
 	if errors.Join(decode(head, &s.Head), decode(summary, &s.Summary)) != nil {
 		s.Stale = true
+	}
+	if s.FrozenAt == 0 {
+		s.Activity = cmp.Or(s.Activity, reported)
 	}
 	s.Title, s.titledElsewhere, s.UpdatedAt, s.AllTurns, *into = title, title != ownTitle, updated, allTurns, s
 	return nil

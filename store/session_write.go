@@ -30,6 +30,9 @@ func (b *Batch) saveCopy(chat archive.Chat, version archive.Version, d *Draft, s
 		return err
 	}
 	shown.stale = shown.stale || stale
+	if err := b.rereadIfPartCame(chat.Key, shown.version, version.ID, d); err != nil {
+		return err
+	}
 	if err := b.saveRank(chat.Key, version.ID, d); err != nil {
 		return err
 	}
@@ -51,8 +54,22 @@ func (b *Batch) saveCopy(chat archive.Chat, version archive.Version, d *Draft, s
 }
 
 func (b *Batch) saveRank(session, version int64, d *Draft) error {
-	return b.SQL.Exec(`REPLACE INTO copies VALUES (?, ?, ?, ?, ?, ?, ?)`,
-		session, version, d.Head.ID, d.builder.Summary.AllTurns, d.newest, d.Head.FrozenAt != 0, d.weight)
+	return b.SQL.Exec(`REPLACE INTO copies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		session, version, d.Head.ID, d.builder.Summary.AllTurns, d.newest, d.Head.FrozenAt != 0, d.weight, d.Head.Streamed, d.Head.Files)
+}
+
+// rereadIfPartCame has the shown copy read again if the version is a new one, and may be a file that it continues and was read without.
+func (b *Batch) rereadIfPartCame(session, shown, version int64, d *Draft) error {
+	if d.continues != nil || d.Head.Files > 1 {
+		return nil
+	}
+	err := b.SQL.Get(`SELECT 1 FROM copies WHERE session = ?1 AND version = ?2 AND files > 0
+		AND files <= (SELECT count(*) FROM copies WHERE session = ?1)
+		AND NOT EXISTS (SELECT 1 FROM copies WHERE session = ?1 AND version = ?3)`, db.Args(session, shown, version), new(int))
+	if err != nil {
+		return db.IgnoreNotFound(err)
+	}
+	return b.reread(shown)
 }
 
 func (b *Batch) saveFirstCopy(chat archive.Chat, version archive.Version, d *Draft) error {
@@ -147,7 +164,7 @@ func (b *Batch) saveSession(chat archive.Chat, version archive.Version, d *Draft
 	session := replay.Session{Head: *head, Summary: *summary}
 	session.UpdatedAt = cmp.Or(head.UpdatedAt, version.Modified)
 	live, quiet := summary.LiveState, summary.QuietState
-	if head.FrozenAt != 0 {
+	if head.FrozenAt != 0 || head.Activity != "" {
 		live = session.State(time.Time{})
 		quiet = live
 	}

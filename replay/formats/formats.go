@@ -25,6 +25,17 @@ func Roots(env reader.Env) []string {
 	return roots
 }
 
+// Statuses lists what agents' processes say of their sessions. A process may since have died.
+func Statuses(env reader.Env) []reader.Status {
+	var statuses []reader.Status
+	for _, format := range table {
+		if format.Statuses != nil {
+			statuses = append(statuses, format.Statuses(env)...)
+		}
+	}
+	return statuses
+}
+
 // Candidate says whether a file that was found in a folder is worth opening.
 func Candidate(path string) bool {
 	path = strings.TrimSuffix(path, ".zst")

@@ -41,6 +41,8 @@ type File struct {
 	// Modified is in Unix milliseconds.
 	Modified int64
 	Content  io.Reader
+	// Earlier is optional.
+	Earlier Earlier
 }
 
 // Position is where reading a file stopped.
@@ -212,7 +214,7 @@ func (s *Source) Read(ctx context.Context, sink reader.Sink) (Position, error) {
 	case asDocument:
 		err = s.format.ReadDocument(s.file.Path, cancellable{ctx, s.text}, out)
 	case asLines:
-		position.Unfinished, err = s.readLines(ctx, out, nil)
+		position.Unfinished, err = s.readParts(ctx, out)
 	}
 	if err != nil {
 		return position, err

@@ -41,7 +41,7 @@ func (f field) source() source { return source{*f.text, f.nature} }
 
 var (
 	identifiers = map[string]bool{"ID": true, "Opener": true, "CallID": true, "Parent": true, "Subagent": true, "Leaf": true}
-	terms       = map[string]bool{"Kind": true, "Join": true, "Ending": true, "Surface": true, "Status": true}
+	terms       = map[string]bool{"Kind": true, "Join": true, "Ending": true, "Surface": true, "Status": true, "Activity": true}
 	termBytes   = classOf(lowerLetters + "_")
 )
 

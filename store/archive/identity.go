@@ -17,6 +17,9 @@ const (
 	maxMarks   = 256
 )
 
+// continuedMark is kept by a chat that went on in a new file. Its files need share nothing but their id.
+const continuedMark = 1
+
 // globalID matches ids that no two chats share by chance, unlike "session-1" or a file's name.
 var globalID = regexp.MustCompile(`[0-9a-f]{8}-[0-9a-f]{4}-|[A-Za-z0-9]{16}`)
 
@@ -97,6 +100,9 @@ func (i *Identity) kept() []uint64 {
 		return nil
 	}
 	marks := []uint64{i.lead(), i.promptMark(i.Head.FrozenAt != 0)}
+	if i.Head.Files > 0 {
+		marks = append(marks, continuedMark)
+	}
 	// A file such as run.jsonl is overwritten by one chat after another.
 	if IsGlobal(i.Head) || i.Source.Kind == Rows || i.Source.Kind == Exported {
 		marks = append(marks, placeMark(i.Source))
@@ -131,7 +137,7 @@ func (i *Identity) is(c *Chat) bool {
 		// One of the two files was renamed, so one must hold all that the other said.
 		return len(c.marks) > 0 && (slices.Contains(i.said, c.marks[len(c.marks)-1]) || slices.Contains(c.marks, i.said[len(i.said)-1]))
 	}
-	if i.Origin == 0 || len(c.marks) == 0 {
+	if i.Origin == 0 || len(c.marks) == 0 || i.Head.Files > 0 || slices.Contains(c.marks, continuedMark) {
 		return true
 	}
 	return slices.ContainsFunc(i.offered(), func(mark uint64) bool { return slices.Contains(c.marks, mark) })

@@ -110,6 +110,12 @@ func (t Tx) VersionsOf(chat int64) ([]Version, error) {
 	return t.versions(`WHERE v.id IN (SELECT version FROM holdings WHERE chat = ?) ORDER BY v.id`, chat)
 }
 
+// FilesOf lists the versions of the files that hold a chat with this id of its agent's, oldest first.
+func (t Tx) FilesOf(ownID string) ([]Version, error) {
+	const holding = `(SELECT version FROM holdings WHERE chat IN (SELECT key FROM chats WHERE own_id = ?))`
+	return t.versions(`WHERE kind = 'file' AND v.id IN `+holding+` ORDER BY v.id`, ownID)
+}
+
 // SourcesAt lists what was read from the agent's file at path.
 func (t Tx) SourcesAt(path string) ([]Source, error) {
 	const query = `SELECT id, path, part, kind, gone, stamp FROM sources WHERE path = ? AND kind IN ('file', 'exported', 'rows') AND NOT dropped`

@@ -55,6 +55,7 @@ func read(ctx context.Context, path string, into *formats.Memory) error {
 	}
 	defer content.Close()
 	file, first := formats.File{Path: path, Modified: info.ModTime().UnixMilli(), Content: content}, len(into.Transcripts)
+	file.Earlier = earlierThan(path)
 	readAll := func(source *formats.Source, err error) error {
 		if err != nil {
 			return err

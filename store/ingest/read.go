@@ -121,7 +121,8 @@ func (w *worker) parse(in input, stored *archive.Content, grown bool, from forma
 	}
 	archived := io.TeeReader(fresh, update)
 	content := &watchedReader{Reader: io.MultiReader(old, archived)}
-	source, err := open(formats.File{Path: in.source.Path, Modified: update.Modified, Content: content}, in.format, from)
+	file := formats.File{Path: in.source.Path, Modified: update.Modified, Content: content, Earlier: w.earlierThan(in.source.Path)}
+	source, err := open(file, in.format, from)
 	if err != nil {
 		return p, err
 	}

@@ -144,13 +144,19 @@ func (l *Library) Close() (err error) {
 }
 
 // Refresh reads what has changed and makes it searchable.
-func (l *Library) Refresh(ctx context.Context) error { return l.indexer.Once(ctx) }
+func (l *Library) Refresh(ctx context.Context) error {
+	if err := l.indexer.Once(ctx); err != nil {
+		return err
+	}
+	return ingest.ReadStatuses(ctx, l.cache, l.options.Env)
+}
 
 // Run keeps sessions and following links up to date until ctx ends.
 func (l *Library) Run(ctx context.Context, log *slog.Logger) {
 	l.clearDrops()
 	var running sync.WaitGroup
 	running.Go(func() { l.indexer.Run(ctx) })
+	running.Go(func() { ingest.FollowStatuses(ctx, l.cache, l.options.Env) })
 	running.Go(func() { l.Links.Run(ctx, log) })
 	running.Wait()
 }

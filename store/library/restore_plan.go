@@ -94,6 +94,9 @@ func (p *planner) addChat(key, wanted int64, id string) error {
 		p.from, p.into = filepath.Dir(transcript.Source.Path), filepath.Dir(path)
 	}
 	p.add(transcript.ID, path)
+	if err := p.addEarlierParts(transcript, transcripts); err != nil {
+		return err
+	}
 	for _, side := range slices.Backward(versions) {
 		if side.Source.Kind != archive.Side {
 			continue
@@ -103,6 +106,25 @@ func (p *planner) addChat(key, wanted int64, id string) error {
 			return err
 		}
 		p.add(side.ID, p.confine(filepath.Join(filepath.Dir(path), name)))
+	}
+	return nil
+}
+
+// addEarlierParts adds the best copy of each file that a transcript continues.
+func (p *planner) addEarlierParts(transcript archive.Version, ranked []archive.Version) error {
+	id, last := formats.PartOf(transcript.Format, transcript.Source.Path)
+	added := map[string]bool{}
+	for _, v := range ranked {
+		named, part := formats.PartOf(v.Format, v.Source.Path)
+		if named != id || part >= last || added[part] || !p.canWrite(v) {
+			continue
+		}
+		path, err := p.place(v, nil, "")
+		if err != nil {
+			return err
+		}
+		added[part] = true
+		p.add(v.ID, path)
 	}
 	return nil
 }

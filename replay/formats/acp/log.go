@@ -17,6 +17,8 @@ const (
 	methodPermission = "session/request_permission"
 )
 
+var families = []string{"session", "fs", "terminal", "authenticate", "logout", "elicitation", "$"}
+
 // log follows one connection after another, and the sessions that they carry.
 type log struct {
 	Sessions map[string]*session
@@ -52,6 +54,13 @@ func (l *log) in(id string, f frame, out *reader.Out) step {
 	}
 	out.Touch(&s.Head, f.at)
 	return s
+}
+
+// touch gives a frame that shows nothing to the session that it names, so that forgetting the session cuts it out.
+func (l *log) touch(id string, f frame, out *reader.Out) {
+	if id != "" {
+		l.in(id, f, out)
+	}
 }
 
 // introduce tells a session what the log says of all its sessions.
@@ -94,8 +103,9 @@ func (l *log) take(f frame, out *reader.Out) {
 		asked := l.in(id, f, out).askPermission(f.body)
 		pending.Call, pending.Options = asked.Call, asked.Options
 	default:
-		family, _, _ := strings.Cut(f.method, "/")
-		if !slices.Contains([]string{"session", "fs", "terminal", "authenticate", "$"}, family) {
+		l.touch(id, f, out)
+		// An underscore marks an extension, which the protocol lets any party ignore.
+		if family, _, _ := strings.Cut(f.method, "/"); !slices.Contains(families, family) && !strings.HasPrefix(family, "_") {
 			out.Unknown(f.raw)
 		}
 	}
@@ -141,7 +151,9 @@ func (l *log) response(f frame, out *reader.Out) {
 		}
 	case "session/load", "session/resume", "session/set_config_option":
 		s := l.in(asked.Session, f, out)
+		late := s.Loading && !s.Replayed
 		s.loaded()
+		s.ReplayDue = s.ReplayDue || late
 		s.useModel(modelOf(reader.Split(f.body)))
 	case methodPrompt:
 		s := l.in(asked.Session, f, out)
@@ -149,6 +161,8 @@ func (l *log) response(f frame, out *reader.Out) {
 		s.promptAnswered()
 	case methodPermission:
 		l.in(asked.Session, f, out).decide(asked, f.body.Get("outcome.optionId").Str)
+	default:
+		l.touch(asked.Session, f, out)
 	}
 }
 

@@ -3,6 +3,7 @@ package acp
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -26,6 +27,11 @@ type session struct {
 	// replayed turns that the log holds already.
 	Loading bool
 	Skip    int
+	// Replayed says that history has come since the load began, and ReplayDue that the
+	// load was answered without any. Some agents send it afterwards.
+	Replayed, ReplayDue bool
+	// First is the start of the first prompt, by which such a replay is known.
+	First string
 	// Asked counts the turns that began with the user's message.
 	Asked int
 	Calls map[string]*call
@@ -58,7 +64,10 @@ func (s step) open(event replay.Event) {
 			s.Calls[id] = &call{Done: true, Stale: true}
 		}
 	}
-	event.ID = s.turnID()
+	if s.Asked == 0 && event.Kind == replay.Prompt {
+		s.First = replay.Label(event.Text)
+	}
+	event.ID, s.ReplayDue = s.turnID(), false
 	s.emit(event)
 }
 
@@ -130,16 +139,22 @@ func (s step) reopen(replays bool) {
 	if s.InTurn {
 		s.end(replay.Orphaned, "")
 	}
-	s.Loading, s.Skip, s.Streaming = replays, 0, ""
+	s.Loading, s.Replayed, s.ReplayDue, s.Skip, s.Streaming = replays, false, false, 0, ""
 	if replays && s.Turns > 0 {
 		s.Skip = s.Asked + 1
 	}
 }
 
+// startsLateReplay says whether a user's message is the chat's first, sent again after the load was answered.
+func (s step) startsLateReplay(text string) bool {
+	start := replay.Label(text)
+	return s.ReplayDue && (strings.HasPrefix(s.First, start) || strings.HasPrefix(start, s.First))
+}
+
 // loaded ends a replay. History has no stop reasons, but it is over.
 func (s step) loaded() {
 	if s.Loading && s.InTurn {
-		s.end(replay.Likely, "")
+		s.end(replay.Clean, "")
 	}
 	if s.Loading {
 		s.Loading, s.Skip, s.Streaming = false, 0, ""

@@ -69,9 +69,8 @@ func (s step) metadata(kind string, update reader.Object) bool {
 		if update.Text("state") == "idle" && s.InTurn {
 			s.stop(update.Text("stopReason"))
 		}
-	case "current_mode_update":
 	default:
-		return false
+		return kind == "current_mode_update"
 	}
 	return true
 }
@@ -84,6 +83,10 @@ func (s step) userMessage(update reader.Object) {
 		s.Echo = strings.Replace(s.Echo, strings.TrimSpace(text), "", 1)
 		return
 	}
+	if s.startsLateReplay(text) {
+		s.reopen(true)
+	}
+	s.Replayed = true
 	continues := s.continues(replay.Prompt, update)
 	if s.Skip > 0 && !continues {
 		s.Skip--

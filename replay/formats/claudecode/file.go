@@ -3,7 +3,6 @@ package claudecode
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -78,7 +77,7 @@ func (f *file) Record(line gjson.Result, out *reader.Out) {
 	case r.kind == "summary":
 		f.summary(r, out)
 		return
-	case r.uuid == "" && slices.Contains(noiseTypes, r.kind):
+	case r.uuid == "" && isBookkeeping(r.kind):
 		return
 	case r.uuid == "" && r.session == "" && !r.message.Exists():
 		out.Unknown(line.Raw)
@@ -109,11 +108,11 @@ func (s *step) read() {
 	}
 	switch {
 	case s.kind == "assistant":
-		t.Head.Leaf = s.uuid
+		t.Head.Leaf, t.Head.Activity = s.uuid, ""
 		s.assistant()
-	case t.Unseen, slices.Contains(noiseTypes, s.kind):
+	case t.Unseen, isBookkeeping(s.kind):
 	case s.kind == "user":
-		t.Head.Leaf = s.uuid
+		t.Head.Leaf, t.Head.Activity = s.uuid, ""
 		s.user()
 	case s.kind == "system":
 		s.system()
@@ -122,12 +121,12 @@ func (s *step) read() {
 	case s.kind == "queue-operation":
 		s.queued()
 	case s.kind == "cost-state":
+		t.Head.Activity = replay.Gone
 		s.bill()
 	case s.kind == "custom-title":
 		s.about(replay.Facts{Title: s.Get("customTitle").Str, TitleRank: replay.TitleChosen})
 	case s.kind == "ai-title":
 		s.about(replay.Facts{Title: s.Get("aiTitle").Str, TitleRank: replay.TitleGenerated})
-	case s.kind == "pr-link", s.kind == "tag":
 	default:
 		s.out.Unknown(s.Raw)
 	}

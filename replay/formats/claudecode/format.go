@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -23,6 +22,7 @@ const (
 
 const (
 	subagentPrefix = "agent-"
+	workflowPrefix = "wf_"
 	// outputFolder holds the tool output that is too long for the transcript.
 	outputFolder = "tool-results"
 )
@@ -35,12 +35,10 @@ var Format = reader.Format{
 	ClaimsRecord: claims,
 	NewLines:     func(path string) reader.Lines { return newFile(path) },
 	Roots: func(env reader.Env) []string {
-		return []string{filepath.Join(env.Dir("CLAUDE_CONFIG_DIR", ".claude"), "projects")}
+		return []string{filepath.Join(home(env), "projects")}
 	},
-	SideFile: func(path string) bool {
-		return strings.HasSuffix(path, ".meta.json") || filepath.Base(path) == "sessions-index.json" ||
-			filepath.Base(filepath.Dir(path)) == outputFolder
-	},
+	SideFile:   isSideFile,
+	Statuses:   statuses,
 	Companions: companions,
 	Attachments: func(path string) []string {
 		if strings.HasPrefix(reader.Stem(path), subagentPrefix) {
@@ -49,6 +47,14 @@ var Format = reader.Format{
 		return []string{filepath.Join(sessionFolder(path), outputFolder)}
 	},
 	Resume: func(id string) []string { return []string{"claude", "--resume", id} },
+}
+
+func home(env reader.Env) string { return env.Dir("CLAUDE_CONFIG_DIR", ".claude") }
+
+func isSideFile(path string) bool {
+	name, folder := filepath.Base(path), filepath.Base(filepath.Dir(path))
+	return strings.HasSuffix(name, ".meta.json") || name == "sessions-index.json" || name == "custom-title.json" || folder == outputFolder ||
+		folder == "workflows" && strings.HasPrefix(name, workflowPrefix) || name == "journal.jsonl" && strings.HasPrefix(folder, workflowPrefix)
 }
 
 func claims(record gjson.Result) bool {
@@ -64,7 +70,7 @@ func claims(record gjson.Result) bool {
 		// stream-json has the same messages under a session_id.
 		return record.Get("message.content").Exists() && !record.Get("session_id").Exists() && !record.Get("parent_tool_use_id").Exists()
 	}
-	return record.Get("sessionId").Exists() && (kind == "queue-operation" || slices.Contains(noiseTypes, kind))
+	return record.Get("sessionId").Exists() && (kind == "queue-operation" || isBookkeeping(kind))
 }
 
 // sessionFolder is where the session of the file at path keeps subagents and long outputs.

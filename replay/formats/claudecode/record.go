@@ -1,15 +1,22 @@
 package claudecode
 
 import (
+	"strings"
+
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay/formats/reader"
 )
 
-// noiseTypes are records that hold nothing of the chat, and are not kept.
-var noiseTypes = []string{
-	"progress", "file-history-snapshot", "last-prompt", "permission-mode", "mode", "agent-name", "agent-color",
-	"agent-setting", "worktree-state", "attribution-snapshot",
+// isBookkeeping says that a type of record holds nothing of the chat, or a second copy of what is shown.
+func isBookkeeping(kind string) bool {
+	switch kind {
+	case "progress", "last-prompt", "permission-mode", "mode", "agent-name", "agent-color", "agent-setting", "worktree-state",
+		"attribution-snapshot", "pr-link", "tag", "atis-latch", "tools-used", "call-started", "declined-call",
+		"content-replacement", "speculation-accept", "task-summary", "bridge-session":
+		return true
+	}
+	return strings.HasPrefix(kind, "api-request") || strings.HasPrefix(kind, "file-history-")
 }
 
 // record is one line, split in a single pass over its members.
@@ -29,7 +36,10 @@ func (r *record) split(line gjson.Result) {
 	for key, value := range reader.Members(line.Raw) {
 		switch key {
 		case "type":
-			r.kind = value.Text()
+			// A request's copy is among the largest records, and has no place in the tree.
+			if r.kind = value.Text(); strings.HasPrefix(r.kind, "api-request") {
+				return
+			}
 		case "subtype":
 			r.subtype = value.Text()
 		case "uuid":

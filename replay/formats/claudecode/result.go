@@ -24,6 +24,7 @@ var (
 	denialReason    = regexp.MustCompile(`(?s)(?:reason for the rejection:|the user said:)\s*(.*?)(?:\n\nNote: .*)?$`)
 	subagentTrailer = regexp.MustCompile(`^agentId: ([\w-]+) `)
 	spilledPath     = regexp.MustCompile(`saved to: .*[/\\]([^/\\\n]+)\n`)
+	shellReport     = regexp.MustCompile(`^<status>(running|completed|failed|killed)</status>\n\n`)
 	reportOpening   = regexp.MustCompile(`(?m)^<(\w+)>(\n?)`)
 	reportClosing   = regexp.MustCompile(`(?m)</\w+>$\n?`)
 )
@@ -57,7 +58,7 @@ func ResultEvent(block reader.Block, structured gjson.Result, outputFile func(na
 			parts = append(parts, cmp.Or(part.Text, part.Name))
 		}
 	}
-	event.Text = plainOutput(strings.Join(parts, "\n"), outputFile)
+	event.Text = spilled(plainOutput(strings.Join(parts, "\n"), block.IsError), outputFile)
 	if block.IsError {
 		event.Text = explainFailure(event.Text, &outcome)
 	} else if structured.IsObject() {
@@ -67,20 +68,20 @@ func ResultEvent(block reader.Block, structured gjson.Result, outputFile func(na
 	return event
 }
 
-// plainOutput takes off what the harness wraps output in for the model.
-func plainOutput(text string, outputFile func(name string) (string, bool)) string {
+// plainOutput takes off what the harness wraps output in for the model. A command may print the same tags.
+func plainOutput(text string, failed bool) string {
 	text = reader.Unwrap(text, "system-reminder")
 	switch starts := func(prefix string) bool { return strings.HasPrefix(text, prefix) }; {
-	case starts("<tool_use_error>"):
+	case failed && starts("<tool_use_error>"):
 		text, _ = reader.Tagged(text, "tool_use_error")
-	case starts("<status>"), starts("<retrieval_status>"):
+	case starts("<status>") && shellReport.MatchString(text), starts("<retrieval_status>"):
 		text = reportOpening.ReplaceAllString(reportClosing.ReplaceAllString(text, ""), "$1: $2")
-	case strings.HasSuffix(text, "</error>"):
+	case failed && strings.HasSuffix(text, "</error>"):
 		if at := strings.LastIndex(text, "<error>"); at >= 0 {
 			text = text[:at] + strings.TrimSuffix(text[at+len("<error>"):], "</error>")
 		}
 	}
-	return spilled(text, outputFile)
+	return text
 }
 
 // spilled swaps a preview for the whole output. Only the path's last element is

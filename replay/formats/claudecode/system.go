@@ -3,18 +3,11 @@ package claudecode
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"turnfold/replay"
 	"turnfold/replay/formats/reader"
 )
-
-// noiseAttachments are context that the harness injects again and again. They are not kept.
-var noiseAttachments = []string{
-	"deferred_tools_delta", "mcp_instructions_delta", "agent_listing_delta", "task_reminder", "todo_reminder",
-	"total_tokens_reminder", "auto_mode", "command_permissions", "companion_intro", "date_change", "hook_success",
-}
 
 func (s *step) system() {
 	text := strings.TrimSpace(s.content.Str)
@@ -35,11 +28,14 @@ func (s *step) system() {
 	case "api_error":
 		cause := cmp.Or(reader.First(s.Result, "error.error.error.message", "error.error.message", "error.message", "cause.code"), "no connection")
 		s.emit(replay.Event{Kind: replay.Note, Text: fmt.Sprintf("API error, retry %d of %d: %s", s.Get("retryAttempt").Int(), s.Get("maxRetries").Int(), cause)})
+	case "model_fallback", "model_refusal_fallback":
+		s.emit(replay.Event{Kind: replay.Note, Text: text})
 	case "local_command":
 		if !s.harness(text) {
 			s.localCommand(text)
 		}
-	case "", "informational", "away_summary", "scheduled_task_fire", "microcompact_boundary", "bridge_status":
+	case "", "informational", "away_summary", "scheduled_task_fire", "microcompact_boundary", "bridge_status",
+		"memory_saved", "agents_killed", "api_metrics", "permission_retry", "file_snapshot":
 		s.rejected(text)
 	default:
 		if !s.rejected(text) {
@@ -61,13 +57,13 @@ func (s *step) end(ending replay.Ending) {
 	s.emit(replay.Event{Kind: replay.End, Ending: ending})
 }
 
+// attached reads the two attachments that are more than context for the model.
 func (s *step) attached() {
-	switch kind := reader.Member(s.attachment, "type").Str; {
-	case kind == "queued_command":
+	switch reader.Member(s.attachment, "type").Str {
+	case "queued_command":
 		s.deliver(reader.Blocks(s.attachment.Get("prompt")), s.attachment.Get("commandMode").Str, +1)
-	case kind == "skill_listing":
+	case "skill_listing":
 		s.out.Emit(&s.thread.Head, replay.Event{Kind: replay.Commands, At: s.at, Names: s.skills()})
-	case !slices.Contains(noiseAttachments, kind):
 	}
 }
 

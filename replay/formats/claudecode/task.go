@@ -6,12 +6,15 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"turnfold/replay"
 	"turnfold/replay/formats/reader"
 )
 
 const (
 	notificationTag      = "<task-notification>"
+	peerPreamble         = "Another Claude session sent a message"
 	notificationPreamble = "[SYSTEM NOTIFICATION - NOT USER INPUT]"
 )
 
@@ -32,8 +35,8 @@ func (s *step) wokenBy(text, origin string, midTurn bool) bool {
 		events = Notifications(text)
 	case (wrapped || origin == "task-notification") && strings.Contains(text, notificationTag):
 		events, midTurn = Notifications(text), midTurn || s.thread.Busy && wrapped
-	case starts("<teammate-message"):
-		events, midTurn = teammateMessages(text), midTurn || s.thread.Busy
+	case FromTeammate(text):
+		events, midTurn = TeammateMessages(text), midTurn || s.thread.Busy
 	case origin == "task-notification":
 		events = []replay.Event{reader.Task("Scheduled task", "", reader.Unwrap(text, contextTags...))}
 	default:
@@ -79,16 +82,43 @@ func Notifications(text string) []replay.Event {
 	}
 }
 
-func teammateMessages(text string) []replay.Event {
+// withoutPreamble drops the sentence that the harness puts before another session's message.
+func withoutPreamble(text string) string {
+	if strings.HasPrefix(text, peerPreamble) {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return strings.TrimLeft(text, "\n")
+}
+
+// FromTeammate says whether text delivers teammates' messages.
+func FromTeammate(text string) bool {
+	return strings.HasPrefix(withoutPreamble(text), "<teammate-message")
+}
+
+// TeammateMessages reads the messages in text, without the harness's advice around them.
+func TeammateMessages(text string) []replay.Event {
 	var events []replay.Event
 	for _, match := range teammateMessage.FindAllStringSubmatch(text, -1) {
 		attributes := map[string]string{}
 		for _, pair := range attribute.FindAllStringSubmatch(match[1], -1) {
 			attributes[pair[1]] = decode(pair[2])
 		}
-		events = append(events, reader.Task("Message from "+cmp.Or(attributes["teammate_id"], "a teammate"), attributes["summary"], match[2]))
+		sender, summary, body := cmp.Or(attributes["teammate_id"], "a teammate"), attributes["summary"], strings.TrimSpace(match[2])
+		if kind := gjson.Get(body, "type").Str; strings.HasPrefix(body, `{"type":`) && gjson.Valid(body) && summary == "" {
+			summary, body = teamNotice(sender, kind, body)
+		}
+		events = append(events, reader.Task("Message from "+sender, summary, body))
 	}
 	return events
+}
+
+// teamNotice words a message that a teammate's harness sent as JSON.
+func teamNotice(sender, kind, notice string) (summary, body string) {
+	body = reader.First(gjson.Parse(notice), "result", "summary", "message", "reason", "planContent", "description")
+	if kind == "idle_notification" {
+		return sender + " is idle", body
+	}
+	return sender + ": " + strings.ReplaceAll(kind, "_", " "), cmp.Or(body, notice)
 }
 
 func decode(text string) string {

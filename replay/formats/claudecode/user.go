@@ -18,6 +18,7 @@ var contextTags = []string{
 }
 
 var (
+	pasted         = regexp.MustCompile(`(?s)<pasted_content id="[^"]*">\n?(.*?)\n?</pasted_content id="[^"]*">`)
 	interruption   = regexp.MustCompile(`^\[Request interrupted by user( for tool use)?\]$`)
 	unknownCommand = regexp.MustCompile(`^Unknown (?:skill|command|slash command): /?([^\s]+?)\.?(?:\s+Did you mean .*)?$`)
 )
@@ -70,7 +71,7 @@ func Typed(blocks []reader.Block) (string, []replay.Image) {
 	var parts []string
 	var images []replay.Image
 	for _, block := range blocks {
-		text := reader.Unwrap(block.Text, contextTags...)
+		text := unpasted(reader.Unwrap(block.Text, contextTags...))
 		switch {
 		case block.Type == "image":
 			images = reader.AppendImage(images, block.Data.Text())
@@ -81,6 +82,14 @@ func Typed(blocks []reader.Block) (string, []replay.Image) {
 		}
 	}
 	return strings.Join(parts, "\n\n"), images
+}
+
+// unpasted takes the tags off what the user pasted. Only the harness closes a tag with its id.
+func unpasted(text string) string {
+	if !strings.Contains(text, "</pasted_content ") {
+		return text
+	}
+	return pasted.ReplaceAllString(text, "$1")
 }
 
 // harness handles commands, their output and the harness's own messages. It
@@ -104,7 +113,7 @@ func (s *step) harness(text string) bool {
 		s.open(replay.Event{Kind: replay.Prompt, Text: "# " + memory, Local: true})
 	case starts("[Request") && interruption.MatchString(text):
 		s.end(replay.Stopped)
-	case s.rejected(text):
+	case !s.mayBeTyped(text) && s.rejected(text):
 	case s.meta && starts("Stop hook feedback:"), starts("[Your previous response had no visible output"):
 		s.thread.SentBack, s.thread.Busy = true, true
 		s.emit(replay.Event{Kind: replay.End, Ending: replay.SentBack})
@@ -154,13 +163,18 @@ func (s *step) output(envelope, stdoutTag, stderrTag string) {
 	s.emit(replay.Event{Kind: replay.Output, ID: s.uuid, Text: spilled(text, s.outputFile)})
 }
 
+// mayBeTyped says whether text could be the user's own. In the user's role, the harness never says "Unknown command".
+func (s *step) mayBeTyped(text string) bool {
+	return s.kind == "user" && !s.meta && (s.origin.Get("kind").Str == "human" || strings.HasPrefix(text, "Unknown command"))
+}
+
 func (s *step) rejected(text string) bool {
 	if arguments, found := strings.CutPrefix(text, unknownArguments); found {
 		s.emit(replay.Event{Kind: replay.Rejection, Join: replay.Append, Text: " " + strings.TrimSpace(arguments)})
 		return true
 	}
 	command := UnknownCommand(text)
-	if command == "" || s.origin.Get("kind").Str == "human" {
+	if command == "" {
 		return false
 	}
 	s.open(replay.Event{Kind: replay.Rejection, Text: command, Local: true})
@@ -183,6 +197,7 @@ func otherSender(origin gjson.Result, text string, midTurn bool) replay.Event {
 	if origin.Get("kind").Str == "auto-continuation" {
 		source = "Continued automatically"
 	}
+	text = withoutPreamble(text)
 	if _, rest, wrapped := strings.Cut(text, ">"); wrapped && strings.HasPrefix(text, "<") && strings.Contains(rest, "</") {
 		text = rest[:strings.LastIndex(rest, "</")]
 	}

@@ -19,6 +19,9 @@ type call struct {
 	Questions map[string]string `json:",omitempty"`
 	// Outcome is what events have reported ahead of the result.
 	Outcome replay.Outcome `json:",omitzero"`
+	// Printed is the whole output that they gave. Command hashes what a script runs.
+	Printed string `json:",omitempty"`
+	Command uint64 `json:",omitempty"`
 }
 
 func (s *step) callOf(id string) *call { return s.Turn.Calls[replay.KeyOf(id)] }
@@ -27,14 +30,14 @@ func (s *step) startCall(id, name string, arguments gjson.Result) {
 	tool := Tool(name, arguments)
 	s.locate(tool)
 	c := s.describeCall(id, tool)
-	switch {
-	case c.Kind == replay.ToolQuestion:
+	if c.Kind == replay.ToolQuestion {
 		c.Questions = map[string]string{}
 		for _, question := range arguments.Get("questions").ForEach {
 			c.Questions[question.Get("id").Str] = question.Get("question").Str
 		}
-	case name == scriptTool:
-		s.Turn.Script = strings.Clone(id)
+	}
+	if name == scriptTool {
+		s.Turn.Script, c.Command = strings.Clone(id), replay.KeyOf(tool.Target)
 	}
 }
 
@@ -82,12 +85,26 @@ func (s *step) finishCall(result replay.Event) {
 		outcome := c.Outcome
 		merge(&outcome, result.Outcome)
 		c.interpret(&result, &outcome)
+		if c.Printed != "" && (result.Text == "" || isCut(result.Text)) {
+			result.Text = c.Printed
+		}
+		if c.Command != 0 && outcome.Background {
+			s.await(c.Command, result.ID)
+		}
 		*c, result.Outcome = call{Done: true}, reader.Notable(outcome)
 	}
 	if result.ID == s.Turn.Script {
 		s.Turn.Script = ""
 	}
 	s.emit(result)
+}
+
+// await notes a script whose command is still running, so that the report of its end can be the script's result.
+func (t *thread) await(command uint64, script string) {
+	if t.Running == nil {
+		t.Running = map[uint64]string{}
+	}
+	t.Running[command] = strings.Clone(script)
 }
 
 // interpret reads the results that are structured for the model.
@@ -116,14 +133,21 @@ func (s *step) reported(item reader.Object, turnID string, describe func(reader.
 	if c == nil && s.Turn.Script != "" {
 		c = s.callOf(s.Turn.Script)
 	}
-	switch {
-	case item.Text("source") == "user_shell", c != nil && c.Done:
+	if item.Text("source") == "user_shell" || c != nil && c.Done {
+		return
+	}
+	r := describe(item)
+	command := replay.KeyOf(r.tool.Target)
+	switch script, outlived := s.Running[command]; {
+	case outlived && (c == nil || c.Command != 0 && c.Command != command):
+		delete(s.Running, command)
+		s.emit(replay.Event{Kind: replay.Result, ID: script, Text: r.output, Outcome: cmp.Or(r.outcome, &replay.Outcome{})})
 	case c != nil:
-		merge(&c.Outcome, describe(item).outcome)
-	case !s.Turn.Opened, turnID != "" && turnID != s.Turn.ID:
-		// A process outlived the turn that started it.
-	default:
-		s.showReport(id, describe(item), true)
+		merge(&c.Outcome, r.outcome)
+		c.Printed += r.output
+	case s.Turn.Opened && (turnID == "" || turnID == s.Turn.ID):
+		// Any other is of a process that outlived its turn.
+		s.showReport(id, r, true)
 	}
 }
 

@@ -4,7 +4,9 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/tidwall/gjson"
@@ -15,28 +17,25 @@ import (
 // headerSize covers the fields of session_meta that come before its instructions.
 const headerSize = 8 << 10
 
-// companions finds the rollouts that name this one as their parent. They are
-// filed like any other, under the day that they began.
+// companions finds the thread's other files, and the rollouts that name it as their parent.
+// They are filed like any other, under the day that they began.
 func companions(disk fs.FS, path string) []string {
 	own := headOf(header(disk, path))
-	info, err := fs.Stat(disk, path)
-	if err != nil || own.ID == "" || own.Parent != "" {
+	if own.ID == "" || own.Parent != "" {
 		return nil
 	}
-	var found []string
-	folder, pattern := filepath.Dir(path), "*.jsonl*"
-	sessions := filepath.Join(folder, "..", "..", "..")
-	byDay := filepath.Base(sessions) == "sessions"
+	found := slices.DeleteFunc(findParts(disk, path), func(part string) bool { return part == path })
+	earliest, latest := lifetime(disk, append(found, path))
+	folder, pattern, home := filepath.Dir(path), "*.jsonl*", homeOf(path)
+	byDay := home != "" && filepath.Base(folder) != archivedFolder
 	if byDay {
-		folder, pattern = sessions, "*/*/*/"+pattern
+		folder, pattern = filepath.Join(home, liveFolder), "*/*/*/"+pattern
 	}
-	if byDay || filepath.Base(folder) == "archived_sessions" {
-		found = append(found, filepath.Join(folder, "..", nameIndex))
+	if home != "" {
+		found = append(found, filepath.Join(home, nameIndex))
 	}
-	// A name starts with the local time, and the margin covers any zone.
-	latest := "rollout-" + info.ModTime().AddDate(0, 0, 2).Format("2006-01-02")
 	for _, other := range reader.Glob(disk, folder, pattern) {
-		if base := filepath.Base(other); byDay && (base < filepath.Base(path) || base > latest) {
+		if base := filepath.Base(other); byDay && (base < earliest || base > latest) {
 			continue
 		}
 		if headOf(header(disk, other)).Parent == own.ID {
@@ -44,6 +43,29 @@ func companions(disk fs.FS, path string) []string {
 		}
 	}
 	return found
+}
+
+// homeOf is the Codex folder that a rollout is filed in, or "" if it is elsewhere.
+func homeOf(path string) string {
+	for _, folder := range []string{filepath.Dir(path), filepath.Join(path, "..", "..", "..", "..")} {
+		if name := filepath.Base(folder); name == archivedFolder || name == liveFolder && folder != filepath.Dir(path) {
+			return filepath.Dir(folder)
+		}
+	}
+	return ""
+}
+
+// lifetime bounds the names of the rollouts that began while a thread's files were being written.
+func lifetime(disk fs.FS, paths []string) (earliest, latest string) {
+	earliest = filepath.Base(paths[0])
+	for _, path := range paths {
+		earliest = min(earliest, filepath.Base(path))
+		if info, err := fs.Stat(disk, path); err == nil {
+			// A name starts with the local time, and the margin covers any zone.
+			latest = max(latest, "rollout-"+info.ModTime().AddDate(0, 0, 2).Format(time.DateOnly))
+		}
+	}
+	return earliest, latest
 }
 
 // header returns the start of a rollout's session_meta.

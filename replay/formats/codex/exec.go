@@ -45,16 +45,17 @@ func (s *step) execItem(item reader.Object, finished bool) {
 	switch text := item.Text("text"); {
 	case !finished:
 	case kind == "agent_message", kind == "assistant_message", kind == "plan":
-		s.say(text, false)
+		s.say(text, strings.HasPrefix(item.Text("phase"), "final"))
 		if !s.Titled {
 			s.Titled = true
 			s.about(reader.ReplyTitle(text))
 		}
 	case kind == "reasoning":
 		s.work(replay.Event{Kind: replay.Thinking, Text: text})
-	case kind == "error" && s.Turn.Opened:
-		s.emit(replay.Event{Kind: replay.Note, Text: item.Text("message")})
 	case kind == "error":
+		if s.Turn.Opened {
+			s.emit(replay.Event{Kind: replay.Note, Text: item.Text("message")})
+		}
 	default:
 		s.out.Unknown(s.raw)
 	}

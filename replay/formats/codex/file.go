@@ -22,7 +22,11 @@ type file struct {
 type thread struct {
 	Head replay.Head
 	Lineage
-	Turn       turn
+	Turn turn
+	// Starts lists where each turn of the live history began.
+	Starts []start
+	// Running maps the hash of a command that outlived its script to that script's call.
+	Running    map[uint64]string
 	Dir, Model string
 	// Tier and Searches go with the next count of tokens.
 	Tier     string
@@ -54,13 +58,15 @@ type step struct {
 	out *reader.Out
 	raw string
 	at  int64
+	// ordinal is the record's place in the thread's history, in a paginated file.
+	ordinal gjson.Result
 }
 
 // Record implements reader.Lines.
 func (f *file) Record(line gjson.Result, out *reader.Out) {
 	record := reader.Split(line)
 	kind, payload := record.Text("type"), record.Get("payload")
-	s := step{out: out, raw: line.Raw, at: reader.Time(record.Get("timestamp"))}
+	s := step{out: out, raw: line.Raw, at: reader.Time(record.Get("timestamp")), ordinal: record.Get("ordinal")}
 	switch {
 	case kind == "" && record.Get("thread_name").Exists():
 		out.Title(record.Text("id"), record.Text("thread_name"))
@@ -70,7 +76,7 @@ func (f *file) Record(line gjson.Result, out *reader.Out) {
 		f.begin(s, record)
 		f.Thread.Bare = true
 	case kind == "thread.started":
-		f.enter(replay.Head{ID: record.Text("thread_id")})
+		f.enter(replay.Head{ID: record.Text("thread_id"), Streamed: true})
 	case record.Text("record_type") == "state":
 	default:
 		if f.Thread == nil {
@@ -86,7 +92,7 @@ func (f *file) Record(line gjson.Result, out *reader.Out) {
 
 func (s *step) read(kind string, record reader.Object) {
 	payload := record.Get("payload")
-	if noiseTypes[kind] || s.inherited(record, payload) {
+	if noiseTypes[kind] || s.inherited(payload) {
 		return
 	}
 	switch kind {
@@ -118,6 +124,8 @@ func (f *file) begin(s step, meta reader.Object) {
 	head, t := headOf(meta), f.Thread
 	switch {
 	case t != nil && head.ID == t.Head.ID:
+		s.thread = t
+		s.rewindToHeader()
 	case t != nil && (!t.Began || slices.Contains(t.Ancestors, head.ID)):
 		t.descendFrom(head.ID, meta.Text("forked_from_id"))
 		return
@@ -144,7 +152,8 @@ func idInName(path string) string {
 	const prefix = "rollout-2006-01-02T15-04-05-"
 	stem, _, _ := strings.Cut(filepath.Base(path), ".json")
 	if strings.HasPrefix(stem, "rollout-") && len(stem) > len(prefix) {
-		return stem[len(prefix):]
+		id, _, _ := strings.Cut(stem[len(prefix):], "_")
+		return id
 	}
 	return stem
 }
@@ -161,7 +170,7 @@ func (s *step) about(facts replay.Facts) {
 
 // skip passes over a record that nothing reads.
 func (s *step) skip(kind string) {
-	if !noiseTypes[kind] && !droppedTypes[kind] {
+	if !noiseTypes[kind] {
 		s.out.Unknown(s.raw)
 	}
 }

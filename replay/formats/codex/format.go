@@ -11,8 +11,10 @@ import (
 )
 
 const (
-	agent     = "codex"
-	nameIndex = "session_index.jsonl"
+	agent          = "codex"
+	liveFolder     = "sessions"
+	archivedFolder = "archived_sessions"
+	nameIndex      = "session_index.jsonl"
 )
 
 // Format reads rollouts in every form, from the first JSON documents to paginated ones.
@@ -30,9 +32,11 @@ var Format = reader.Format{
 	},
 	Roots: func(env reader.Env) []string {
 		home := env.Dir("CODEX_HOME", ".codex")
-		return []string{filepath.Join(home, "sessions"), filepath.Join(home, "archived_sessions"), filepath.Join(home, nameIndex)}
+		return []string{filepath.Join(home, liveFolder), filepath.Join(home, archivedFolder), filepath.Join(home, nameIndex)}
 	},
 	Companions: companions,
+	PartOf:     partOf,
+	FindParts:  findParts,
 	Resume:     func(id string) []string { return []string{"codex", "resume", id} },
 }
 

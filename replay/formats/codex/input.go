@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"html"
+	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -12,11 +13,12 @@ import (
 )
 
 const (
-	// ideRequest ends the editor's context in a prompt that came from an IDE.
-	ideRequest     = "## My request for Codex:"
 	agentsFile     = "# AGENTS.md"
 	longestTagName = 64
 )
+
+// appContext is what an editor or the desktop app puts before a prompt: headed lists or elements, and then a heading for the request.
+var appContext = regexp.MustCompile(`(?s)^\s*(?:# .*?## My request for Codex:|(?:# [^\n]*:\r?\n|<[\w-]+context\b).*?\n## My request(?: for Codex)?:)`)
 
 // input reads a message in the user's role, which the user often did not write.
 // Only an event proves a prompt, so what may be one is held for it.
@@ -53,10 +55,9 @@ func (s *step) promptEvent(text string, images []replay.Image) {
 
 // unechoedInput is a prompt only in a file that has no events.
 func (s *step) unechoedInput(input *held) {
-	texts, images := partsOf(itemIn(input).Get("content"))
-	switch typed := Typed(texts...); {
-	case !s.PromptEvents && !s.Turn.Reviewing:
-		s.prompt(typed, images, input.At)
+	if !s.PromptEvents && !s.Turn.Reviewing {
+		texts, images := partsOf(itemIn(input).Get("content"))
+		s.prompt(Typed(texts...), images, input.At)
 	}
 }
 
@@ -80,8 +81,11 @@ func Typed(parts ...string) string {
 }
 
 func request(text string) string {
-	if _, typed, fromIDE := strings.Cut(text, ideRequest); fromIDE && strings.HasPrefix(strings.TrimSpace(text), "# ") {
-		return strings.TrimSpace(typed)
+	if !strings.Contains(text, "## My request") {
+		return text
+	}
+	if context := appContext.FindString(text); context != "" {
+		return strings.TrimSpace(text[len(context):])
 	}
 	return text
 }
@@ -104,7 +108,6 @@ func element(text string) (tag, body string) {
 // fragment acts on a part that the harness wrote.
 func (s *step) fragment(text string) {
 	switch tag, body := element(text); tag {
-	case "", "user_instructions", "turn_aborted":
 	case "environment_context":
 		if dir, found := reader.Tagged(body, "cwd"); found && s.Bare {
 			s.about(replay.Facts{Dir: dir})

@@ -64,7 +64,7 @@ func (l *Lineage) descendFrom(ids ...string) {
 
 // inherited says whether a subagent's record is a copy of its parent's. A copy
 // gets new timestamps, but its turns keep ids that are older than the thread's.
-func (s *step) inherited(record reader.Object, payload gjson.Result) bool {
+func (s *step) inherited(payload gjson.Result) bool {
 	if s.Head.Surface != replay.Subagent {
 		return false
 	}
@@ -74,11 +74,11 @@ func (s *step) inherited(record reader.Object, payload gjson.Result) bool {
 	if starts {
 		id = payload.Get("turn_id").Str
 	}
-	switch ordinal := record.Get("ordinal"); {
+	switch {
 	case sortsByTime(id) && sortsByTime(s.Head.ID):
 		s.Copying, s.CopiedBy, s.FirstOwn = id[:uuidClock] < s.Head.ID[:uuidClock], 0, 0
-	case s.FirstOwn > 0 && ordinal.Exists():
-		s.Copying = ordinal.Int() < s.FirstOwn
+	case s.FirstOwn > 0 && s.ordinal.Exists():
+		s.Copying = s.ordinal.Int() < s.FirstOwn
 	case starts, s.CopiedBy != 0 && s.at > s.CopiedBy:
 		s.Copying = false
 	}

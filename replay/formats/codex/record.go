@@ -10,7 +10,7 @@ import (
 )
 
 // noiseTypes are records, events and items that hold nothing of the chat, or a
-// second copy of what is shown. They are not kept.
+// second copy of what is shown.
 var noiseTypes = map[string]bool{
 	"world_state": true, "token_usage_record": true, "retained_context": true, "security_risk_score": true,
 	"inter_agent_communication_metadata": true, "ghost_snapshot": true, "additional_tools": true,
@@ -25,10 +25,7 @@ var noiseTypes = map[string]bool{
 
 	"Reasoning": true, "Plan": true, "HookPrompt": true, "ContextCompaction": true, "WebSearch": true, "ImageView": true,
 	"ImageGeneration": true, "CollabAgentToolCall": true, "DynamicToolCall": true, "FunctionCallOutput": true,
-}
 
-// droppedTypes are known, and kept raw without being shown.
-var droppedTypes = map[string]bool{
 	"realtime_item": true, "thread_goal_updated": true, "guardian_assessment": true, "undo_completed": true,
 	"Extension": true, "Sleep": true,
 }

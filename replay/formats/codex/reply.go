@@ -76,7 +76,7 @@ func (s *step) isFirstCopy(label string, reporter int) bool {
 }
 
 func (s *step) say(text string, final bool) {
-	s.work(replay.Event{Kind: replay.Message, Text: text, Final: final})
+	s.work(replay.Event{Kind: replay.Message, Text: withoutMarkers(text), Final: final})
 	s.Turn.Replied, s.Turn.Answered = true, final
 }
 

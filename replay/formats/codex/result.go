@@ -32,10 +32,15 @@ func ResultEvent(callID string, output gjson.Result) replay.Event {
 	case output.IsArray():
 		var texts []string
 		texts, event.Images = partsOf(output)
-		for i := range max(len(texts)-1, 0) {
-			texts[i] = strings.TrimSuffix(texts[i], "\n")
+		var printed replay.Outcome
+		for i := range texts {
+			if i > 0 {
+				texts[i-1], texts[i] = strings.TrimSuffix(texts[i-1], "\n"), plainPart(texts[i], &printed)
+			}
 		}
 		event.Text, outcome = readReport(strings.Join(texts, "\n"))
+		printed.Background = printed.Background || outcome.Background
+		merge(&outcome, &printed)
 	case output.IsObject():
 		event.Text, outcome = readReport(output.Get("content").String())
 		outcome.Failed = outcome.Failed || output.Get("success").Type == gjson.False

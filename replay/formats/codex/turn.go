@@ -37,6 +37,9 @@ func (s *step) startTurn(id string) {
 		s.emit(replay.Event{Kind: replay.End, Ending: replay.Orphaned})
 	}
 	s.Turn = turn{ID: strings.Clone(id), Bracketed: true}
+	if s.ordinal.Exists() {
+		s.Starts = append(s.Starts, start{Ordinal: s.ordinal.Int(), Total: s.Total})
+	}
 }
 
 // open sends an opener. A second one in a bracket steers the running turn.
@@ -54,6 +57,9 @@ func (s *step) open(event replay.Event) {
 func (s *step) join(event replay.Event) {
 	if event.MidTurn = s.Turn.Opened; !event.MidTurn {
 		event.ID = s.Turn.ID
+		if n := len(s.Starts); n > 0 && s.Turn.Bracketed {
+			s.Starts[n-1].Opener = event.ID
+		}
 	}
 	s.Turn.Opened, s.Used = true, true
 	s.emit(event)

@@ -36,6 +36,12 @@ type Format struct {
 	Companions func(disk fs.FS, path string) []string
 	// Attachments lists the folders whose files are archived and restored with a transcript, though no record may name them.
 	Attachments func(path string) []string
+	// PartOf names the chat whose file this is, where a chat can go on in a new file. Parts are read in the
+	// order of their names, and the first has none. FindParts lists all the chat's files.
+	PartOf    func(path string) (id, part string)
+	FindParts func(disk fs.FS, path string) []string
+	// Statuses lists what the agent's processes say of their sessions.
+	Statuses func(env Env) []Status
 	// Resume is the command that resumes a session whose Head.Agent is Name.
 	Resume func(id string) []string
 }

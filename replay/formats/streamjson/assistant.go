@@ -35,7 +35,7 @@ func (s *step) work(event replay.Event) {
 	s.ensureTurn()
 	s.Turn.Worked, s.Turn.Settled = true, false
 	if event.Kind != replay.Thinking {
-		s.Turn.Said = event.Kind == replay.Message
+		s.Turn.Said, s.Turn.Answer = event.Kind == replay.Message, replay.KeyOf(event.Text)
 	}
 	if event.Kind == replay.Call {
 		s.stream.Open[strings.Clone(event.ID)] = s.Head.CallID

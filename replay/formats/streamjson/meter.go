@@ -116,7 +116,9 @@ func (s *step) turnUsage() []replay.Usage {
 	if usd == 0 && len(totals) == 0 {
 		return []replay.Usage{{Tokens: own}}
 	}
-	if usd < m.USD || len(totals) > 0 && sum(totals)-sum(m.Totals) < own.Total() {
+	// Results that were held back all give the same totals.
+	sameProcess := s.Get("result_index").Int() > 0
+	if usd < m.USD || !sameProcess && len(totals) > 0 && sum(totals)-sum(m.Totals) < own.Total() {
 		m.Totals, m.USD = nil, 0
 	}
 	var grown []replay.Usage

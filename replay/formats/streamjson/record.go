@@ -9,14 +9,15 @@ import (
 )
 
 // noise lists the types and subtypes that hold nothing of the chat, or a second
-// copy of what is shown. They are not kept.
+// copy of what is shown.
 var noise = map[string]bool{
 	"stream_event": true, "rate_limit_event": true, "tool_progress": true, "tool_use_summary": true, "keep_alive": true,
 	"auth_status": true, "prompt_suggestion": true, "control_cancel_request": true, "command_lifecycle": true,
 
-	"thinking_tokens": true, "status": true, "session_state_changed": true, "task_started": true, "task_progress": true,
+	"thinking_tokens": true, "status": true, "session_state_changed": true, "task_progress": true,
 	"task_updated": true, "background_tasks_changed": true, "hook_started": true, "hook_progress": true,
-	"hook_response": true, "files_persisted": true, "post_turn_summary": true,
+	"hook_response": true, "files_persisted": true, "post_turn_summary": true, "informational": true, "notification": true,
+	"permission_denied": true, "memory_recall": true, "commands_changed": true, "plugin_install": true,
 }
 
 // record is one line, split in a single pass over its members.

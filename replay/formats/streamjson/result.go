@@ -14,8 +14,13 @@ var limits = map[string]string{
 	"error_max_structured_output_retries": "The model gave no valid structured output.",
 }
 
-// result ends the turn.
+// result ends the turn, unless it is an earlier turn's that was held back.
 func (s *step) result() {
+	if s.Get("result_index").Exists() && s.Unreported.take(replay.KeyOf(s.Get("result").Str)) {
+		s.reconcile()
+		return
+	}
+	s.Unreported = nil
 	text := cmp.Or(s.Get("result").Str, fenced(s.Get("structured_output").Raw))
 	failed := s.Get("is_error").Bool() || strings.HasPrefix(s.subtype, "error")
 	modelRan := s.Turn.Worked || s.Get("num_turns").Raw != "0"

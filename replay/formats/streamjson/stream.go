@@ -18,6 +18,8 @@ type stream struct {
 	Main *thread
 	// Subagents holds the running ones by the id of the call that started each.
 	Subagents map[string]*thread
+	// AgentIDs maps a call to its subagent's id, which that subagent's own file has too.
+	AgentIDs map[string]string
 	// Open maps each call that has not come back to the call whose subagent made it, or to "".
 	Open map[string]string
 	// Asked maps permission requests to their calls.
@@ -38,6 +40,8 @@ type thread struct {
 	Wakers []replay.Event
 	// Sent are prompts that may yet be echoed, and Notified the tasks that were reported once.
 	Sent, Notified recent
+	// Unreported holds the Answer of each turn that another followed before its result came.
+	Unreported recent
 	// Setup hashes the advertised commands and the model, which each turn repeats.
 	Setup uint64
 }
@@ -47,6 +51,8 @@ type turn struct {
 	Opened, Worked bool
 	// Said says that the newest output was a message, or a command's own.
 	Said bool
+	// Answer hashes that message.
+	Answer uint64
 	// Settled says that a rejection, an interruption or an error has already ended it.
 	Settled bool
 }
@@ -60,7 +66,9 @@ type step struct {
 }
 
 func newStream(path string) *stream {
-	return &stream{Subagents: map[string]*thread{}, Open: map[string]string{}, Asked: map[string]string{}, path: path}
+	return &stream{
+		Subagents: map[string]*thread{}, AgentIDs: map[string]string{}, Open: map[string]string{}, Asked: map[string]string{}, path: path,
+	}
 }
 
 // Record implements reader.Lines.
@@ -101,7 +109,8 @@ func (f *stream) threadOf(r *record, out *reader.Out) *thread {
 	// What a client sends may carry a made-up id, and only an init starts another session.
 	if f.Main == nil || r.subtype == "init" && r.session != "" && r.session != f.Main.Head.ID {
 		id := cmp.Or(r.session, reader.Stem(f.path))
-		f.Main, f.Meter = &thread{Head: replay.Head{ID: strings.Clone(id), Agent: claudecode.Agent, AgentName: claudecode.AgentName, Surface: replay.Main}}, meter{}
+		head := replay.Head{ID: strings.Clone(id), Agent: claudecode.Agent, AgentName: claudecode.AgentName, Surface: replay.Main, Streamed: true}
+		f.Main, f.Meter = &thread{Head: head}, meter{}
 		early := f.Early
 		f.Early = nil
 		for _, line := range early {
@@ -115,7 +124,8 @@ func (f *stream) threadOf(r *record, out *reader.Out) *thread {
 	if t == nil {
 		t = &thread{Head: f.Main.Head}
 		t.Head.CallID, t.Head.Parent, t.Head.Surface, t.Head.UpdatedAt = strings.Clone(r.call), f.Main.Head.ID, replay.Subagent, 0
-		t.Head.ID = "agent-" + r.call
+		t.Head.ID = "agent-" + cmp.Or(f.AgentIDs[r.call], r.call)
+		delete(f.AgentIDs, r.call)
 		f.Subagents[t.Head.CallID] = t
 		if title := r.Get("task_description").Str; title != "" {
 			out.Emit(&t.Head, replay.Event{Kind: replay.About, Facts: &replay.Facts{Title: title, TitleRank: replay.TitleGenerated}})
@@ -136,6 +146,10 @@ func (s *step) open(event replay.Event) {
 	}
 	event.ID, s.Used = cmp.Or(event.ID, s.uuid), true
 	s.emit(event)
+	s.deliverWakers()
+}
+
+func (s *step) deliverWakers() {
 	for _, waker := range s.Wakers {
 		waker.MidTurn = true
 		s.emit(waker)
@@ -147,6 +161,7 @@ func (s *step) open(event replay.Event) {
 func (s *step) ensureTurn() {
 	switch {
 	case s.Turn.Opened:
+		s.deliverWakers()
 	case len(s.Wakers) > 0:
 		first := s.Wakers[0]
 		s.Wakers = s.Wakers[1:]
@@ -159,9 +174,10 @@ func (s *step) ensureTurn() {
 	}
 }
 
+// wake holds a notification back after a message, which may have been the turn's last.
 func (s *step) wake(event replay.Event) {
-	event.ID, event.At, event.MidTurn = s.uuid, s.at, s.Turn.Opened
-	if s.Turn.Opened {
+	event.ID, event.At, event.MidTurn = s.uuid, s.at, s.Turn.Opened && !s.Turn.Said
+	if event.MidTurn {
 		s.emit(event)
 	} else {
 		s.Wakers = append(s.Wakers, event)
@@ -169,7 +185,9 @@ func (s *step) wake(event replay.Event) {
 }
 
 func (s *step) settle(ending replay.Ending, text string) {
-	s.ensureTurn()
+	if !s.Turn.Opened {
+		s.ensureTurn()
+	}
 	s.Turn.Settled = true
 	s.emit(replay.Event{Kind: replay.End, Ending: ending, Text: text})
 }

@@ -23,16 +23,27 @@ func (s *step) system() {
 	case "api_retry":
 		s.ensureTurn()
 		s.emit(replay.Event{Kind: replay.Note, Text: fmt.Sprintf("API error, retry %d of %d: %s", s.Get("attempt").Int(), s.Get("max_retries").Int(), s.failure)})
-	case "informational", "notification", "permission_denied", "memory_recall", "commands_changed", "plugin_install":
+	case "model_fallback", "model_refusal_fallback":
+		s.emit(replay.Event{Kind: replay.Note, Text: s.Get("content").Str})
+	case "task_started":
+		if call := s.Get("tool_use_id").Str; s.Get("task_type").Str == "local_agent" && s.stream.Subagents[call] == nil {
+			s.stream.AgentIDs[strings.Clone(call)] = strings.Clone(s.Get("task_id").Str)
+		}
 	default:
 		s.out.Unknown(s.Raw)
 	}
 }
 
-// init comes before each turn, so one in the middle of a turn is a restart.
+// init comes before each turn. One that comes before the last turn's result is a restart,
+// unless the run is holding its results back until its background work is done.
 func (s *step) init() {
 	if s.Turn.Worked {
-		s.emit(replay.Event{Kind: replay.End, Ending: replay.Orphaned})
+		ending := replay.Orphaned
+		if s.Turn.Said && len(s.Wakers) > 0 {
+			ending = replay.Clean
+		}
+		s.emit(replay.Event{Kind: replay.End, Ending: ending})
+		s.Unreported.add(s.Turn.Answer)
 		s.Turn = turn{}
 	}
 	commands, model := s.Get("slash_commands"), s.Get("model").Str

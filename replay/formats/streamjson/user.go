@@ -22,7 +22,7 @@ func (s *step) finishCall(result replay.Event) {
 	s.Turn.Said = false
 	delete(s.stream.Open, result.ID)
 	outcome := cmp.Or(result.Outcome, &replay.Outcome{})
-	// Inline subagents are known by their call, not by the id that their files have.
+	// Older streams do not give a subagent's id when it starts, so it is known by its call.
 	outcome.Subagent = ""
 	s.emit(result)
 	if !outcome.Background {
@@ -48,6 +48,10 @@ func (s *step) input(blocks []reader.Block, midTurn bool) {
 	switch {
 	case origin != "human" && starts("<task-notification>"):
 		s.notifications(text)
+	case origin != "human" && claudecode.FromTeammate(text):
+		for _, message := range claudecode.TeammateMessages(text) {
+			s.wake(message)
+		}
 	case starts("[Request interrupted by user"):
 		s.settle(replay.Stopped, "")
 	case starts("<local-command-std"):
@@ -80,8 +84,7 @@ func (s *step) prompt(event replay.Event) {
 
 // notifications shows those that no system record has announced.
 func (s *step) notifications(text string) {
-	events := claudecode.Notifications(text)
-	for _, event := range events {
+	for _, event := range claudecode.Notifications(text) {
 		if !s.announced(event) {
 			s.wake(event)
 		}

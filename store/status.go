@@ -1,0 +1,67 @@
+package store
+
+import (
+	"database/sql"
+
+	"turnfold/replay"
+	"turnfold/store/db"
+)
+
+// activity is what the agent's process says of a row of sessions, or is empty.
+const activity = `coalesce((SELECT activity FROM statuses
+	WHERE statuses.own_id = sessions.own_id AND statuses.agent = sessions.agent AND until >= own_updated), '')`
+
+// stateAfter is replay.Session.State for a row of sessions, given the time after which a record keeps it live.
+func stateAfter(liveFrom string) string {
+	return `CASE ` + activity + ` WHEN 'busy' THEN live_state WHEN 'blocked' THEN replace(live_state, 'running', 'waiting')
+		WHEN 'idle' THEN quiet_state WHEN 'gone' THEN replace(quiet_state, 'waiting', 'cut_off')
+		ELSE iif(updated > ` + liveFrom + `, live_state, quiet_state) END`
+}
+
+// AgentID is a session as its agent names it.
+type AgentID struct{ Agent, ID string }
+
+// Status is what an agent's process says of a session.
+type Status struct {
+	Activity replay.Activity
+	// Until is the time of the newest record that it holds for, in Unix milliseconds.
+	Until int64
+}
+
+// Statuses returns them as they were last saved.
+func (t *Tx) Statuses() (map[AgentID]Status, error) {
+	statuses := map[AgentID]Status{}
+	err := t.SQL.Each(`SELECT agent, own_id, activity, until FROM statuses`, nil, func(rows *sql.Rows) error {
+		var id AgentID
+		var status Status
+		err := rows.Scan(&id.Agent, &id.ID, &status.Activity, &status.Until)
+		statuses[id] = status
+		return err
+	})
+	return statuses, err
+}
+
+// SaveStatus sets a session's status, or removes it if it is the zero one. Open pages draw its last turn again.
+func (b *Batch) SaveStatus(id AgentID, status Status) (err error) {
+	if status == (Status{}) {
+		err = b.SQL.Exec(`DELETE FROM statuses WHERE own_id = ? AND agent = ?`, id.ID, id.Agent)
+	} else {
+		err = b.SQL.Exec(`REPLACE INTO statuses VALUES (?, ?, ?, ?)`, id.Agent, id.ID, string(status.Activity), status.Until)
+	}
+	if err != nil {
+		return err
+	}
+	const touch = `UPDATE sessions SET revision = ? WHERE own_id = ? AND agent = ? RETURNING key`
+	keys, err := db.Collect(b.SQL, touch, db.Args(b.revision, id.ID, id.Agent), db.ScanOne[int64])
+	if err != nil {
+		return err
+	}
+	for _, key := range keys {
+		err := b.SQL.Exec(`UPDATE turns SET revision = ?1 WHERE id = (SELECT max(id) FROM turns
+			WHERE id >= ?2 << 32 AND id < (?2 + 1) << 32 AND state <> 'local' AND NOT abandoned)`, b.revision, key)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
