@@ -7,9 +7,10 @@ import (
 	"turnfold/store/db"
 )
 
-// activity is what the agent's process says of a row of sessions, or is empty.
+// activity is what the agent's process says of a row of sessions, or is empty. A subagent ends with its parent's process.
 const activity = `coalesce((SELECT activity FROM statuses
-	WHERE statuses.own_id = sessions.own_id AND statuses.agent = sessions.agent AND until >= own_updated), '')`
+	WHERE statuses.own_id = coalesce(parent_id, sessions.own_id) AND statuses.agent = sessions.agent
+	AND until >= own_updated AND (parent_id IS NULL OR activity = 'gone')), '')`
 
 // stateAfter is replay.Session.State for a row of sessions, given the time after which a record keeps it live.
 func stateAfter(liveFrom string) string {
@@ -51,7 +52,7 @@ func (b *Batch) SaveStatus(id AgentID, status Status) (err error) {
 	if err != nil {
 		return err
 	}
-	const touch = `UPDATE sessions SET revision = ? WHERE own_id = ? AND agent = ? RETURNING key`
+	const touch = `UPDATE sessions SET revision = ?1 WHERE (own_id = ?2 OR parent_id = ?2) AND agent = ?3 RETURNING key`
 	keys, err := db.Collect(b.SQL, touch, db.Args(b.revision, id.ID, id.Agent), db.ScanOne[int64])
 	if err != nil {
 		return err

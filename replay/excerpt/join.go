@@ -66,15 +66,16 @@ func joinText(e replay.Event, step *replay.Step, content *replay.Content) part {
 // on its last result. Of the others it keeps what decides the call's status.
 func (c *cut) joinCall(step *replay.Step, content *replay.Content) {
 	seqs, lastResult, described := step.Seqs(), -1, false
-	for _, seq := range seqs {
-		if c.source.Events[seq].Kind == replay.Result {
+	events := c.callFirst(seqs)
+	for i, seq := range seqs {
+		if events[i].Kind == replay.Result {
 			lastResult = seq
 		}
-		described = described || c.source.Events[seq].Tool != nil
+		described = described || events[i].Tool != nil
 	}
 	opaqueID := "withheld-" + strconv.Itoa(len(c.parts))
-	for _, seq := range seqs {
-		e := c.source.Events[seq]
+	for i, seq := range seqs {
+		e := events[i]
 		first, completes := seq == step.Seq, e.Kind == replay.Call && e.Tool != nil && e.Tool.NoResult
 		e.Tool, e.Join = nil, ""
 		switch {
@@ -103,6 +104,20 @@ func (c *cut) joinCall(step *replay.Step, content *replay.Content) {
 		}
 		c.parts[seq] = part{Event: e}
 	}
+}
+
+// callFirst returns a call's events. One that was written below its result changes places with it,
+// since redaction judges an output by the call before it.
+func (c *cut) callFirst(seqs []int) []replay.Event {
+	events := make([]replay.Event, len(seqs))
+	for i, seq := range seqs {
+		events[i] = c.source.Events[seq]
+	}
+	call := slices.IndexFunc(events, func(e replay.Event) bool { return e.Kind == replay.Call })
+	if call > 0 && events[0].Kind == replay.Result {
+		events[0], events[call] = events[call], events[0]
+	}
+	return events
 }
 
 // statusOf keeps only whether something failed or was denied.

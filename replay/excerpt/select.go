@@ -105,6 +105,9 @@ func (c *cut) transcript() *replay.Transcript {
 	if c.Selection != Everything {
 		selected.Leaf = ""
 		selected.UpdatedAt = c.updatedAt(selected.Events)
+		if c.endsEarly() {
+			selected.Activity = ""
+		}
 	}
 	return selected
 }
@@ -112,13 +115,15 @@ func (c *cut) transcript() *replay.Transcript {
 // updatedAt keeps the session as live as it was, unless a range ends before it does.
 func (c *cut) updatedAt(events []replay.Event) int64 {
 	var newest int64
-	if !c.Turns.every() && !c.has(len(c.chosen)-1) {
+	if c.endsEarly() {
 		for i := range events {
 			newest = max(newest, events[i].At)
 		}
 	}
 	return cmp.Or(newest, c.played.UpdatedAt)
 }
+
+func (c *cut) endsEarly() bool { return !c.Turns.every() && !c.has(len(c.chosen)-1) }
 
 // has says whether the turn at position n, which may be -1, was chosen.
 func (c *cut) has(n int) bool { return n >= 0 && c.chosen[n] }
