@@ -102,7 +102,7 @@ func TestARewoundCodexThreadIsKeptRestoredAndForgottenWhole(t *testing.T) {
 	equal(t, "the restored files", filesIn(t, codex), original)
 	w.wantThread(wholeThread)
 
-	w.ok("forget", rewoundThread, "--yes")
+	w.ok("forget", rewoundThread)
 	w.removeCache()
 	equal(t, "sessions after forgetting", len(decoded[[]struct{}](w, "list", "--json")), 0)
 }

@@ -113,9 +113,10 @@ func (c *cut) callFirst(seqs []int) []replay.Event {
 	for i, seq := range seqs {
 		events[i] = c.source.Events[seq]
 	}
-	call := slices.IndexFunc(events, func(e replay.Event) bool { return e.Kind == replay.Call })
-	if call > 0 && events[0].Kind == replay.Result {
-		events[0], events[call] = events[call], events[0]
+	overtaken := len(events) == 2 && events[0].Kind == replay.Result && events[1].Kind == replay.Call
+	if overtaken && events[1].Tool != nil && !events[1].Tool.NoResult {
+		slices.Reverse(events)
+		events[0].Opener, events[1].Opener = events[1].Opener, events[0].Opener
 	}
 	return events
 }
