@@ -27,12 +27,12 @@ func (s *scanner) takeAssigned(n name, at int, how link) bool {
 	if how >= assigned && s.takeGenerated(n, at) {
 		return true
 	}
-	v := valueAt(text, unwrapped(text, at))
+	v := withInnerQuotes(text, valueAt(text, unwrapped(text, at)))
 	content := text[v.start:v.end]
 	if len(content) > 64 {
 		s.nameEnd = v.start + len(content) - 32 // or each label inside it would read it again
 	}
-	if len(content) < 3 || !v.quoted && (content[0] == '-' || how != glued && isCode(text[v.start:v.next])) && !isScrambled(content) {
+	if len(content) < 3 || !v.quoted && (content[0] == '-' || how != glued && isCode(text[v.start:v.next])) && !isScrambled(content) && !isKeyArgument(n, content) {
 		return false
 	}
 	if end := phraseEnd(text, v.end); end > v.end && !v.quoted && how >= assigned && n.isPassword() &&
@@ -48,7 +48,7 @@ func (s *scanner) takeAssigned(n name, at int, how link) bool {
 		g = numbered
 	}
 	if g != standIn && g != hexadecimal && g != random && (n.sense&ambiguous == 0 || n.constant && how == glued) &&
-		(how >= assigned || n.flag) && isAnnouncedKey(content) && sensesIn(content)&namesSecret == 0 {
+		(how >= assigned || n.flag) && (isAnnouncedKey(content) || isKeyArgument(n, content)) && sensesIn(content)&namesSecret == 0 {
 		g = random
 	}
 	switch {
@@ -58,7 +58,7 @@ func (s *scanner) takeAssigned(n name, at int, how link) bool {
 		return how >= assigned
 	case v.quoted && strings.Contains(content, " "):
 		describesToken := n.sense&namesPassword == 0 && (how < assigned || sensesIn(content)&namesToken != 0)
-		if n.sense&ambiguous != 0 || describesToken || isMessage(content) {
+		if n.sense&ambiguous != 0 && !isAppPassword(content) || describesToken || isMessage(content) {
 			return false
 		}
 	case n.sense&namesPassword == 0 && strings.Contains(strings.TrimRight(content, "="), "=") && g < random,
@@ -94,12 +94,20 @@ func (s *scanner) takeGenerated(n name, at int) bool {
 	return true
 }
 
+// isKeyArgument lets a flag's value hold a dot, which elsewhere would make it code.
+func isKeyArgument(n name, value string) bool {
+	return n.flag && !isFileName(value) && isAnnouncedKey(strings.Replace(value, ".", "-", 1))
+}
+
 // isDollarWord is true of $uperSecret, since the variables of a shell are in one case.
 func isDollarWord(value string) bool {
 	return value[0] == '$' && lowers[value[1]] && alnums.all(value[1:]) && uppers.count(value) > 0
 }
 
-var wrappers = []string{"[]byte(", "Buffer.from(", "String::from(", "Some(", "SecretStr(", "<![CDATA[", "<<", "Field(default=", "Field("}
+var wrappers = []string{
+	"[]byte(", "Buffer.from(", "String::from(", "Some(", "SecretStr(", "<![CDATA[", "<<", "Field(default=", "Field(",
+	"MD5(", "md5(", "SHA1(", "SHA2(", "crypt(", "PASSWORD(",
+}
 
 // unwrapped passes over what holds a literal, as in []byte("…") and **…**.
 func unwrapped(text string, at int) int {

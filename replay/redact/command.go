@@ -40,15 +40,27 @@ func (s *scanner) takeFlags(command, flag string, at int) {
 	// MySQL's clients take a word after "-p " for the database.
 	gluedOnly := hasAnyPrefix(command, "mysql", "mariadb")
 	s.commandEnd = bareBytes.end(upTo(text, at+16), at)
-	for at = s.commandEnd; byteAt(text, at) == ' ' || strings.HasPrefix(text[at:], "\\\n"); {
-		at = argumentGap.end(text, at)
+	at = s.commandEnd
+	// A program gives a command as a list of literals.
+	gap, isList := argumentGap, quotes.at(text, at) && byteAt(text, at+1) == ','
+	if isList {
+		gap, at = tupleGap, at+1
+	}
+	for byteAt(text, at) == ' ' || strings.HasPrefix(text[at:], "\\\n") || isList && byteAt(text, at) == ',' {
+		at = gap.end(text, at)
 		v := valueAt(text, at)
 		argument, next := text[at:v.next], value{}
+		if isList {
+			argument, at = text[v.start:v.end], v.start
+		}
 		if strings.HasPrefix(argument, "-") {
 			next = valueAt(text, blanks.end(text, v.next))
+			if isList {
+				next, _ = literalAt(text, gap.end(text, v.next))
+			}
 		}
 		switch {
-		case argument == "" || argument == "&&" || argument == "|":
+		case argument == "" || argument == "&&" || argument == "|" || isList && !v.quoted:
 			return
 		case argument[0] != '-':
 		case slices.Contains(userFlags, argument) && argument != flag:
@@ -58,8 +70,12 @@ func (s *scanner) takeFlags(command, flag string, at int) {
 		case argument == flag && !gluedOnly:
 			s.addUnlessStandIn(passwordKind, next.start, next.end)
 		case flag != "" && strings.HasPrefix(argument, flag) && (gluedOnly || gradeOf(argument[2:]) > plainWords):
-			v = valueAt(text, at+len(flag))
-			s.addUnlessStandIn(passwordKind, v.start, v.end)
+			glued := valueAt(text, at+len(flag))
+			if isList {
+				glued = value{start: at + len(flag), end: v.end}
+			}
+			v.next = max(v.next, glued.next)
+			s.addUnlessStandIn(passwordKind, glued.start, glued.end)
 		}
 		if at = v.next; namesCommand(argument) {
 			return

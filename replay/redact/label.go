@@ -33,6 +33,10 @@ func (s *scanner) findLabelled() {
 		case letters[b]:
 			at = wordEnd(text, at)
 			found = labelSense(text, start, at)
+			if byteAt(text, at) == '(' && s.takeFromKnownCall(at) {
+				found &^= signsIn | namesToken
+			}
+			s.afterOtherWord(start, at, found)
 		case b >= utf8.RuneSelf:
 			at, found = foreignLabel(text, at)
 			start = letters.start(text, start)
@@ -47,13 +51,25 @@ func (s *scanner) findLabelled() {
 		}
 		if found&namesSecret != 0 && start >= max(s.valueEnd, s.nameEnd) {
 			n, isLabel := nameAround(text, start, at, found)
-			if strings.HasSuffix(text[:n.end], "-stdin") {
+			if strings.HasSuffix(text[:n.end], "-stdin") || hasAnyPrefix(text[n.end:], " put ", " set ", " create ") {
 				s.takePiped(n)
 			}
 			if at = max(at, n.end); isLabel {
 				s.afterLabel(n)
 			}
 		}
+	}
+}
+
+// afterOtherWord follows the words that lead to a secret without being a label.
+func (s *scanner) afterOtherWord(start, end int, found sense) {
+	switch text := s.text; {
+	case found&startsCommand != 0:
+		s.takeFromKnownCommand(start, end)
+	case end == start+1 && text[start]|' ' == 'u' && (byteAt(text, start-1) == '-' || byteAt(text, start-1) == '/'):
+		s.takeAfterUserFlag(end)
+	case found&namesCode != 0 && opensSomething(wordBefore(text, start)):
+		s.takeCode(end)
 	}
 }
 
@@ -72,7 +88,8 @@ func labelSense(text string, start, end int) sense {
 	endsIn := func(suffix string) bool { return strings.EqualFold(lastOf(word, len(suffix)), suffix) }
 	switch word[len(word)-1] | ' ' {
 	case 'd', 't':
-		if endsIn("password") || endsIn("passwd") || endsIn("pwd") || endsIn("secret") || endsIn("passwort") {
+		if endsIn("password") || endsIn("passwd") || endsIn("pwd") || endsIn("secret") ||
+			endsIn("passwort") || endsIn("kennwort") || endsIn("wachtwoord") {
 			return namesPassword
 		}
 	case 'n':

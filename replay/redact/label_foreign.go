@@ -12,7 +12,7 @@ var foreignLabels = func() map[rune][]string {
 	const labels = `пароль|пароля|паролем|токен|ключ|секрет|` +
 		`密码|密碼|口令|密钥|秘钥|金鑰|令牌|` +
 		`パスワード|暗証番号|トークン|비밀번호|암호|토큰|` +
-		`şifre|ña|ło|ösenord|üssel|ật khẩu|` +
+		`şifre|ña|ło|ösenordet|ösenord|é api|üssel|ật khẩu|` +
 		`κωδικός|סיסמה|كلمة المرور|كلمة السر|رمز عبور|पासवर्ड|รหัสผ่าน`
 	for word := range strings.SplitSeq(labels, "|") {
 		first, size := utf8.DecodeRuneInString(word)
@@ -24,7 +24,7 @@ var foreignLabels = func() map[rune][]string {
 }()
 
 // stems are what must come before the labels that start in ASCII.
-var stems = map[rune]string{'ñ': "contrase", 'ł': "has", 'ö': "l", 'ü': "schl", 'ậ': "m"}
+var stems = map[rune]string{'ñ': "contrase", 'ł': "has", 'ö': "l", 'é': "cl", 'ü': "schl", 'ậ': "m"}
 
 func foreignLabel(text string, at int) (end int, found sense) {
 	r, size := utf8.DecodeRuneInString(text[at:])

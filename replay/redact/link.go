@@ -37,6 +37,10 @@ func linkAfter(text string, n name) (at int, how link) {
 	switch rest := text[at:]; {
 	case byteAt(text, n.start-1) == '/' && byteAt(text, n.start-2) == '<':
 		return at, unlinked
+	case hasAnyPrefix(rest, "</td><td>", "</dt><dd>", "</th><td>"):
+		return skip(len("</td><td>")), assigned
+	case closed > n.end && strings.HasPrefix(rest, "{\n"):
+		return blockDefault(text, at)
 	case hasAnyPrefix(rest, "===", "!=="):
 		return skip(3), listed
 	case hasAnyPrefix(rest, "==", "!=", "||", "??"):
@@ -65,6 +69,8 @@ func linkAfter(text string, n name) (at int, how link) {
 		return at + 1, assigned
 	case closed == n.end+1 && at == closed+1 && quotes[text[n.end]] && quotes.at(text, at):
 		return at, spaced
+	case byteAt(text, n.start-1) == '{' && at == n.end && hasAnyPrefix(rest, `, "`, `, <<"`):
+		return skip(1), assigned // a tuple in Erlang
 	case strings.HasPrefix(rest, "|"):
 		return skip(1), listed
 	case strings.HasPrefix(rest, ",") && closed > n.end, strings.HasPrefix(rest, "(") && at == closed:
@@ -88,6 +94,15 @@ func afterCall(text string, at int) (int, link) {
 	}
 	if hasAnyPrefix(text[at:], " { ", " or ", " || ", " ?? ", " ?: ") {
 		return blanks.end(text, bareBytes.end(text, at+1)), listed
+	}
+	return at, unlinked
+}
+
+// blockDefault reads Terraform's variable "password" { … default = "…" }.
+func blockDefault(text string, at int) (int, link) {
+	block, _, _ := strings.Cut(text[at:], "}")
+	if _, rest, found := strings.Cut(block, " default "); found && strings.HasPrefix(strings.TrimLeft(rest, " "), "= ") {
+		return blanks.end(text, at+len(block)-len(rest)) + len("= "), assigned
 	}
 	return at, unlinked
 }
@@ -142,7 +157,9 @@ func pairedValue(text string, at int) (int, bool) {
 	if strings.HasPrefix(text[at:], "</") {
 		at = nameBytes.end(text, at+2)
 	}
-	at = pairGap.end(text, at)
+	if at = pairGap.end(text, at); digits.at(text, at) {
+		at = pairGap.end(text, lineContent(text, at)) // the number of the next line
+	}
 	end := letters.end(text, at)
 	word := text[at:end]
 	namesValue := strings.EqualFold(lastOf(word, 5), "value") || word == "default" || word == "string" && byteAt(text, at-1) == '<'

@@ -45,7 +45,9 @@ func (s *scanner) takePiece(n name, start, end int, announced bool) bool {
 			return false
 		}
 	case g == passwordLike:
-		if !isChosen(piece, n) || alnums.all(piece) && surprise(piece) < 16 && followsPlaceOrUser(text, start, n) {
+		// In "ana / …" it comes second to a user's name.
+		isSecond := strings.HasSuffix(strings.TrimRight(lastOf(text[:start], 4), "`"), " / ") && alnums.all(piece) && digits.count(piece) > 0
+		if !isChosen(piece, n) && !isSecond || alnums.all(piece) && surprise(piece) < 16 && followsPlaceOrUser(text, start, n) {
 			return false
 		}
 	case !hasRandomPart(piece) || isID(text, start, end) || s.isPublicData(start, end):
@@ -56,6 +58,7 @@ func (s *scanner) takePiece(n name, start, end int, announced bool) bool {
 		kind = likelyKind
 	}
 	s.add(kind, start, end)
+	s.takeSiblings(kind, start, end)
 	return true
 }
 
@@ -79,7 +82,7 @@ func isURLEncoded(piece string) bool {
 // isChosen tells a password from the names with digits that also stand near a label.
 func isChosen(piece string, n name) bool {
 	if passwordSigns.count(piece) > 0 {
-		return !isNotation(piece)
+		return !isNotation(piece) || n.isPassword() && isScrambled(piece)
 	}
 	if !alnums.all(piece) {
 		return n.isPassword() && !strings.ContainsAny(piece, "/.") && uppers.count(piece) > 0

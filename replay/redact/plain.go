@@ -19,13 +19,14 @@ type plain struct {
 type escape struct{ start, end, rawStart, rawEnd int }
 
 func plainOf(raw string) plain {
-	if strings.IndexByte(raw, '\\') < 0 && strings.IndexByte(raw, '\x1b') < 0 {
+	if strings.IndexByte(raw, '\\') < 0 && strings.IndexByte(raw, '\x1b') < 0 && strings.IndexByte(raw, '&') < 0 &&
+		!strings.Contains(raw, "│") {
 		return plain{text: raw}
 	}
 	return decodeAll(raw, escapeStarts, decode)
 }
 
-var escapeStarts, percentSign = classOf("\\\x1b"), classOf("%")
+var escapeStarts, percentSign = classOf("\\\x1b&\xe2"), classOf("%")
 
 // percentDecoded undoes one layer of URL encoding.
 func percentDecoded(raw string) plain {
@@ -81,18 +82,29 @@ func decodeAll(raw string, starts *class, decode func(string) (meaning string, l
 	return p
 }
 
+// otherSpellings are of the marks that tie a value to its label: in HTML, and in a table that is drawn in lines.
+var otherSpellings = [...][2]string{{"│", "|"}, {"&quot;", `"`}, {"&#34;", `"`}, {"&#39;", "'"}, {"&#x27;", "'"}, {"&apos;", "'"}}
+
 // decode reads the escape that text starts with.
 func decode(text string) (meaning string, length int) {
 	if text[0] == '\x1b' {
 		return "", 1 + controlSequence(text[1:])
+	}
+	if text[0] != '\\' {
+		for _, pair := range otherSpellings {
+			if strings.HasPrefix(text, pair[0]) {
+				return pair[1], len(pair[0])
+			}
+		}
+		return text[:1], 1
 	}
 	rest := strings.TrimLeft(text, `\`)
 	slashes := len(text) - len(rest)
 	if rest == "" {
 		return `\`, slashes
 	}
-	if i := strings.IndexByte(`nrt"/`, rest[0]); i >= 0 {
-		return "\n\r\t\"/"[i : i+1], slashes + 1
+	if i := strings.IndexByte(`nrt"/'`, rest[0]); i >= 0 {
+		return "\n\r\t\"/'"[i : i+1], slashes + 1
 	}
 	r, found := codePoint(rest)
 	switch {

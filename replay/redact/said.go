@@ -2,6 +2,13 @@ package redact
 
 import "strings"
 
+var (
+	// spokenBytes make up the words of most languages.
+	spokenBytes = classOf(alphanumeric + "_-." + everyByte[0x80:])
+	// ownerWords go on to say what a password is for.
+	ownerWords = []string{" for ", " of ", " on ", " to ", " für ", " vom ", " van ", " voor ", " de ", " du ", " del ", " do ", " da ", " para "}
+)
+
 // takeSaid hides a plain word that a sentence gives as the password: "the password for the box is swordfish."
 func (s *scanner) takeSaid(n name) {
 	text := upTo(s.text, n.end+nearBytes)
@@ -11,7 +18,7 @@ func (s *scanner) takeSaid(n name) {
 	// A secret may also be simplicity.
 	at, firm := n.end, n.sense&ambiguous == 0 && !strings.EqualFold(s.text[n.start:n.end], "secret")
 	for words := 0; words < 6 && byteAt(text, at) == ' '; words++ {
-		end := dottedBytes.end(text, at+1)
+		end := spokenBytes.end(text, at+1)
 		if byteAt(text, end) == '(' {
 			end += strings.IndexByte(text[end:], ')') + 1
 		}
@@ -28,7 +35,7 @@ func (s *scanner) takeSaid(n name) {
 		if len(content) < 4 || !firm && digits.count(content) <= 3 && (!v.quoted || n.sense&ambiguous != 0) || gradeOf(content) == standIn {
 			continue
 		}
-		if isSaid(s.text, v, word, words, hasAnyPrefix(text[n.end:], " for ", " of ", " on ", " to ")) {
+		if isSaid(s.text, v, word, words, hasAnyPrefix(text[n.end:], ownerWords...)) {
 			if !v.quoted {
 				v.end = phraseEnd(s.text, v.end)
 			}
@@ -46,6 +53,10 @@ func isSaid(text string, v value, verb string, words int, namesOwner bool) bool 
 	switch {
 	case speaksOfLabel && passwordSigns.index(content) >= 0 && chunkBytes.all(content) && (isScrambled(content) || looksLikePassword(content)):
 		return true
+	case namesOwner && senseOf(verb)&copula != 0 && verb != "to" && verb != "as" && alnums.all(content) && looksLikePassword(content):
+		return true
+	case namesOwner && words == 1 && senseOf(verb)&copula == 0 && isRareWord(content):
+		return endsLine(text, v.end) // a terminal's prompt: "password for ana: …"
 	case sensesIn(content)&namesSecret != 0 && digits.count(content) == 0, isCode(content), senseOf(content) != 0:
 		return false
 	case v.quoted:

@@ -43,6 +43,7 @@ type scanner struct {
 	// These say how far each sort of check has read.
 	nearEnd                                                            struct{ password, token, weak int }
 	backEnd, saidEnd, commandEnd, nameEnd, valueEnd, tableEnd, dataEnd int
+	knownCommandEnd, knownCallEnd, listEnd                             int
 }
 
 // pace lets a loop over a long text notice that it has been cancelled.

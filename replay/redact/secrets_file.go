@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // isSecretsFile says whether a path names a file that exists to hold secrets.
 func isSecretsFile(path string) bool {
@@ -20,10 +23,20 @@ func isSecretsFile(path string) bool {
 		if isFile && secretsFiles[strings.TrimLeft(stem, "._")] {
 			return true
 		}
+		if isFile && (extension == "" || extension == "txt") && holdsOneSecret(path[:len(path)-len(base)], stem) {
+			return true
+		}
 	case "js", "ts", "mjs", "py", "go", "md":
 		return false
 	}
 	return base == ".env" || hasAnyPrefix(base, ".env.", ".env-", ".env_", ".envrc", ".dev.vars", ".secrets.")
+}
+
+// holdsOneSecret knows db_password.txt and /run/secrets/stripe.
+func holdsOneSecret(folder, stem string) bool {
+	word := wordBefore(stem, len(stem))
+	named := len(word) < len(stem) && slices.Contains([]string{"password", "secret", "token"}, word) && sensesIn(stem)&harmless == 0
+	return named || stem != "" && stem[0] != '.' && uppers.count(stem) == 0 && strings.HasSuffix(folder, "secrets/")
 }
 
 var secretsFiles = map[string]bool{

@@ -7,10 +7,22 @@ import (
 
 // isDirective says whether a name starts a line of configuration, as in "requirepass …", and no sentence.
 func isDirective(text string, n name) bool {
-	before := strings.TrimRight(lastOf(text[:n.start], 40), " \t")
-	first := before == "" || strings.HasSuffix(before, "\n")
-	afterSetter := slices.Contains(setters, before[strings.LastIndexAny(before, " \n")+1:])
-	return first && lowers[text[n.start]] || n.constant && (first || afterSetter)
+	before := lastOf(text[:n.start], 60)
+	before = before[strings.LastIndexByte(before, '\n')+1:]
+	before = strings.TrimRight(before[marginEnd(before):], " \t")
+	afterSetter := slices.Contains(setters, before[strings.LastIndexByte(before, ' ')+1:])
+	return before == "" && lowers[text[n.start]] || n.constant && (before == "" || afterSetter)
+}
+
+// marginEnd passes over what a diff, grep or a file viewer puts before a line, but not over a list's bullet.
+func marginEnd(line string) int {
+	if name := pathBytes.end(line, 0); byteAt(line, name) == ':' && strings.ContainsAny(line[:name], "./") {
+		return lineContent(line, name)
+	}
+	if strings.HasPrefix(line[blanks.end(line, 0):], "- ") {
+		return 0
+	}
+	return lineContent(line, 0)
 }
 
 var setters = []string{"ENV", "SetEnv", "setenv", "setx", "set", "-x", "-gx", "-Ux", "#define"}
@@ -35,16 +47,31 @@ func isPredicate(word string) bool {
 
 // phraseEnd extends a value over a pass phrase, or an app password in groups, that fills the rest of its line.
 func phraseEnd(text string, end int) int {
-	at, words := end, 0
+	at, words, senses := end, 0, sense(0)
 	for ; byteAt(text, at) == ' ' && lowers.at(text, at+1) && words < 24; words++ {
 		next := lowers.end(upTo(text, at+16), at+1)
-		if senseOf(text[at+1:next])&(filler|notValue|copula) != 0 {
+		if senses |= senseOf(text[at+1 : next]); senses&(filler|copula) != 0 {
 			return end
 		}
 		at = next
 	}
-	if words < 3 || !endsLine(text, at) {
+	// A wallet's twelve words may be any.
+	if words < 3 || words < 11 && senses&notValue != 0 || !endsLine(text, at) {
 		return end
 	}
 	return at
+}
+
+// isAppPassword knows the four groups of four letters that mail services give out.
+func isAppPassword(text string) bool {
+	return len(text) == 19 && lowers.count(text) == 16 && text[4] == ' ' && text[9] == ' ' && text[14] == ' '
+}
+
+// isInNetrc says whether a name follows "machine … login …" on its line.
+func isInNetrc(text string, n name) bool {
+	if !strings.Contains(lastOf(text[:n.start], 64), " login ") {
+		return false
+	}
+	words := strings.Fields(lastOf(text[:n.start], 120))
+	return len(words) >= 4 && words[len(words)-2] == "login" && strings.HasSuffix(words[len(words)-4], "machine")
 }

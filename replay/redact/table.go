@@ -35,7 +35,7 @@ func (s *scanner) takeColumn(n name) {
 	var cells []value
 	for at := end + 1; at < len(text) && len(headings) > 1 && s.cancelled() == nil; at = end + 1 {
 		end = lineEnd(text, at, longestRow)
-		if ruleBytes.all(text[at:end]) && end > at {
+		if row := text[at:end]; row != "" && (ruleBytes.all(row) || strings.Contains(row, "──")) {
 			continue
 		}
 		if cells = cellsOf(cells[:0], text, at, end, separator); len(cells) != len(headings) {

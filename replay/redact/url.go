@@ -44,8 +44,11 @@ func isOracleLogin(text string, start, host int) bool {
 	user := wordBytes.start(before, len(before))
 	afterUser := byteAt(text, start-1) == '/' && user < len(before) && !pathBytes.at(before, user-1)
 	atVersion := digits.at(text, host+1) || digits.at(text, host+2)
-	return afterUser && !atVersion &&
-		chunkBytes.all(text[start:host]) && gradeOf(text[start:host]) >= passwordLike
+	if !afterUser || atVersion || !chunkBytes.all(text[start:host]) {
+		return false
+	}
+	g := gradeOf(text[start:host])
+	return g >= passwordLike || g > standIn && (strings.HasSuffix(before[:user], "thin:") || strings.HasSuffix(before[:user], "sqlplus "))
 }
 
 // isUserAndPassword tells "ana:ab/" from a host with a port and a path.

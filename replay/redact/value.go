@@ -137,3 +137,15 @@ func endsLine(text string, at int) bool {
 	b := byteAt(text, next)
 	return b == 0 || b == '\n' || b == '\r' || b == '<' || b == '|' || b == '#' && next > at || quotes[b] && next == at
 }
+
+// withInnerQuotes extends a literal over a quote that was escaped before the text was decoded.
+func withInnerQuotes(text string, v value) value {
+	for range 3 {
+		end := chunkBytes.end(upTo(text, v.next+64), v.next)
+		if !v.quoted || v.end == v.start || end == v.next || byteAt(text, end) != text[v.end] || text[v.next] == '+' || text[v.next] == '.' {
+			break
+		}
+		v.end, v.next = end, end+1
+	}
+	return v
+}

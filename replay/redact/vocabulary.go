@@ -1,5 +1,11 @@
 package redact
 
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
 // sense is what a word says about the values near it. A word may have several.
 type sense uint32
 
@@ -18,6 +24,10 @@ const (
 	aboutLabel
 	// signsIn words come before a password without naming it: login, mysql.
 	signsIn
+	// startsCommand words may start one of the commands whose arguments are known.
+	startsCommand
+	// namesCode labels a secret only after some words: recovery code.
+	namesCode
 	// namesID labels a random value that opens nothing.
 	namesID
 	// scheme words come between a label and its value: Authorization: Basic …
@@ -37,7 +47,7 @@ const (
 var vocabulary = index(map[sense]string{
 	namesPassword: `password passwords passwd passphrase passcode passw pswd psw pword pwd pw pass psk secret pin mnemonic passwort
 		kennwort wachtwoord contrasena senha haslo heslo sifre parola losenord passord adgangskode salasana jelszo lozinka
-		sandi`,
+		sandi masterauth mdp pasword passwrd`,
 	namesToken: `token apikey key keys secrets credential credentials creds cred auth authorization bearer cookie salt pepper pat jwt
 		appid hmac totp sig signature sessionid sessid jsessionid phpsessid sid community clave chave cle jeton geheimnis
 		schluessel`,
@@ -49,7 +59,7 @@ var vocabulary = index(map[sense]string{
 	qualifier: `api access secret private priv signing sign encryption encrypt enc crypto master license licence auth app
 		application client service account admin root db database user smtp mail ftp ssh sql mysql pg redis wifi session ssl
 		tls jwt hmac aes deploy webhook shared subscription stream recovery activation product consumer sdk write store
-		basic become unseal`,
+		basic become unseal pragma`,
 	harmless: `public pub publishable site sort cache primary foreign partition idempotency page next continuation cancellation
 		gpio led recv input output label eos bos pad unk sep cls mask max min num hashed hash has is show hide forgot invalid wrong
 		design host bypass compass encompass surpass trespass overpass underpass lowpass highpass bandpass multipass
@@ -65,6 +75,8 @@ var vocabulary = index(map[sense]string{
 		chpasswd sudo ldapsearch ldapadd ldapmodify ldapwhoami smbclient mosquitto rabbitmqctl snmpwalk snmpget ipmitool zip
 		unzip unrar curl wget lftp cqlsh openssl minio secure bcrypt crypt hashpw encrypt decrypt usuario benutzer
 		utilisateur`,
+	startsCommand: strings.Join(slices.Collect(maps.Keys(commandStarts)), " "),
+	namesCode:     `code codes`,
 	namesID: `id ids uuid guid ulid cuid nanoid hash sha checksum digest integrity etag commit revision rev fingerprint thumbprint
 		nonce encrypted cursor trace span request boundary slug address public pub pubkey version build run job tx txid cid
 		uid ref`,

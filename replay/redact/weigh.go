@@ -53,6 +53,8 @@ func (s *scanner) acceptsLiteral(n name, v value, g grade, how link) bool {
 	switch {
 	case how == spaced:
 		return s.text[v.start-1] != '`' || g == numbered || isRareWord(s.text[v.start:v.end])
+	case how == listed && n.flag:
+		return s.text[v.start] != '-' && !strings.Contains(s.text[v.start:v.end], " ") && senseOf(s.text[v.start:v.end]) == 0
 	case how == listed && s.text[n.end] == '(':
 		// setPassword("…") gives one, and getpass("…") or secret("…") asks for one.
 		function := s.text[n.start:n.end]
@@ -76,6 +78,7 @@ func (s *scanner) acceptsBare(n name, v value, g grade, how link) bool {
 	case spaced:
 		return n.flag && senseOf(content) == 0 && len(content) > 4 && !isPredicate(content) ||
 			isDirective(text, n) && endsLine(text, v.next) && v.next == v.end && !isPredicate(content) ||
+			isInNetrc(text, n) || !alnums[text[n.end-1]] && isRareWord(content) && endsLine(text, v.end) ||
 			isRareWord(content) && (strings.HasSuffix(text[:n.start], "with ") || strings.HasSuffix(text[:n.start], "and "))
 	case listed:
 		return (g == numbered || isRareWord(content)) && endsLine(text, v.next)
