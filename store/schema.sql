@@ -177,7 +177,7 @@ CREATE INDEX leaf_titles_by_version ON leaf_titles (version);
 CREATE VIRTUAL TABLE chunk_words USING fts5 (
     words, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '+#'"
 );
-INSERT INTO chunk_words (chunk_words, rank) VALUES ('hashsize', 8388608), ('automerge', 16);
+INSERT INTO chunk_words (chunk_words, rank) VALUES ('hashsize', 4194304), ('automerge', 16);
 
 CREATE VIRTUAL TABLE title_words USING fts5 (
     words, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '+#'"

@@ -6,14 +6,19 @@ import (
 	"runtime/metrics"
 )
 
-const headroom = 20 << 20
+const (
+	headroom = 14 << 20
+	// A heap beyond smallHeap may about double, as Go's do by default.
+	smallHeap = 32 << 20
+)
 
-// keepHeadroom lets the heap grow by at least headroom between collections.
-// Indexing keeps little and allocates much, so by default the collector would
-// run for every few megabytes of transcript. It renews itself after each collection.
+// keepHeadroom lets a small heap grow by headroom between collections. Indexing keeps little and
+// allocates much, so by default the collector would run for every few megabytes of transcript,
+// and then let a burst double the memory. It renews itself after each collection.
 func keepHeadroom() {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(int(max(100*headroom/max(live[0].Value.Uint64(), headroom/5), 100)))
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	live := max(int64(sample[0].Value.Uint64()), headroom/4)
+	debug.SetGCPercent(int(100 * max(headroom, live-smallHeap) / live))
 	runtime.AddCleanup(new([64]byte), func(struct{}) { keepHeadroom() }, struct{}{})
 }

@@ -10,7 +10,8 @@ import (
 // Data that is kept for good is stored as zstd frames, whose first bytes name the codec and which carry a checksum.
 var (
 	encoder = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20)) // the options are valid
+		// The options are valid, so neither can fail.
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(512<<10), zstd.WithLowerEncoderMem(true))
 		return encoder
 	})
 	decoder = sync.OnceValue(func() *zstd.Decoder {

@@ -54,7 +54,7 @@ func Open(ctx context.Context, path string, options Options) (*DB, error) {
 	if d.written, err = openPool(path, 1, "_txlock=immediate", pragmas...); err != nil {
 		return nil, err
 	}
-	if d.read, err = openPool(path, 2*runtime.GOMAXPROCS(0)+2, "", "query_only(ON)"); err != nil {
+	if d.read, err = openPool(path, 2*runtime.GOMAXPROCS(0)+2, "", "query_only(ON)", "cache_size(-512)"); err != nil {
 		return nil, errors.Join(err, d.written.Close())
 	}
 	if err := d.migrate(ctx); err != nil {

@@ -17,7 +17,7 @@ import (
 
 const (
 	// writeBytes is how much is gathered for one transaction. It bounds both memory and the time that the lock is held.
-	writeBytes = 4 << 20
+	writeBytes = 3 << 20
 	// After maxConflicts, a job waits for the next scan.
 	maxConflicts = 5
 )
