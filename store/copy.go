@@ -55,6 +55,11 @@ func (t *Tx) OtherVersions(session *Session) ([]OtherVersion, error) {
 	return others, nil
 }
 
+// WithOtherVersions lists the sessions that may have any.
+func (t *Tx) WithOtherVersions() ([]int64, error) {
+	return db.Collect(t.SQL, `SELECT DISTINCT session FROM chunks WHERE version > 0`, nil, db.ScanOne[int64])
+}
+
 func (t *Tx) describeOther(chunks []Chunk) (OtherVersion, error) {
 	other := OtherVersion{ID: chunks[0].Version}
 	for _, c := range chunks {

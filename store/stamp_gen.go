@@ -3,4 +3,4 @@
 package store
 
 // Stamp is a hash of the readers, the turn rules and the search index. What another stamp made is derived again.
-const Stamp = "bc816a38af94e273"
+const Stamp = "9811e9900a606bdb"

@@ -99,6 +99,9 @@ func (a *app) export(ctx context.Context, source string, o exportOptions) error 
 				return err
 			}
 			prices, path = d.prices, session.Path
+			if earlier, _ := d.EarlierVersions(ctx); earlier[session.ID] != nil {
+				a.tell("Earlier versions hold something that this one lacks: %s", strings.Join(earlier[session.ID], ", "))
+			}
 			transcript, err = d.Export(ctx, session.ID, wanted)
 			return err
 		})

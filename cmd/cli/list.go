@@ -29,6 +29,7 @@ type sessionJSON struct {
 	Archived bool         `json:"archived"`
 	Starred  bool         `json:"starred"`
 	Totals   views.Totals `json:"totals"`
+	Earlier  []string     `json:"earlier_versions,omitempty"`
 	Hits     []hitJSON    `json:"hits,omitempty"`
 }
 
@@ -74,7 +75,7 @@ func (a *app) listCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return a.printSessions(d, sessions, asJSON)
+				return a.printSessions(ctx, d, sessions, asJSON)
 			})
 		},
 	}
@@ -92,7 +93,11 @@ func (a *app) listCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) printSessions(d *data, sessions []*store.Session, asJSON bool) error {
+func (a *app) printSessions(ctx context.Context, d *data, sessions []*store.Session, asJSON bool) error {
+	earlier, err := d.EarlierVersions(ctx)
+	if err != nil {
+		return err
+	}
 	described, rows := []sessionJSON{}, [][]string{{"ID", "UPDATED", "AGENT", "PROJECT", "TURNS", "STATE", "TITLE"}}
 	for _, s := range sessions {
 		state := views.StateName(s.State(a.now()))
@@ -100,7 +105,9 @@ func (a *app) printSessions(d *data, sessions []*store.Session, asJSON bool) err
 			state = "archived"
 		}
 		if asJSON {
-			described = append(described, d.describe(s, a.now()))
+			one := d.describe(s, a.now())
+			one.Earlier = earlier[s.ID]
+			described = append(described, one)
 		} else {
 			rows = append(rows, []string{s.ID, localTime(s.UpdatedAt), s.Agent, shorten(s.Project(), 24), strconv.Itoa(s.Turns), state, shorten(s.Title, 70)})
 		}

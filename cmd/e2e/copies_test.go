@@ -61,6 +61,9 @@ func TestAnEarlierVersionIsOnItsSessionsPageAndInSearch(t *testing.T) {
 	s := w.serve()
 	equal(t, "the list", w.titles(), []string{"Explain promptword., turns: 1"})
 	earlier := decoded[[]sessionJSON](w, "search", "--json", "thinkingword")[0].Hits[0].Version
+	equal(t, "the earlier versions", decoded[[]sessionJSON](w, "list", "--json")[0].Earlier, []string{earlier})
+	w.fails("forget "+chat.ID+" to do that", "forget", earlier)
+	equal(t, "where its page offers to forget", s.page("/sessions/"+earlier).Find("a.danger").AttrOr("href", ""), "/sessions/"+chat.ID+"/forget")
 	holds(t, w.ok("export", earlier, "--format", "json", "--no-redact"), "thinkingword", "spilledword")
 	holds(t, s.send(http.MethodGet, "/search?q=thinkingword", nil, asOwner).body, "/sessions/"+earlier)
 	link := s.page("/sessions/"+chat.ID).Find("#versions a").AttrOr("href", "/missing")

@@ -22,6 +22,7 @@ type sessionJSON struct {
 	Archived bool         `json:"archived"`
 	Starred  bool         `json:"starred"`
 	Totals   views.Totals `json:"totals"`
+	Earlier  []string     `json:"earlier_versions,omitempty"`
 	Hits     []hitJSON    `json:"hits,omitempty"`
 }
 

@@ -39,6 +39,10 @@ func (l *Library) Forget(ctx context.Context, id string) (revoked int, err error
 	if err != nil {
 		return 0, err
 	}
+	// Whoever names one version may not mean the whole chat, and this cannot be undone.
+	if id != chat.ID {
+		return 0, db.Refuse("%s is a version of %s, and a chat is forgotten with all its versions; forget %[2]s to do that", id, chat.ID)
+	}
 	keys, err := l.family(ctx, chat)
 	if err != nil {
 		return 0, err

@@ -22,6 +22,28 @@ func (l *Library) List(ctx context.Context, filter store.Filter) ([]*store.Sessi
 	return store.Get(ctx, l.cache, func(t *store.Tx) ([]*store.Session, error) { return t.List(filter) })
 }
 
+// EarlierVersions maps the id of each session that has any to theirs, newest first.
+func (l *Library) EarlierVersions(ctx context.Context) (map[string][]string, error) {
+	ids := map[string][]string{}
+	return ids, l.cache.Read(ctx, func(t *store.Tx) error {
+		keys, err := t.WithOtherVersions()
+		for _, key := range keys {
+			session, err := t.ByKey(key)
+			if err != nil {
+				return err
+			}
+			others, err := t.OtherVersions(session)
+			if err != nil {
+				return err
+			}
+			for _, other := range others {
+				ids[session.ID] = append(ids[session.ID], archive.VersionID(session.ID, other.ID))
+			}
+		}
+		return err
+	})
+}
+
 // Facets returns what the list can be filtered by.
 func (l *Library) Facets(ctx context.Context) (store.Facets, error) {
 	return store.Get(ctx, l.cache, (*store.Tx).Facets)
