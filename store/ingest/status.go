@@ -29,10 +29,12 @@ func ReadStatuses(ctx context.Context, cache *store.Cache, env reader.Env) error
 	if err != nil {
 		return err
 	}
-	changes := statusChanges(saved, currentStatuses(env), time.Now())
-	if len(changes) == 0 {
+	if len(statusChanges(saved, currentStatuses(env), time.Now())) == 0 {
 		return nil
 	}
+	// A file that was caught half-written looks like an exit.
+	time.Sleep(settle)
+	changes := statusChanges(saved, currentStatuses(env), time.Now())
 	return cache.Write(ctx, func(b *store.Batch) error {
 		for id, status := range changes {
 			if err := b.SaveStatus(id, status); err != nil {

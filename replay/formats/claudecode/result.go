@@ -54,6 +54,8 @@ func ResultEvent(block reader.Block, structured gjson.Result, outputFile func(na
 			event.Images = reader.AppendImage(event.Images, part.Data.Text())
 		case strings.HasPrefix(part.Text, "agentId: ") && subagentTrailer.MatchString(part.Text):
 			outcome.Subagent = subagentPrefix + subagentTrailer.FindStringSubmatch(part.Text)[1]
+		case mayBeHandBack(part.Text):
+			parts = append(parts, handedBack(part.Text, &outcome))
 		default:
 			parts = append(parts, cmp.Or(part.Text, part.Name))
 		}
@@ -132,7 +134,7 @@ func readStructured(structured gjson.Result, text string, outcome *replay.Outcom
 		case "backgroundTaskId":
 			outcome.Background = true
 		case "status":
-			if value.Text() == "async_launched" {
+			if status := value.Text(); status == "async_launched" || status == "teammate_spawned" {
 				outcome.Background = true
 			}
 		case "answers":

@@ -117,8 +117,11 @@ func TestToolResults(t *testing.T) {
 		"nor is a link that leads out": {output: spilled("/x/link.txt"), text: "Full output saved to: /x/link.txt\n\nPreview"},
 		"a reminder is taken off":      {output: "code\n<system-reminder>\nBeware.\n</system-reminder>\n", text: "code"},
 		"a report loses its tags":      {output: "<status>running</status>\n\n<stdout>\nok\n</stdout>", text: "status: running\nstdout: \nok\n"},
-		"an error is unwrapped":        {output: "<tool_use_error>No such file.</tool_use_error>", failed: true, text: "No such file.", outcome: replay.Outcome{Failed: true}},
-		"an exit code is read":         {output: "Exit code 2\nboom", failed: true, text: "boom", outcome: replay.Outcome{Failed: true, ExitCode: 2}},
+		"a subagent's report loses its frame": {
+			output: "  <notes>Bash</notes>\n[Subagent hand-back] The report follows:\n  Two:\n  \n    a.go\nagentId: a1 (to continue)\n<usage>1</usage>",
+			text:   "Two:\n\n  a.go", outcome: replay.Outcome{Subagent: "agent-a1"}},
+		"an error is unwrapped": {output: "<tool_use_error>No such file.</tool_use_error>", failed: true, text: "No such file.", outcome: replay.Outcome{Failed: true}},
+		"an exit code is read":  {output: "Exit code 2\nboom", failed: true, text: "boom", outcome: replay.Outcome{Failed: true, ExitCode: 2}},
 		"a denial keeps the user's reason": {
 			output: "The user doesn't want to proceed with this tool use. The user provided the following reason for the rejection:  use pnpm",
 			failed: true, text: "use pnpm", outcome: replay.Outcome{Failed: true, Denied: true}},
