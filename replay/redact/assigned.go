@@ -32,7 +32,11 @@ func (s *scanner) takeAssigned(n name, at int, how link) bool {
 	if len(content) > 64 {
 		s.nameEnd = v.start + len(content) - 32 // or each label inside it would read it again
 	}
-	if len(content) < 3 || !v.quoted && (content[0] == '-' || how != glued && isCode(text[v.start:v.next])) && !isScrambled(content) && !isKeyArgument(n, content) {
+	if len(content) < 3 {
+		return false
+	}
+	looksLikeCode := !v.quoted && (content[0] == '-' || how != glued && isCode(text[v.start:v.next]))
+	if looksLikeCode && !isScrambled(content) && !isKeyArgument(n, content) {
 		return false
 	}
 	if end := phraseEnd(text, v.end); end > v.end && !v.quoted && how >= assigned && n.isPassword() &&
@@ -111,8 +115,11 @@ var wrappers = []string{
 
 // unwrapped passes over what holds a literal, as in []byte("…") and **…**.
 func unwrapped(text string, at int) int {
+	if quotes.at(text, at) {
+		return at
+	}
 	for _, wrapper := range wrappers {
-		if strings.HasPrefix(text[at:], wrapper) {
+		if byteAt(text, at) == wrapper[0] && strings.HasPrefix(text[at:], wrapper) {
 			return at + len(wrapper)
 		}
 	}

@@ -75,5 +75,6 @@ func followsAccountID(text string, start, end int) bool {
 	}
 	from := alnums.start(before, len(before)-2)
 	id := before[from : len(before)-2]
-	return byteAt(before, from-2) == '(' && len(id) >= 10 && len(id) != end-start && uppers.count(id) >= 2 && (lowers.count(id) == 0 || isHex(id))
+	isAccount := len(id) >= 10 && len(id) != end-start && uppers.count(id) >= 2 && (lowers.count(id) == 0 || isHex(id))
+	return isAccount && byteAt(before, from-2) == '('
 }

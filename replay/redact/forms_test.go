@@ -103,3 +103,21 @@ func TestRandomTokensNeedNoLabel(t *testing.T) {
 		}
 	}
 }
+
+// A title or an output may be cut anywhere, and a failure of the redactor stops a share.
+func TestFormsMayBeCutAnywhere(t *testing.T) {
+	rows, err := os.ReadFile("testdata/forms.tsv")
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := newMaker()
+	for row := range strings.Lines(string(rows)) {
+		_, form, _ := strings.Cut(row, "\t")
+		text := unmark.Replace(m.fill(strings.ReplaceAll(form, "{pw}", "{a12}")))
+		var cuts []string
+		for at := range text {
+			cuts = append(cuts, text[:at], text[at:])
+		}
+		redacted(t, redact.Options{}, cuts...)
+	}
+}

@@ -73,9 +73,14 @@ func newHider(ctx context.Context, shared, rest []field, o Options) (*hider, err
 
 // learn makes a subject of each distinct secret.
 func (h *hider) learn(sources []source, hits [][]hit, ids map[string]bool, show []string) {
+	// It is a bound on the distinct secrets.
 	total := 0
-	for i := range hits {
-		total += len(hits[i])
+	for _, list := range hits {
+		for i := range list {
+			if i == 0 || list[i].text != list[i-1].text {
+				total++
+			}
+		}
 	}
 	positions, shown := make(map[string]int, total), map[string]bool{}
 	for _, id := range show {

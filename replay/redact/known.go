@@ -25,8 +25,8 @@ type knownSecrets struct {
 	groups map[uint32]*group
 	filter []uint64
 	shift  int
-	// punctuated says that a secret has a space, a quote or the like in it.
-	punctuated bool
+	// follows says which two bytes stand side by side in any secret.
+	follows *[256]class
 }
 
 // group is the spellings that start alike. Few groups are ever searched, so each is sorted on first use.
@@ -40,6 +40,9 @@ func newKnownSecrets(spellings []spelling) *knownSecrets {
 	size := max(16, min(26, 5+bits.Len(uint(len(spellings)))))
 	k := &knownSecrets{spellings: spellings, groups: make(map[uint32]*group, len(spellings))}
 	k.filter, k.shift = make([]uint64, 1<<size/64), 32-size
+	if len(spellings) > 0 {
+		k.follows = new([256]class)
+	}
 	spare := make([]group, len(spellings))
 	for i := range spellings {
 		start := startOf(spellings[i].text)
@@ -50,7 +53,9 @@ func newKnownSecrets(spellings []spelling) *knownSecrets {
 			k.filter[k.bit(start)/64] |= 1 << (k.bit(start) % 64)
 		}
 		spellings[i].link, g.last = int(g.last), int32(i)
-		k.punctuated = k.punctuated || !chunkBytes.all(spellings[i].text)
+		for text, at := spellings[i].text, 1; at < len(text); at++ {
+			k.follows[text[at-1]][text[at]] = true
+		}
 	}
 	return k
 }
@@ -107,7 +112,7 @@ func (k *knownSecrets) mayGoOn(text string, end int, later []span) bool {
 	if b := byteAt(text, end); b == '\n' || b == '\r' {
 		return len(later) == 0 || later[0].start > end+2
 	}
-	return k.punctuated || chunkBytes.at(text, end)
+	return k.follows[byteAt(text, end-1)].at(text, end)
 }
 
 func matchAmong(sorted []spelling, spans []span, text string, start int) []span {

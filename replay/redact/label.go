@@ -76,16 +76,21 @@ func (s *scanner) afterOtherWord(start, end int, found sense) {
 // labelSense also knows the labels that are written as one word, such as PGPASSWORD, or as several.
 func labelSense(text string, start, end int) sense {
 	word := text[start:end]
+	if len(word) < 2 {
+		return 0
+	}
 	if (word == "BY" || word == "by") && isIdentifiedBy(lastOf(text[:start], 96)) {
 		return namesPassword
 	}
 	if word == "PIN" || word == "SSHPASS" {
 		return namesPassword // in lower case they are a verb and a command
 	}
-	if found := senseOf(word); found != 0 || len(word) < 4 {
+	if found := senseOfLetters(word); found != 0 || len(word) < 4 {
 		return found
 	}
-	endsIn := func(suffix string) bool { return strings.EqualFold(lastOf(word, len(suffix)), suffix) }
+	endsIn := func(suffix string) bool {
+		return word[len(word)-2]|' ' == suffix[len(suffix)-2] && strings.EqualFold(lastOf(word, len(suffix)), suffix)
+	}
 	switch word[len(word)-1] | ' ' {
 	case 'd', 't':
 		if endsIn("password") || endsIn("passwd") || endsIn("pwd") || endsIn("secret") ||

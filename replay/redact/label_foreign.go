@@ -28,6 +28,9 @@ var stems = map[rune]string{'ñ': "contrase", 'ł': "has", 'ö': "l", 'é': "cl"
 
 func foreignLabel(text string, at int) (end int, found sense) {
 	r, size := utf8.DecodeRuneInString(text[at:])
+	if size <= 1 {
+		return at + size, 0
+	}
 	for _, rest := range foreignLabels[r] {
 		stem := stems[r]
 		if strings.EqualFold(upTo(text[at+size:], len(rest)), rest) && strings.EqualFold(lastOf(text[:at], len(stem)), stem) {

@@ -12,10 +12,8 @@ const longestWord = 20
 // wordList maps lower-case words to their senses.
 type wordList struct {
 	// A text has a word every few bytes, and a map would take most of a scan's time.
-	slots [4096]struct {
-		key   uint64
-		sense sense
-	}
+	keys   [8192]uint64
+	senses [8192]sense
 }
 
 // keyOf packs a word's letters, which tells apart all words of up to twelve.
@@ -27,9 +25,9 @@ func keyOf(word string) (key uint64) {
 }
 
 func (w *wordList) slot(key uint64) int {
-	at := int(key * 0x9e3779b97f4a7c15 >> 52)
-	for w.slots[at].key != key && w.slots[at].key != 0 {
-		at = (at + 1) % len(w.slots)
+	at := int(key * 0x9e3779b97f4a7c15 >> 51)
+	for w.keys[at] != key && w.keys[at] != 0 {
+		at = (at + 1) % len(w.keys)
 	}
 	return at
 }
@@ -38,8 +36,8 @@ func index(lists map[sense]string) *wordList {
 	w := &wordList{}
 	for s, list := range lists {
 		for word := range strings.FieldsSeq(list) {
-			slot := &w.slots[w.slot(keyOf(word))]
-			slot.key, slot.sense = keyOf(word), slot.sense|s
+			at := w.slot(keyOf(word))
+			w.keys[at], w.senses[at] = keyOf(word), w.senses[at]|s
 		}
 	}
 	return w
@@ -50,7 +48,14 @@ func senseOf(word string) sense {
 	if len(word) > longestWord || !letters.all(word) {
 		return 0
 	}
-	return vocabulary.slots[vocabulary.slot(keyOf(word))].sense
+	return senseOfLetters(word)
+}
+
+func senseOfLetters(word string) sense {
+	if len(word) > longestWord {
+		return 0
+	}
+	return vocabulary.senses[vocabulary.slot(keyOf(word))]
 }
 
 // wordEnd ends the word that starts at a letter, so that APIKeyName has three.
@@ -97,7 +102,7 @@ func wordsIn(text string) iter.Seq[string] {
 
 func sensesIn(text string) (all sense) {
 	for word := range wordsIn(text) {
-		all |= senseOf(word)
+		all |= senseOfLetters(word)
 	}
 	return all
 }

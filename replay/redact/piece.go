@@ -16,7 +16,7 @@ func (s *scanner) takePiece(n name, start, end int, announced bool) bool {
 	if len(piece) < 7 || len(piece) < 16 && lowers.all(piece) || byteAt(text, end) == '(' || isURLEncoded(piece) {
 		return false
 	}
-	if hasAnyPrefix(piece, "-", "//") && !(isRightAfter(text, n, start) && isScrambled(piece)) {
+	if hasAnyPrefix(piece, "-", "//") && (!isRightAfter(text, n, start) || !isScrambled(piece)) {
 		return false
 	}
 	// In user/password@host only the middle is secret.
@@ -46,7 +46,8 @@ func (s *scanner) takePiece(n name, start, end int, announced bool) bool {
 		}
 	case g == passwordLike:
 		// In "ana / …" it comes second to a user's name.
-		isSecond := strings.HasSuffix(strings.TrimRight(lastOf(text[:start], 4), "`"), " / ") && alnums.all(piece) && digits.count(piece) > 0
+		afterSlash := strings.HasSuffix(text[:start], " / ") || strings.HasSuffix(text[:start], " / `")
+		isSecond := afterSlash && alnums.all(piece) && digits.count(piece) > 0
 		if !isChosen(piece, n) && !isSecond || alnums.all(piece) && surprise(piece) < 16 && followsPlaceOrUser(text, start, n) {
 			return false
 		}

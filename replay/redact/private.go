@@ -50,7 +50,7 @@ func (h *hider) newPrivateFinder() *privateFinder {
 	return p
 }
 
-var mailboxBytes = classOf(alphanumeric + "_-.+")
+var mailboxBytes, nameTails = classOf(alphanumeric + "_-.+"), classOf(".-")
 
 func (p *privateFinder) find(ctx context.Context, text string) (hits []hit) {
 	pace := paceOf(ctx)
@@ -65,7 +65,7 @@ func (p *privateFinder) find(ctx context.Context, text string) (hits []hit) {
 		if byteAt(text, start-1) == '\\' && strings.IndexByte("nrt", text[start]) >= 0 {
 			start++
 		}
-		name := strings.TrimRight(text[start:at], ".-")
+		name := text[start:max(start, nameTails.start(text, at))]
 		end := start + len(name)
 		switch {
 		case len(name) < 3:

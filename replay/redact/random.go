@@ -11,7 +11,7 @@ func looksRandom(token string) bool {
 	length, hasDigit := alnums.count(token), digits.index(token) >= 0
 	switch mixedCase := lowers.index(token) >= 0 && uppers.index(token) >= 0; {
 	case mixedCase && hasDigit:
-		return length >= shortestRandom && surprise(token) >= 4+length/3
+		return length >= shortestRandom && costAsName(token)-mixedCost*length >= 4+length/3
 	case mixedCase:
 		return length >= 14 && surprise(token) >= 10+length/2
 	default:

@@ -6,7 +6,9 @@ var (
 	// spokenBytes make up the words of most languages.
 	spokenBytes = classOf(alphanumeric + "_-." + everyByte[0x80:])
 	// ownerWords go on to say what a password is for.
-	ownerWords = []string{" for ", " of ", " on ", " to ", " für ", " vom ", " van ", " voor ", " de ", " du ", " del ", " do ", " da ", " para "}
+	ownerWords = []string{
+		" for ", " of ", " on ", " to ", " für ", " vom ", " van ", " voor ", " de ", " du ", " del ", " do ", " da ", " para ",
+	}
 )
 
 // takeSaid hides a plain word that a sentence gives as the password: "the password for the box is swordfish."
@@ -51,7 +53,8 @@ func isSaid(text string, v value, verb string, words int, namesOwner bool) bool 
 	content := text[v.start:v.end]
 	speaksOfLabel := words == 0 && verb != "as" || verb == "is" && namesOwner
 	switch {
-	case speaksOfLabel && passwordSigns.index(content) >= 0 && chunkBytes.all(content) && (isScrambled(content) || looksLikePassword(content)):
+	case speaksOfLabel && passwordSigns.index(content) >= 0 && chunkBytes.all(content) &&
+		(isScrambled(content) || looksLikePassword(content)):
 		return true
 	case namesOwner && senseOf(verb)&copula != 0 && verb != "to" && verb != "as" && alnums.all(content) && looksLikePassword(content):
 		return true

@@ -36,8 +36,8 @@ type scanner struct {
 	pace
 	text string
 	hits []hit
-	// sorted counts the hits that are in order.
-	sorted int
+	// sorted counts the hits that are in order, and passed those of them that the search for tokens has left behind.
+	sorted, passed int
 	// nested says that the text was decoded from base64, which is not done twice.
 	nested bool
 	// These say how far each sort of check has read.
@@ -99,6 +99,14 @@ func (s *scanner) sortHits() {
 	s.sorted, s.next = len(s.hits), 0
 }
 
+// isFound says whether an earlier check has taken a stretch. It must be asked in the order of the text.
+func (s *scanner) isFound(start, end int) bool {
+	for s.passed < s.sorted && s.hits[s.passed].end < end {
+		s.passed++
+	}
+	return s.passed < s.sorted && s.hits[s.passed].start <= start && s.hits[s.passed].kind != likelyKind
+}
+
 // dropGuesses drops the hits that were made on looks alone, where a surer one covers them.
 func (s *scanner) dropGuesses() {
 	covered := 0
@@ -112,7 +120,21 @@ func (s *scanner) dropGuesses() {
 }
 
 func (s *scanner) add(kind string, start, end int) {
-	if text := s.text[start:end]; text != "" {
-		s.hits = append(roomFor(s.hits), hit{start: start, end: end, kind: kind, text: text, local: isOrdinary(text)})
+	if n := len(s.hits); n > 0 && s.hits[n-1].start == start && s.hits[n-1].end == end && s.hits[n-1].kind != fileKind {
+		// Several labels may lead to one value.
+		if last := &s.hits[n-1]; vagueness(kind) < vagueness(last.kind) {
+			last.kind = kind
+		}
+	} else if text := s.text[start:end]; text != "" {
+		s.keep(hit{start: start, end: end, kind: kind, text: text, local: isOrdinary(text)})
 	}
+}
+
+// keep makes room for as many hits as the text so far suggests, since copying a long list takes longer than finding them.
+func (s *scanner) keep(h hit) {
+	if n := len(s.hits); n == cap(s.hits) && n >= 256 {
+		expected := float64(n-s.sorted) * float64(len(s.text)-h.start) / float64(h.start+1)
+		s.hits = slices.Grow(s.hits, min(int(expected*1.1), 32*n)+n/4)
+	}
+	s.hits = append(s.hits, h)
 }

@@ -148,5 +148,5 @@ func (s *scanner) addFileValue(start, end int) {
 		return
 	}
 	// Such a file also holds ports, hosts and modes, which are no secret where else they stand.
-	s.hits = append(roomFor(s.hits), hit{start: start, end: end, kind: fileKind, text: value, local: g < hexadecimal || isOrdinary(value)})
+	s.keep(hit{start: start, end: end, kind: fileKind, text: value, local: g < hexadecimal || isOrdinary(value)})
 }

@@ -105,9 +105,9 @@ var markStarts, crosses = classOf("${#*.:\xe2"), classOf("xX")
 
 // isCrossedOut asks more of a long value, which may hold a few x in a row by chance.
 func isCrossedOut(value string) bool {
-	for at := 0; at < len(value); at++ {
-		start := at
-		if at = crosses.end(value, at); at-start >= min(8, max(5, len(value)/4)) {
+	enough := min(8, max(5, len(value)/4))
+	for at := enough - 1; at < len(value); at += enough {
+		if crosses[value[at]] && crosses.end(value, at)-crosses.start(value, at) >= enough {
 			return true
 		}
 	}
@@ -129,8 +129,11 @@ func isPath(value string) bool {
 	if hasAnyPrefix(value, "~/", "./", "../") || letters[value[0]] && strings.HasPrefix(value[1:], `:\`) {
 		return true
 	}
+	if strings.IndexByte(value, '/') < 0 {
+		return false
+	}
 	rootedOrFile := value[0] == '/' || strings.Contains(lastOf(value, 6), ".")
-	return rootedOrFile && strings.Contains(value, "/") && pathBytes.all(value) && !looksRandom(value)
+	return rootedOrFile && pathBytes.all(value) && !looksRandom(value)
 }
 
 // isOrdinary says whether a value is likely to occur in text that has nothing to do with it.

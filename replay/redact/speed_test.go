@@ -23,6 +23,7 @@ var hardShapes = map[string]string{
 	"joined labels":  "password=",
 	"label names":    "key_",
 	"commands":       "mysql login curl -u ",
+	"known commands": "net user -u PDO(access code ",
 	"homes":          "{l6}:x:{d4}:100::/home/{l6}:/bin/sh\n",
 	"keys":           "sk_test_{h24}\n",
 	"random words":   "{a20} ",

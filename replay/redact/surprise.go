@@ -23,6 +23,9 @@ const (
 	shortWordCost = 3
 )
 
+// What a random character costs, in bits.
+const mixedCost, oneCaseCost = 6, 5
+
 // longWord is the fewest letters that a word usually has.
 const longWord = 3
 
@@ -77,9 +80,9 @@ var costs = sync.OnceValue(func() *costTable {
 // random characters. It is well below zero for a name, and about two a character for a key.
 func surprise(token string) int {
 	if lowers.index(token) >= 0 && uppers.index(token) >= 0 {
-		return costAsName(token) - 6*alnums.count(token)
+		return costAsName(token) - mixedCost*alnums.count(token)
 	}
-	return costAsName(token) - 5*alnums.count(token)
+	return costAsName(token) - oneCaseCost*alnums.count(token)
 }
 
 // costAsName is about four bits a character for a name, six for random letters in one case, and eight for a mix.

@@ -54,6 +54,8 @@ func (s *scanner) takeToken(start, end int, vendorsOnly bool) int {
 	case isPrefixedHex(token):
 		s.add(tokenKind, start, end)
 	case vendorsOnly:
+	case s.isFound(start, padded) && !prefixEnds.at(text, padded):
+		s.isPublicData(start, padded) // which notes that the next line goes on with it
 	case len(token) >= 32 && hexDigits.all(token) && followsAccountID(text, start, end):
 		s.add(tokenKind, start, end)
 	case hasRandomPart(token) && !isCrossedOut(token) && !isID(text, start, padded) && !s.isPublicData(start, padded):

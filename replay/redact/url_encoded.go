@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"net/url"
+	"strings"
+)
 
 var urlBytes = printableBut("\"'`<>")
 
@@ -30,8 +33,15 @@ func (s *scanner) findURLEncoded(n nature) {
 
 // addDecoded makes an encoded secret known as it reads decoded too.
 func (s *scanner) addDecoded(h hit) {
-	if text := percentDecoded(h.text).text; text != h.text && !h.local && !isOrdinary(text) {
-		s.hits = append(roomFor(s.hits), hit{start: h.start, end: h.start, kind: h.kind, text: text})
+	if h.local {
+		return
+	}
+	text, err := url.PathUnescape(h.text)
+	if err != nil {
+		text = percentDecoded(h.text).text // slower, but it passes over a stray percent sign
+	}
+	if text != h.text && !isOrdinary(text) {
+		s.keep(hit{start: h.start, end: h.start, kind: h.kind, text: text})
 	}
 }
 
@@ -45,7 +55,7 @@ func (s *scanner) scanDecoded(start, end int, n nature) {
 	for _, h := range inner.hits {
 		h.start, h.end = decoded.rawRange(h.start, h.end)
 		h.start, h.end = start+h.start, start+h.end
-		s.hits = append(roomFor(s.hits), h)
+		s.keep(h)
 	}
 }
 

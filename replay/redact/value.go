@@ -140,9 +140,12 @@ func endsLine(text string, at int) bool {
 
 // withInnerQuotes extends a literal over a quote that was escaped before the text was decoded.
 func withInnerQuotes(text string, v value) value {
+	if !v.quoted || v.end == v.start || !quotes[text[v.end]] {
+		return v
+	}
 	for range 3 {
 		end := chunkBytes.end(upTo(text, v.next+64), v.next)
-		if !v.quoted || v.end == v.start || end == v.next || byteAt(text, end) != text[v.end] || text[v.next] == '+' || text[v.next] == '.' {
+		if end == v.next || byteAt(text, end) != text[v.end] || hasAnyPrefix(text[v.next:], "+", ".") {
 			break
 		}
 		v.end, v.next = end, end+1
