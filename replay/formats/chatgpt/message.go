@@ -16,12 +16,14 @@ const imageMark = "[Image]"
 func (c *conversation) message(node reader.Node) {
 	message := node.Message
 	at := reader.Time(message.Get("create_time"))
-	switch role := message.Get("author.role").Str; {
-	case !message.IsObject():
+	role := message.Get("author.role").Str
+	if !message.IsObject() || !node.Opens && (node.Hidden || role == "user") {
+		return
+	}
+	switch {
 	case node.Opens:
 		c.call = nil
 		c.emit(replay.Event{Kind: replay.Prompt, ID: node.ID, At: at, Text: typed(message)})
-	case node.Hidden, role == "user":
 	case role == "assistant":
 		c.assistant(node.ID, message, at)
 	case role == "tool":

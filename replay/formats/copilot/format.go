@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	agent       = "copilot-cli"
-	stateFolder = "session-state"
-	eventsFile  = "events.jsonl"
+	agent         = "copilot-cli"
+	newestVersion = 1
+	stateFolder   = "session-state"
+	eventsFile    = "events.jsonl"
 )
 
 // Format reads <id>/events.jsonl and the older <id>.jsonl.

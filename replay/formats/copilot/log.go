@@ -3,7 +3,6 @@ package copilot
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -11,19 +10,6 @@ import (
 	"turnfold/replay"
 	"turnfold/replay/formats/reader"
 )
-
-// noiseTypes are settings and bookkeeping, and the system prompt that every turn repeats. They are not kept.
-var noiseTypes = []string{
-	"system.message", "hook.start", "hook.end", "session.model_change", "session.auto_mode_resolved", "session.mode_changed",
-	"session.permissions_changed", "session.usage_checkpoint", "session.compaction_start", "session.truncation",
-}
-
-// hiddenTypes are kept raw.
-var hiddenTypes = []string{
-	"session.info", "session.warning", "session.plan_changed", "session.workspace_file_changed", "session.handoff", "session.binary_asset",
-	"session.context_cleared", "session.remote_steerable_changed", "skill.invoked", "subagent.selected",
-	"subagent.deselected", "subagent.configured", "external_tool.requested", "external_tool.completed",
-}
 
 // log reads the events that follow one session.start.
 type log struct {
@@ -78,7 +64,7 @@ func (l *log) Record(line gjson.Result, out *reader.Out) {
 	}
 	l.Repeating = l.Repeating && s.at != 0 && s.at <= l.Main.Head.UpdatedAt
 	out.Touch(&l.Main.Head, s.at)
-	if l.Repeating || record.Get("ephemeral").Bool() || slices.Contains(noiseTypes, s.kind) {
+	if l.Repeating || record.Get("ephemeral").Bool() || isBookkeeping(s.kind) {
 		return
 	}
 	s.data = reader.Split(data)
@@ -128,7 +114,6 @@ func (s *step) read() {
 		s.notification()
 	case s.kind == "abort":
 		s.end(replay.Stopped, "")
-	case slices.Contains(hiddenTypes, s.kind):
 	case family == "assistant":
 		s.assistant()
 	case family == "tool", family == "permission":

@@ -2,10 +2,16 @@ package copilot
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"turnfold/replay"
 	"turnfold/replay/formats/reader"
+)
+
+var (
+	spillNotice = regexp.MustCompile(`^Output too large to read at once \([^)\n]*\)\. Saved to: ([^\n]+)`)
+	spillNames  = regexp.MustCompile(`^\d+-copilot-tool-output-[\w-]+\.txt$`)
 )
 
 func (s *step) result(id string) {
@@ -22,7 +28,7 @@ func (s *step) result(id string) {
 		code := failure.Get("code").Str
 		event.Text = cmp.Or(failure.Get("message").Str, failure.Str, event.Text)
 		event.Outcome = &replay.Outcome{Failed: true, Denied: code == "denied" || code == "rejected"}
-	case call.Kind == replay.ToolRun:
+	case call.Kind == replay.ToolRun, call.Name == "read_bash":
 		event.Text, event.Outcome = shellOutput(event.Text)
 		event.Outcome = cmp.Or(event.Outcome, reader.Exit(s.data.Get("shellExecution").Get("exitCode").Raw))
 	case call.Kind == replay.ToolEdit:
@@ -34,6 +40,10 @@ func (s *step) result(id string) {
 		event.Text, event.Outcome = "", &replay.Outcome{Answers: []replay.Answer{{Question: call.Subject, Text: answer}}}
 	case call.Name == finishingTool:
 		event.Text = ""
+	}
+	if notice := spillNotice.FindStringSubmatch(event.Text); notice != nil {
+		spilled, _ := s.out.SpilledToTemp(&s.Head, strings.TrimSpace(notice[1]), spillNames)
+		event.Text = cmp.Or(spilled, event.Text)
 	}
 	if call.ByUser {
 		event.Kind = replay.Output

@@ -15,6 +15,11 @@ func (s *step) session() {
 		context := s.data.Get("context")
 		s.about(replay.Facts{Dir: context.Get("cwd").Str, Branch: context.Get("branch").Str})
 		s.readTitle()
+		if version := s.data.Get("version"); version.Int() > newestVersion {
+			s.out.Unread("version " + version.String())
+		}
+	case "session.usage_record":
+		s.record(s.data.Get("usage"))
 	case "session.context_changed":
 		s.about(replay.Facts{Dir: s.data.Text("cwd"), Branch: s.data.Text("branch")})
 	case "session.title_changed":
@@ -42,9 +47,7 @@ func (s *step) compacted() {
 		return
 	}
 	if used := s.data.Get("compactionTokensUsed"); used.IsObject() {
-		s.Meter.Compactions = append(s.Meter.Compactions, replay.Usage{
-			Model: used.Get("model").Str, Tokens: tokens(used), USD: dollars(used.Get("copilotUsage.totalNanoAiu")),
-		})
+		s.spendOnCompaction(requestUsage(used))
 	}
 	s.emit(replay.Event{Kind: replay.Compaction, Text: s.data.Text("summaryContent")})
 }

@@ -95,7 +95,20 @@ func normalise(name string, arguments gjson.Result) *replay.Tool {
 	if name == finishingTool {
 		tool.Input = "" // the summary is the closing message
 	}
+	if fields := arguments.Get("requestedSchema.properties.@values").Array(); tool.Kind == replay.ToolQuestion && len(fields) == 1 {
+		tool.Questions[0].Options, tool.Input = choices(fields[0]), ""
+	}
 	return tool
+}
+
+// choices lists what a form's field offers.
+func choices(field gjson.Result) (options []replay.Option) {
+	for _, path := range []string{"enum", "oneOf", "items.enum", "items.anyOf"} {
+		for _, choice := range field.Get(path).Array() {
+			options = append(options, replay.Option{Label: cmp.Or(reader.First(choice, "title", "const"), choice.String())})
+		}
+	}
+	return options
 }
 
 func (s *step) askPermission() {

@@ -2,6 +2,7 @@ package copilot
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -11,13 +12,18 @@ import (
 // An AI unit is a US cent.
 const nanoUnitsPerDollar = 1e11
 
-// meter turns running totals into amounts. Input tokens are recorded only at
-// shutdown, and output alone would pass for the whole, so all usage waits until then.
+// leastDollars is above what rounding leaves of a total once its parts are taken away.
+const leastDollars = 1e-9
+
+// meter turns running totals into amounts. Newer versions record each request. In older ones input
+// tokens are recorded only at shutdown, and output alone would pass for the whole, so all usage waits until then.
 type meter struct {
 	// Totals is what the last shutdown reported, by model.
 	Totals map[string]replay.Usage
 	// Output is what messages have reported since then.
 	Output int64
+	// Recorded is what the records of single requests have reported since then, by model.
+	Recorded map[string]replay.Usage
 	// Compactions are paid for, but left out of the models' totals.
 	Compactions []replay.Usage
 }
@@ -33,7 +39,43 @@ func tokens(usage gjson.Result) replay.Tokens {
 
 func dollars(nanoUnits gjson.Result) float64 { return nanoUnits.Float() / nanoUnitsPerDollar }
 
-// settle emits what was spent since the last shutdown.
+func requestUsage(request gjson.Result) replay.Usage {
+	model := strings.Clone(request.Get("model").Str)
+	return replay.Usage{Model: model, Tokens: tokens(request), USD: dollars(request.Get("copilotUsage.totalNanoAiu"))}
+}
+
+// spend goes by the event's id and time, which a fork's copy keeps.
+func (s *step) spend(part int, usage replay.Usage) {
+	if usage.Tokens.Total() > 0 || usage.USD >= leastDollars {
+		id := "copilot:" + s.id + ":" + strconv.FormatInt(s.at, 36) + ":" + strconv.Itoa(part)
+		s.emit(replay.Event{Kind: replay.Spent, ID: id, Usage: &usage})
+	}
+}
+
+func (s *step) record(request gjson.Result) {
+	usage := requestUsage(request)
+	if !usage.Plausible() {
+		return
+	}
+	if s.Meter.Recorded == nil {
+		s.Meter.Recorded = map[string]replay.Usage{}
+	}
+	sum := s.Meter.Recorded[usage.Model]
+	sum.Tokens.Add(usage.Tokens)
+	sum.USD += usage.USD
+	s.Meter.Recorded[usage.Model] = sum
+	s.spend(0, usage)
+}
+
+func (s *step) spendOnCompaction(usage replay.Usage) {
+	if len(s.Meter.Recorded) == 0 {
+		s.Meter.Compactions = append(s.Meter.Compactions, usage)
+		return
+	}
+	s.spend(0, usage)
+}
+
+// settle emits what was spent since the last shutdown, and is in no record.
 func (s *step) settle() {
 	var reports []replay.Usage
 	totals := map[string]replay.Usage{}
@@ -46,11 +88,13 @@ func (s *step) settle() {
 			reports[i] = less(reports[i], s.Meter.Totals[reports[i].Model])
 		}
 	}
-	for i, usage := range append(reports, s.Meter.Compactions...) {
-		if usage.Tokens.Total() > 0 {
-			id := "copilot:" + s.id + ":" + strconv.FormatInt(s.at, 36) + ":" + strconv.Itoa(i)
-			s.emit(replay.Event{Kind: replay.Spent, ID: id, Usage: &usage})
+	for i, usage := range reports {
+		if recorded, found := s.Meter.Recorded[usage.Model]; found {
+			reports[i] = unrecorded(usage, recorded)
 		}
+	}
+	for i, usage := range append(reports, s.Meter.Compactions...) {
+		s.spend(i, usage)
 	}
 	s.Meter = meter{Totals: totals}
 }
@@ -75,4 +119,14 @@ func less(usage, earlier replay.Usage) replay.Usage {
 	usage.Tokens.Add(replay.Tokens{Input: -t.Input, Output: -t.Output, CacheRead: -t.CacheRead, CacheWrite: -t.CacheWrite})
 	usage.USD = max(usage.USD-earlier.USD, 0)
 	return usage
+}
+
+// unrecorded is what a total has beyond its records. If they gave no cost, its cost is theirs too.
+func unrecorded(total, recorded replay.Usage) replay.Usage {
+	rest := less(total, recorded)
+	if t := rest.Tokens; min(t.Input, t.Output, t.CacheRead, t.CacheWrite) < 0 {
+		return replay.Usage{}
+	}
+	rest.Settles = recorded.USD == 0 && rest.USD > 0
+	return rest
 }

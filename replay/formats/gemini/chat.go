@@ -15,6 +15,9 @@ import (
 // by itself, and shorter than a person takes to read and answer. In milliseconds.
 const moment = 5000
 
+// instant is shorter than a person takes to type a command.
+const instant = 1000
+
 // chat reads the records that follow one header.
 type chat struct {
 	Head *replay.Head
@@ -27,6 +30,10 @@ type chat struct {
 	// Cancelled says that the user stopped the turn. CancelAt is a cancellation whose turn is not yet known.
 	Cancelled bool
 	CancelAt  int64
+	// CancelledTurn is one that was just rewound, whether by the user or by the harness.
+	CancelledTurn int
+	// Model is the one that replied last.
+	Model string
 	// Resumed says that the harness has restarted since the last prompt.
 	Resumed bool
 	// Copying says that history is being written out again under new ids.
@@ -63,7 +70,9 @@ func (c *chat) Record(line gjson.Result, out *reader.Out) {
 		c.Resumed = c.Resumed || strings.HasPrefix(m.update.Raw, `{"sessionId"`)
 		s.update(m.update)
 	case m.rewindTo != "":
-		s.rewind(m)
+		s.rewind(m.rewindTo)
+	case m.patch.IsObject():
+		s.patch(m.patch)
 	default:
 		out.Unknown(line.Raw)
 	}
@@ -80,15 +89,25 @@ func (s *step) begin(id string) {
 		return
 	}
 	*s.chat = chat{path: s.path, Head: &replay.Head{ID: strings.Clone(id), Agent: agent, AgentName: "Gemini CLI", Surface: replay.Main}}
-	folder := filepath.Dir(s.path)
-	if filepath.Base(filepath.Dir(folder)) == chatsFolder {
+	if folder := filepath.Dir(s.path); filepath.Base(filepath.Dir(folder)) == chatsFolder {
 		s.Head.Surface, s.Head.Parent = replay.Subagent, filepath.Base(folder)
-		folder = filepath.Dir(folder)
 	}
-	if filepath.Base(folder) == chatsFolder {
-		root, _ := s.out.SideFile(s.Head, filepath.Dir(folder), ".project_root")
+	if project := s.projectFolder(); project != "" {
+		root, _ := s.out.SideFile(s.Head, project, ".project_root")
 		s.about(replay.Facts{Dir: strings.TrimSpace(root)})
 	}
+}
+
+// projectFolder is where Gemini CLI keeps the project's chats and outputs, or "" for a file that is elsewhere.
+func (c *chat) projectFolder() string {
+	folder := filepath.Dir(c.path)
+	if c.Head.Parent != "" {
+		folder = filepath.Dir(folder)
+	}
+	if filepath.Base(folder) != chatsFolder {
+		return ""
+	}
+	return filepath.Dir(folder)
 }
 
 func (s *step) update(metadata gjson.Result) {
@@ -101,6 +120,7 @@ func (s *step) learn(key string, value gjson.Result) {
 	switch key {
 	case "startTime", "lastUpdated":
 		s.out.Touch(s.Head, reader.Time(value))
+		s.dateRewind(reader.Time(value))
 	case "kind":
 		if value.Str == "subagent" {
 			s.Head.Surface = replay.Subagent
@@ -130,7 +150,9 @@ func (s *step) history(messages gjson.Result) {
 }
 
 func (s *step) read(m *message) {
-	s.at = m.at
+	if s.at = m.at; !s.inHistory {
+		s.dateRewind(m.at)
+	}
 	turn, repeated := s.Trail.Find(m.id)
 	if s.turn = s.Trail.Current; repeated {
 		s.turn = turn
@@ -153,19 +175,6 @@ func (s *step) read(m *message) {
 		s.Trail.Mark(m.id, s.turn)
 	}
 	s.LastAt = max(s.LastAt, m.at)
-}
-
-// rewind withdraws the turn that holds the message, and all later ones.
-func (s *step) rewind(m *message) {
-	turn, found := s.Trail.Find(m.rewindTo)
-	if !found {
-		return
-	}
-	if turn > 0 {
-		turn = s.Trail.Openers[turn-1].Previous
-	}
-	s.Busy, s.Command = false, false
-	s.out.Emit(s.Head, s.Trail.Rewind(turn))
 }
 
 func (s *step) about(facts replay.Facts) {

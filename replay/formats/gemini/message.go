@@ -15,7 +15,7 @@ type message struct {
 	at                                        int64
 	content, display, thoughts, calls, tokens gjson.Result
 	session, rewindTo                         string
-	update                                    gjson.Result
+	update, patch                             gjson.Result
 }
 
 func splitMessage(record gjson.Result) *message {
@@ -23,7 +23,7 @@ func splitMessage(record gjson.Result) *message {
 	return &message{
 		raw: record.Raw, id: o.Text("id"), kind: o.Text("type"), model: o.Text("model"), at: reader.Time(o.Get("timestamp")),
 		content: o.Get("content"), display: o.Get("displayContent"), thoughts: o.Get("thoughts"), calls: o.Get("toolCalls"), tokens: o.Get("tokens"),
-		session: o.Text("sessionId"), rewindTo: o.Text("$rewindTo"), update: o.Get("$set"),
+		session: o.Text("sessionId"), rewindTo: o.Text("$rewindTo"), update: o.Get("$set"), patch: o.Get("$patch"),
 	}
 }
 

@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,6 +10,11 @@ import (
 	"turnfold/replay"
 	"turnfold/replay/formats/reader"
 )
+
+// fillers are what the harness writes in the model's role, so that the roles alternate.
+var fillers = []string{
+	"[The previous response was interrupted before it completed.]", "[Tool execution completed.]", "[Continuing from previous AI thoughts...]",
+}
 
 // reply reads a message from the model. It is written again whenever it gains
 // tokens or tool calls, so each piece of it is emitted only when it is new.
@@ -20,6 +26,12 @@ func (s *step) reply(m *message, repeated bool) {
 		m.id = "reply " + strconv.Itoa(len(s.Trail.Marks))
 	}
 	content := splitParts(m.content)
+	if m.model == "" && slices.Contains(fillers, content.text()) {
+		return
+	}
+	if m.model != "" && m.model != s.Model {
+		s.Model = strings.Clone(m.model)
+	}
 	s.spend(m)
 	if thinking := thinking(m.thoughts, content); thinking != "" && s.Trail.Once("thought "+m.id+thinking) {
 		s.emit(replay.Event{Kind: replay.Thinking, ID: m.id, Join: replay.Replace, Text: thinking})
@@ -79,5 +91,5 @@ func (s *step) spend(m *message) {
 	}
 	tokens.Input = max(tokens.Input-tokens.CacheRead, 0)
 	id := "gemini:" + s.Head.ID + ":" + m.id
-	s.emit(replay.Event{Kind: replay.Spent, ID: id, Usage: &replay.Usage{Model: m.model, Tokens: tokens}})
+	s.emit(replay.Event{Kind: replay.Spent, ID: id, Usage: &replay.Usage{Model: s.Model, Tokens: tokens}})
 }

@@ -2,6 +2,8 @@ package gemini
 
 import (
 	"cmp"
+	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -11,14 +13,19 @@ import (
 	"turnfold/replay/formats/reader"
 )
 
-func (c *call) resultEvent(tool *replay.Tool) replay.Event {
+var (
+	spillNotice   = regexp.MustCompile(`^Output too large\. Showing [^\n]* For full output see: ([^\n]+)\n`)
+	subagentEnded = regexp.MustCompile(`^Subagent '[^'\n]*' finished\.\nTermination Reason: (\w+)\nResult:\n`)
+)
+
+func (s *step) result(c *call, tool *replay.Tool) replay.Event {
 	content := splitParts(c.result)
 	outcome := replay.Outcome{Failed: c.status == "error" || c.status == "cancelled", Subagent: c.subagent}
 	var texts []string
 	for _, response := range content.responses {
 		for key, value := range reader.Members(reader.Member(response, "response").Raw) {
 			outcome.Failed = outcome.Failed || key == "error"
-			texts = append(texts, trusted(value.Parse().String()))
+			texts = append(texts, trusted(s.wholeOutput(value.Parse().String())))
 		}
 	}
 	text := cmp.Or(strings.Join(append(texts, content.texts...), "\n"), c.display.Text())
@@ -27,6 +34,8 @@ func (c *call) resultEvent(tool *replay.Tool) replay.Event {
 		outcome.Denied = strings.Contains(text, "User denied") || strings.Contains(text, "User did not allow")
 	case c.name == shellTool:
 		text = shellOutput(text, &outcome)
+	case tool.Kind == replay.ToolSubagent:
+		text = subagentReport(text, &outcome)
 	case tool.Kind == replay.ToolEdit && c.display != "":
 		if patch := reader.Hunks(reader.Member(c.display.Parse(), "fileDiff").Str); patch != "" {
 			outcome.Diffs = []replay.Diff{{Path: tool.Target, Patch: patch}}
@@ -46,6 +55,29 @@ func (c *call) resultEvent(tool *replay.Tool) replay.Event {
 		outcome.Denied = true
 	}
 	return replay.Event{Kind: replay.Result, ID: c.id, Text: text, Images: content.images, Outcome: reader.Notable(outcome)}
+}
+
+// wholeOutput reads what a preview was cut from. The preview itself marks its gap.
+func (s *step) wholeOutput(text string) string {
+	notice := spillNotice.FindStringSubmatch(text)
+	if notice == nil {
+		return text
+	}
+	if project := s.projectFolder(); project != "" {
+		if spilled, found := s.out.Spilled(s.Head, filepath.Join(project, "tool-outputs"), notice[1]); found {
+			return spilled
+		}
+	}
+	return text[len(notice[0]):]
+}
+
+func subagentReport(text string, outcome *replay.Outcome) string {
+	header := subagentEnded.FindStringSubmatch(text)
+	if header == nil {
+		return text
+	}
+	outcome.Failed = outcome.Failed || header[1] != "GOAL"
+	return text[len(header[0]):]
 }
 
 // trusted takes off the warning that output is wrapped in for the model.

@@ -70,10 +70,13 @@ func (s *step) call(record gjson.Result, fallbackID string) (cancelled bool) {
 	if s.Trail.Once("call " + c.id) {
 		s.emit(replay.Event{Kind: replay.Call, ID: c.id, Tool: tool})
 	}
+	if c.status == "awaiting_approval" && s.Trail.Once("asked "+c.id) {
+		s.emit(replay.Event{Kind: replay.Permission, ID: c.id})
+	}
 	done := slices.Contains([]string{"success", "error", "cancelled"}, c.status) || c.status == "" && c.result.IsArray()
 	if done && s.Trail.Once("result "+c.id) {
 		s.at = max(s.at, c.doneAt)
-		s.emit(c.resultEvent(tool))
+		s.emit(s.result(c, tool))
 		if c.name == finishingTool && c.status == "success" {
 			s.emit(replay.Event{Kind: replay.Message, Text: answer(c.arguments), Final: true})
 			s.end(replay.Clean, "")
@@ -87,7 +90,7 @@ func (s *step) response(response gjson.Result) {
 	id := response.Get("id").Str
 	if _, called := s.Trail.Find("call " + id); called && s.Trail.Once("result "+id) {
 		c := call{id: id, name: response.Get("name").Str, result: gjson.Parse(`{"functionResponse":` + response.Raw + `}`)}
-		s.emit(c.resultEvent(&replay.Tool{}))
+		s.emit(s.result(&c, &replay.Tool{}))
 	}
 }
 

@@ -14,6 +14,7 @@ const (
 	referencedFiles = "--- Content from referenced files ---"
 	steering        = "User steering update:"
 	backgroundNews  = "Background execution update:"
+	lastChance      = " You have one final chance to complete the task with a short grace period."
 	carryOn         = "Please continue."
 )
 
@@ -21,7 +22,7 @@ var (
 	contextTags   = []string{"session_context", "hook_context", "system_note"}
 	setupOpenings = []string{"<session_context>", "This is the Gemini CLI. We are setting up the context"}
 	editorContext = []string{"Here is the user's editor context", "Here is a summary of changes in the user's editor context"}
-	nudges        = []string{"System: Potential loop detected.", "System: " + carryOn, "[System: You previously "}
+	nudges        = []string{"System: Potential loop detected.", "System: " + carryOn, "[System: You "}
 )
 
 // user reads a message in the user's role, which the user often did not write.
@@ -63,7 +64,7 @@ func (s *step) input(m *message, content parts, whole string) {
 	}
 	command, output, ranShell := strings.Cut(whole, shellMiddle)
 	switch {
-	case ranShell && strings.HasPrefix(command, shellOpening):
+	case ranShell && strings.HasPrefix(command, shellOpening) && strings.HasSuffix(output, "```"):
 		s.open(m, replay.Event{Kind: replay.Shell, Text: command[len(shellOpening):]})
 		s.emit(replay.Event{Kind: replay.Output, Text: strings.TrimSuffix(output, "\n```")})
 	case strings.HasPrefix(whole, steering):
@@ -74,16 +75,22 @@ func (s *step) input(m *message, content parts, whole string) {
 		event := reader.Task("Background task", "", news)
 		event.MidTurn = s.Busy
 		s.open(m, event)
-	case reader.StartsWithAny(whole, nudges), whole == carryOn && s.turn > 0 && s.at-s.LastAt < moment:
+	case s.isNudge(whole):
 		s.Busy = true
 		s.emit(replay.Event{Kind: replay.Note, Text: whole})
-	case len(content.responses) > 0, reader.StartsWithAny(whole, editorContext), strings.TrimSpace(text) == "" && len(content.images) == 0:
-	default:
+	case len(content.responses) == 0 && !reader.StartsWithAny(whole, editorContext) && (strings.TrimSpace(text) != "" || len(content.images) > 0):
 		// A command that reaches the model is recorded expanded, with what was typed beside it.
 		word, _, _ := strings.Cut(whole, " ")
 		local := strings.LastIndex(word, "/") == 0
 		s.open(m, replay.Event{Kind: replay.Prompt, Text: text, Images: content.images, Local: local})
 	}
+}
+
+// isNudge recognises how the harness makes the model go on.
+func (s *step) isNudge(text string) bool {
+	return reader.StartsWithAny(text, nudges) ||
+		text == carryOn && s.turn > 0 && s.at-s.LastAt < moment ||
+		s.Head.Surface == replay.Subagent && s.turn > 0 && strings.Contains(text, lastChance)
 }
 
 // typed leaves out the context, and the files that an @ pulled in.
@@ -119,7 +126,7 @@ func (s *step) open(m *message, event replay.Event) {
 		return
 	}
 	// A prompt that is cancelled at once is recorded after its cancellation.
-	cancelledAtOnce := s.CancelAt != 0 && s.at-s.CancelAt < moment/5
+	cancelledAtOnce := s.CancelAt != 0 && s.at-s.CancelAt < instant
 	if s.CancelAt != 0 && !cancelledAtOnce && s.turn > 0 {
 		s.end(replay.Stopped, "")
 	} else if s.Resumed && s.Busy {

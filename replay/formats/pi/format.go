@@ -10,7 +10,10 @@ import (
 	"turnfold/replay/formats/reader"
 )
 
-const agent = "pi"
+const (
+	agent         = "pi"
+	newestVersion = 3
+)
 
 // Format reads session versions 1 to 3, and the output of pi --mode json.
 var Format = reader.Format{
@@ -26,7 +29,8 @@ func claims(record gjson.Result) bool {
 	case "session":
 		return record.Get("id").Str != "" && record.Get("cwd").Exists()
 	case "message":
-		return record.Get("parentId").Exists() && record.Get("message.role").Exists()
+		// Droid's entries look the same, but their messages have no time of their own.
+		return record.Get("parentId").Exists() && record.Get("message.role").Exists() && record.Get("message.timestamp").Type == gjson.Number
 	}
 	return false
 }

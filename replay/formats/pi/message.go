@@ -56,15 +56,25 @@ func (e *entry) readMessage() {
 	case "toolResult":
 		e.ResultAt = e.at
 		e.result(m)
+		e.spend(m)
 	case "bashExecution":
 		e.ResultAt = 0
-		e.open(replay.Event{Kind: replay.Shell, Text: e.message.Get("command").Str})
-		e.emit(replay.Event{Kind: replay.Output, Text: e.message.Get("output").Str, Outcome: reader.Exit(e.message.Get("exitCode").Raw)})
+		e.userCommand()
 	case "custom", "hookMessage":
 		e.custom(m)
+	case "system": // the instructions and the list of tools
 	default:
-		e.out.Unknown(e.line.Raw)
+		e.out.Unread(m.role)
 	}
+}
+
+func (e *entry) userCommand() {
+	e.open(replay.Event{Kind: replay.Shell, Text: e.message.Get("command").Str})
+	output, found := e.out.SpilledToTemp(e.Head, e.message.Get("fullOutputPath").Str, spillNames)
+	if !found {
+		output = e.message.Get("output").Str
+	}
+	e.emit(replay.Event{Kind: replay.Output, Text: output, Outcome: reader.Exit(e.message.Get("exitCode").Raw)})
 }
 
 func (e *entry) prompt(m *message) {

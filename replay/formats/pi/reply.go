@@ -12,6 +12,9 @@ import (
 )
 
 func (e *entry) reply(m *message) {
+	if m.model != "" && m.model != e.Model {
+		e.Model = strings.Clone(m.model)
+	}
 	e.spend(m)
 	for _, b := range reader.Blocks(m.content) {
 		switch {
@@ -42,8 +45,9 @@ func (e *entry) reply(m *message) {
 	}
 }
 
+// spend reads the usage of a reply, a summary, a tool that asked a model, or an entry of its own.
 func (e *entry) spend(m *message) {
-	usage := &replay.Usage{Model: m.model}
+	usage := &replay.Usage{Model: cmp.Or(m.model, e.Model)}
 	for key, value := range reader.Members(m.usage.Raw) {
 		switch key {
 		case "input":
@@ -61,7 +65,7 @@ func (e *entry) spend(m *message) {
 		}
 	}
 	usage.Tokens.CacheWrite = max(usage.Tokens.CacheWrite-usage.Tokens.CacheWriteHour, 0)
-	if usage.Tokens.Total() == 0 {
+	if usage.Tokens.Total() == 0 && usage.USD == 0 {
 		return
 	}
 	event := replay.Event{Kind: replay.Spent, Usage: usage}

@@ -12,10 +12,13 @@ import (
 	"turnfold/replay/formats/reader"
 )
 
-// noiseTypes are settings, and the events of --mode json that message_end repeats. They are not kept.
-var noiseTypes = []string{
-	"thinking_level_change", "model_change", "agent_start", "agent_end", "turn_start", "turn_end", "message_start",
-	"message_update", "tool_execution_start", "tool_execution_update", "tool_execution_end",
+// bookkeeping is settings, changes to what the model is sent, and the events of --mode json that others repeat.
+var bookkeeping = []string{
+	"thinking_level_change", "custom", "label", "context_edit",
+	"agent_start", "agent_end", "agent_settled", "turn_start", "turn_end", "message_start", "message_update", "queue_update",
+	"tool_execution_start", "tool_execution_update", "tool_execution_end", "bash_execution_update", "entry_appended",
+	"auto_retry_start", "auto_retry_end", "compaction_start", "thinking_level_changed",
+	"summarization_retry_scheduled", "summarization_retry_attempt_start", "summarization_retry_finished",
 }
 
 // session reads the entries that follow one header.
@@ -28,6 +31,8 @@ type session struct {
 	Busy bool
 	// ResultAt is when the newest message was written, if it is a tool result.
 	ResultAt int64
+	// Model is the one in use, which also writes summaries.
+	Model string
 	// Edits holds the paths of the edits that have not come back, by call id.
 	Edits map[string]string
 
@@ -53,6 +58,9 @@ func (s *session) Record(line gjson.Result, out *reader.Out) {
 	if e.kind == "session" {
 		s.begin(e.id)
 		e.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{Dir: line.Get("cwd").Str}})
+		if version := line.Get("version"); version.Int() > newestVersion {
+			out.Unread("version " + version.String())
+		}
 		return
 	}
 	if s.Head == nil {
@@ -74,28 +82,39 @@ func (s *session) begin(id string) {
 func (e *entry) read() {
 	if e.kind == "branch_summary" {
 		// It sums up the branch that is being left, so it goes at that branch's end.
-		e.emit(replay.Event{Kind: replay.Compaction, Text: e.line.Get("summary").Str})
+		e.summary(e.line)
 	}
 	e.followBranch()
 	switch e.kind {
 	case "message", "message_end":
 		e.readMessage()
 	case "compaction":
-		e.emit(replay.Event{Kind: replay.Compaction, Text: e.line.Get("summary").Str})
+		e.summary(e.line)
+	case "compaction_end":
+		e.summary(e.line.Get("result"))
+	case "usage":
+		e.spend(splitMessage(e.line))
+	case "model_change":
+		e.Model = strings.Clone(e.line.Get("modelId").Str)
 	case "custom_message":
 		e.custom(splitMessage(e.line))
-	case "session_info":
+	case "session_info", "session_info_changed":
 		e.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{Title: e.line.Get("name").Str, TitleRank: replay.TitleChosen}})
-	case "custom", "label":
-	case "branch_summary":
 	default:
-		if !slices.Contains(noiseTypes, e.kind) {
+		if e.kind != "branch_summary" && !slices.Contains(bookkeeping, e.kind) {
 			e.out.Unknown(e.line.Raw)
 		}
 	}
 	if e.id != "" {
 		e.Leaf = e.id
 		e.Trail.Mark(e.id, e.Trail.Current)
+	}
+}
+
+func (e *entry) summary(record gjson.Result) {
+	if record.IsObject() {
+		e.emit(replay.Event{Kind: replay.Compaction, Text: record.Get("summary").Str})
+		e.spend(splitMessage(record))
 	}
 }
 

@@ -3,6 +3,7 @@ package pi
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -11,14 +12,21 @@ import (
 )
 
 var tools = reader.Shapes{
-	"bash":  {Kind: replay.ToolRun, Target: "command"},
-	"read":  {Kind: replay.ToolRead, Target: "path file_path"},
-	"edit":  {Kind: replay.ToolEdit, Target: "path file_path"},
-	"write": {Kind: replay.ToolEdit, Target: "path file_path"},
-	"grep":  {Kind: replay.ToolSearch, Target: "pattern"},
-	"find":  {Kind: replay.ToolSearch, Target: "pattern"},
-	"ls":    {Kind: replay.ToolSearch, Target: "path"},
+	"bash":       {Kind: replay.ToolRun, Target: "command"},
+	"powershell": {Kind: replay.ToolRun, Target: "command"},
+	"read":       {Kind: replay.ToolRead, Target: "path file_path"},
+	"edit":       {Kind: replay.ToolEdit, Target: "path file_path"},
+	"write":      {Kind: replay.ToolEdit, Target: "path file_path"},
+	"grep":       {Kind: replay.ToolSearch, Target: "pattern"},
+	"find":       {Kind: replay.ToolSearch, Target: "pattern"},
+	"ls":         {Kind: replay.ToolSearch, Target: "path"},
 }
+
+var (
+	spillNames = regexp.MustCompile(`^pi-[a-z]+-[0-9a-f]{16}\.log$`)
+	// spillNotice follows the end of a long output. How the command ended may follow it.
+	spillNotice = regexp.MustCompile(`\n\n\[Showing [^\n]* Full output: ([^\n]+)\](\n\nCommand [^\n]*)?$`)
+)
 
 func (e *entry) call(b reader.Block) {
 	tool := tools.Tool(b.Name, b.Input)
@@ -34,13 +42,17 @@ func (e *entry) call(b reader.Block) {
 func (e *entry) result(m *message) {
 	event := replay.Event{Kind: replay.Result, ID: m.callID}
 	event.Text, event.Images = m.textAndImages()
+	isCommand := tools[m.toolName].Kind == replay.ToolRun
+	if isCommand {
+		event.Text = e.wholeOutput(event.Text)
+	}
 	path, isEdit := e.Edits[m.callID]
 	delete(e.Edits, m.callID)
 	switch {
 	case m.isError:
 		event.Outcome = &replay.Outcome{Failed: true}
 		output, last := reader.LastLine(event.Text)
-		if code, exited := strings.CutPrefix(last, "Command exited with code "); exited && m.toolName == "bash" {
+		if code, exited := strings.CutPrefix(last, "Command exited with code "); exited && isCommand {
 			event.Text = strings.TrimRight(output, "\n")
 			event.Outcome = cmp.Or(reader.Exit(code), event.Outcome)
 		}
@@ -50,6 +62,22 @@ func (e *entry) result(m *message) {
 		}
 	}
 	e.emit(event)
+}
+
+func (e *entry) wholeOutput(preview string) string {
+	at := strings.LastIndex(preview, "\n\n[Showing ")
+	if at < 0 {
+		return preview
+	}
+	notice := spillNotice.FindStringSubmatch(preview[at:])
+	if notice == nil {
+		return preview
+	}
+	spilled, found := e.out.SpilledToTemp(e.Head, notice[1], spillNames)
+	if !found {
+		return preview
+	}
+	return reader.WithTail(spilled, preview[:at]) + notice[2]
 }
 
 // unified converts Pi's diff, whose lines are a sign, a line number and the

@@ -92,8 +92,12 @@ func (o *Out) touch(head *replay.Head, at int64) Log {
 
 // Unknown counts a record that the reader does not know, by the name of its type.
 func (o *Out) Unknown(raw string) {
-	kind := First(gjson.Parse(raw), "payload.type", "subtype", "type", "method", "role")
-	o.skip(replay.Event{Kind: replay.Unknown, Text: replay.Label(kind)})
+	o.Unread(First(gjson.Parse(raw), "payload.type", "subtype", "type", "method", "role"))
+}
+
+// Unread counts something that the reader does not know, such as a newer version of its format.
+func (o *Out) Unread(name string) {
+	o.skip(replay.Event{Kind: replay.Unknown, Text: replay.Label(name)})
 }
 
 // Damaged counts a record that cannot be parsed. The line is 0 if unknown.
