@@ -2,11 +2,15 @@ package replay
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 )
 
-const damagedLinesListed = 20
+const (
+	damagedLinesListed = 20
+	unknownTypesListed = 5
+)
 
 // These are far beyond any real session, and keep a crafted one from taking quadratic time.
 const (
@@ -15,6 +19,8 @@ const (
 	// maxLookBack is how many steps back a message can be continued or replaced.
 	maxLookBack = 2000
 )
+
+var typeName = regexp.MustCompile(`^[\w$./:-]{1,60}( [\w.]{1,10})?$`)
 
 // maxTurnsBefore keeps turn numbers from overflowing.
 const maxTurnsBefore = 1 << 30
@@ -85,7 +91,7 @@ func (b *Builder) Add(e *Event) int {
 	case About:
 		b.learn(e.Facts)
 	case Unknown:
-		b.Summary.Unknown++
+		b.countUnknown(e.Text)
 	case Damaged:
 		b.Summary.Damaged++
 		if e.Count > 0 && len(b.Summary.DamagedLines) < damagedLinesListed {
@@ -97,6 +103,15 @@ func (b *Builder) Add(e *Event) int {
 		return -1
 	}
 	return turn.N
+}
+
+func (b *Builder) countUnknown(name string) {
+	s := &b.Summary
+	s.Unknown++
+	// The first release kept the whole record in place of a name.
+	if typeName.MatchString(name) && len(s.UnknownTypes) < unknownTypesListed && !slices.Contains(s.UnknownTypes, name) {
+		s.UnknownTypes = append(s.UnknownTypes, strings.Clone(name))
+	}
 }
 
 // Release hands over, in order, the turns that may have changed since the last

@@ -317,6 +317,10 @@ type Head struct {
 	CallID string `json:"call_id,omitempty"`
 	// Leaf is the id of the newest record, by which another file can title this session.
 	Leaf string `json:"leaf,omitempty"`
+	// Relayed marks a chat as it was kept by a program that drove the agent.
+	// Originals are the ids that the agent's own files may have it under.
+	Relayed   bool     `json:"relayed,omitempty"`
+	Originals []string `json:"originals,omitempty"`
 	// UpdatedAt is the time of the newest record, noise included.
 	UpdatedAt int64 `json:"updated_at,omitempty"`
 	// FrozenAt is the clock of a snapshot or an export.

@@ -1125,8 +1125,8 @@ func (z *Facts) Msgsize() (s int) {
 func (z *Head) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(12)
-	var zb0001Mask uint16 /* 12 bits */
+	zb0001Len := uint32(14)
+	var zb0001Mask uint16 /* 14 bits */
 	_ = zb0001Mask
 	if z.AgentName == "" {
 		zb0001Len--
@@ -1144,25 +1144,33 @@ func (z *Head) MarshalMsg(b []byte) (o []byte, err error) {
 		zb0001Len--
 		zb0001Mask |= 0x40
 	}
-	if z.UpdatedAt == 0 {
+	if z.Relayed == false {
 		zb0001Len--
 		zb0001Mask |= 0x80
 	}
-	if z.FrozenAt == 0 {
+	if z.Originals == nil {
 		zb0001Len--
 		zb0001Mask |= 0x100
 	}
-	if z.Activity == "" {
+	if z.UpdatedAt == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x200
 	}
-	if z.Files == 0 {
+	if z.FrozenAt == 0 {
 		zb0001Len--
 		zb0001Mask |= 0x400
 	}
-	if z.Streamed == false {
+	if z.Activity == "" {
 		zb0001Len--
 		zb0001Mask |= 0x800
+	}
+	if z.Files == 0 {
+		zb0001Len--
+		zb0001Mask |= 0x1000
+	}
+	if z.Streamed == false {
+		zb0001Len--
+		zb0001Mask |= 0x2000
 	}
 	// variable map header, size zb0001Len
 	o = append(o, 0x80|uint8(zb0001Len))
@@ -1199,26 +1207,39 @@ func (z *Head) MarshalMsg(b []byte) (o []byte, err error) {
 			o = msgp.AppendString(o, z.Leaf)
 		}
 		if (zb0001Mask & 0x80) == 0 { // if not omitted
+			// string "relayed"
+			o = append(o, 0xa7, 0x72, 0x65, 0x6c, 0x61, 0x79, 0x65, 0x64)
+			o = msgp.AppendBool(o, z.Relayed)
+		}
+		if (zb0001Mask & 0x100) == 0 { // if not omitted
+			// string "originals"
+			o = append(o, 0xa9, 0x6f, 0x72, 0x69, 0x67, 0x69, 0x6e, 0x61, 0x6c, 0x73)
+			o = msgp.AppendArrayHeader(o, uint32(len(z.Originals)))
+			for za0001 := range z.Originals {
+				o = msgp.AppendString(o, z.Originals[za0001])
+			}
+		}
+		if (zb0001Mask & 0x200) == 0 { // if not omitted
 			// string "updated_at"
 			o = append(o, 0xaa, 0x75, 0x70, 0x64, 0x61, 0x74, 0x65, 0x64, 0x5f, 0x61, 0x74)
 			o = msgp.AppendInt64(o, z.UpdatedAt)
 		}
-		if (zb0001Mask & 0x100) == 0 { // if not omitted
+		if (zb0001Mask & 0x400) == 0 { // if not omitted
 			// string "frozen_at"
 			o = append(o, 0xa9, 0x66, 0x72, 0x6f, 0x7a, 0x65, 0x6e, 0x5f, 0x61, 0x74)
 			o = msgp.AppendInt64(o, z.FrozenAt)
 		}
-		if (zb0001Mask & 0x200) == 0 { // if not omitted
+		if (zb0001Mask & 0x800) == 0 { // if not omitted
 			// string "activity"
 			o = append(o, 0xa8, 0x61, 0x63, 0x74, 0x69, 0x76, 0x69, 0x74, 0x79)
 			o = msgp.AppendString(o, string(z.Activity))
 		}
-		if (zb0001Mask & 0x400) == 0 { // if not omitted
+		if (zb0001Mask & 0x1000) == 0 { // if not omitted
 			// string "files"
 			o = append(o, 0xa5, 0x66, 0x69, 0x6c, 0x65, 0x73)
 			o = msgp.AppendInt(o, z.Files)
 		}
-		if (zb0001Mask & 0x800) == 0 { // if not omitted
+		if (zb0001Mask & 0x2000) == 0 { // if not omitted
 			// string "streamed"
 			o = append(o, 0xa8, 0x73, 0x74, 0x72, 0x65, 0x61, 0x6d, 0x65, 0x64)
 			o = msgp.AppendBool(o, z.Streamed)
@@ -1291,6 +1312,31 @@ func (z *Head) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "Leaf")
 				return
 			}
+		case "relayed":
+			z.Relayed, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Relayed")
+				return
+			}
+		case "originals":
+			var zb0003 uint32
+			zb0003, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Originals")
+				return
+			}
+			if cap(z.Originals) >= int(zb0003) {
+				z.Originals = (z.Originals)[:zb0003]
+			} else {
+				z.Originals = make([]string, zb0003)
+			}
+			for za0001 := range z.Originals {
+				z.Originals[za0001], bts, err = msgp.ReadStringBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Originals", za0001)
+					return
+				}
+			}
 		case "updated_at":
 			z.UpdatedAt, bts, err = msgp.ReadInt64Bytes(bts)
 			if err != nil {
@@ -1305,13 +1351,13 @@ func (z *Head) UnmarshalMsg(bts []byte) (o []byte, err error) {
 			}
 		case "activity":
 			{
-				var zb0003 string
-				zb0003, bts, err = msgp.ReadStringBytes(bts)
+				var zb0004 string
+				zb0004, bts, err = msgp.ReadStringBytes(bts)
 				if err != nil {
 					err = msgp.WrapError(err, "Activity")
 					return
 				}
-				z.Activity = Activity(zb0003)
+				z.Activity = Activity(zb0004)
 			}
 		case "files":
 			z.Files, bts, err = msgp.ReadIntBytes(bts)
@@ -1339,7 +1385,11 @@ func (z *Head) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Head) Msgsize() (s int) {
-	s = 1 + 3 + msgp.StringPrefixSize + len(z.ID) + 6 + msgp.StringPrefixSize + len(z.Agent) + 11 + msgp.StringPrefixSize + len(z.AgentName) + 8 + msgp.StringPrefixSize + len(string(z.Surface)) + 7 + msgp.StringPrefixSize + len(z.Parent) + 8 + msgp.StringPrefixSize + len(z.CallID) + 5 + msgp.StringPrefixSize + len(z.Leaf) + 11 + msgp.Int64Size + 10 + msgp.Int64Size + 9 + msgp.StringPrefixSize + len(string(z.Activity)) + 6 + msgp.IntSize + 9 + msgp.BoolSize
+	s = 1 + 3 + msgp.StringPrefixSize + len(z.ID) + 6 + msgp.StringPrefixSize + len(z.Agent) + 11 + msgp.StringPrefixSize + len(z.AgentName) + 8 + msgp.StringPrefixSize + len(string(z.Surface)) + 7 + msgp.StringPrefixSize + len(z.Parent) + 8 + msgp.StringPrefixSize + len(z.CallID) + 5 + msgp.StringPrefixSize + len(z.Leaf) + 8 + msgp.BoolSize + 10 + msgp.ArrayHeaderSize
+	for za0001 := range z.Originals {
+		s += msgp.StringPrefixSize + len(z.Originals[za0001])
+	}
+	s += 11 + msgp.Int64Size + 10 + msgp.Int64Size + 9 + msgp.StringPrefixSize + len(string(z.Activity)) + 6 + msgp.IntSize + 9 + msgp.BoolSize
 	return
 }
 

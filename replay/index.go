@@ -121,7 +121,9 @@ type Summary struct {
 	// FirstPrompt is the hash of the first opener's text.
 	FirstPrompt uint64
 	Unknown     int
-	Damaged     int
+	// UnknownTypes names the first few kinds of record that the reader did not know.
+	UnknownTypes []string
+	Damaged      int
 	// DamagedLines holds the first few line numbers.
 	DamagedLines []int
 	// LiveState and QuietState are the last counted turn's state under each clock.

@@ -1095,9 +1095,9 @@ func (z *Step) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Summary) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// map header, size 18
+	// map header, size 19
 	// string "Title"
-	o = append(o, 0xde, 0x0, 0x12, 0xa5, 0x54, 0x69, 0x74, 0x6c, 0x65)
+	o = append(o, 0xde, 0x0, 0x13, 0xa5, 0x54, 0x69, 0x74, 0x6c, 0x65)
 	o = msgp.AppendString(o, z.Title)
 	// string "TitleRank"
 	o = append(o, 0xa9, 0x54, 0x69, 0x74, 0x6c, 0x65, 0x52, 0x61, 0x6e, 0x6b)
@@ -1141,14 +1141,20 @@ func (z *Summary) MarshalMsg(b []byte) (o []byte, err error) {
 	// string "Unknown"
 	o = append(o, 0xa7, 0x55, 0x6e, 0x6b, 0x6e, 0x6f, 0x77, 0x6e)
 	o = msgp.AppendInt(o, z.Unknown)
+	// string "UnknownTypes"
+	o = append(o, 0xac, 0x55, 0x6e, 0x6b, 0x6e, 0x6f, 0x77, 0x6e, 0x54, 0x79, 0x70, 0x65, 0x73)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.UnknownTypes)))
+	for za0002 := range z.UnknownTypes {
+		o = msgp.AppendString(o, z.UnknownTypes[za0002])
+	}
 	// string "Damaged"
 	o = append(o, 0xa7, 0x44, 0x61, 0x6d, 0x61, 0x67, 0x65, 0x64)
 	o = msgp.AppendInt(o, z.Damaged)
 	// string "DamagedLines"
 	o = append(o, 0xac, 0x44, 0x61, 0x6d, 0x61, 0x67, 0x65, 0x64, 0x4c, 0x69, 0x6e, 0x65, 0x73)
 	o = msgp.AppendArrayHeader(o, uint32(len(z.DamagedLines)))
-	for za0002 := range z.DamagedLines {
-		o = msgp.AppendInt(o, z.DamagedLines[za0002])
+	for za0003 := range z.DamagedLines {
+		o = msgp.AppendInt(o, z.DamagedLines[za0003])
 	}
 	// string "LiveState"
 	o = append(o, 0xa9, 0x4c, 0x69, 0x76, 0x65, 0x53, 0x74, 0x61, 0x74, 0x65)
@@ -1278,6 +1284,25 @@ func (z *Summary) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "Unknown")
 				return
 			}
+		case "UnknownTypes":
+			var zb0004 uint32
+			zb0004, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "UnknownTypes")
+				return
+			}
+			if cap(z.UnknownTypes) >= int(zb0004) {
+				z.UnknownTypes = (z.UnknownTypes)[:zb0004]
+			} else {
+				z.UnknownTypes = make([]string, zb0004)
+			}
+			for za0002 := range z.UnknownTypes {
+				z.UnknownTypes[za0002], bts, err = msgp.ReadStringBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "UnknownTypes", za0002)
+					return
+				}
+			}
 		case "Damaged":
 			z.Damaged, bts, err = msgp.ReadIntBytes(bts)
 			if err != nil {
@@ -1285,43 +1310,43 @@ func (z *Summary) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				return
 			}
 		case "DamagedLines":
-			var zb0004 uint32
-			zb0004, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			var zb0005 uint32
+			zb0005, bts, err = msgp.ReadArrayHeaderBytes(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "DamagedLines")
 				return
 			}
-			if cap(z.DamagedLines) >= int(zb0004) {
-				z.DamagedLines = (z.DamagedLines)[:zb0004]
+			if cap(z.DamagedLines) >= int(zb0005) {
+				z.DamagedLines = (z.DamagedLines)[:zb0005]
 			} else {
-				z.DamagedLines = make([]int, zb0004)
+				z.DamagedLines = make([]int, zb0005)
 			}
-			for za0002 := range z.DamagedLines {
-				z.DamagedLines[za0002], bts, err = msgp.ReadIntBytes(bts)
+			for za0003 := range z.DamagedLines {
+				z.DamagedLines[za0003], bts, err = msgp.ReadIntBytes(bts)
 				if err != nil {
-					err = msgp.WrapError(err, "DamagedLines", za0002)
+					err = msgp.WrapError(err, "DamagedLines", za0003)
 					return
 				}
 			}
 		case "LiveState":
 			{
-				var zb0005 string
-				zb0005, bts, err = msgp.ReadStringBytes(bts)
+				var zb0006 string
+				zb0006, bts, err = msgp.ReadStringBytes(bts)
 				if err != nil {
 					err = msgp.WrapError(err, "LiveState")
 					return
 				}
-				z.LiveState = State(zb0005)
+				z.LiveState = State(zb0006)
 			}
 		case "QuietState":
 			{
-				var zb0006 string
-				zb0006, bts, err = msgp.ReadStringBytes(bts)
+				var zb0007 string
+				zb0007, bts, err = msgp.ReadStringBytes(bts)
 				if err != nil {
 					err = msgp.WrapError(err, "QuietState")
 					return
 				}
-				z.QuietState = State(zb0006)
+				z.QuietState = State(zb0007)
 			}
 		default:
 			bts, err = msgp.Skip(bts)
@@ -1341,7 +1366,11 @@ func (z *Summary) Msgsize() (s int) {
 	for za0001 := range z.Models {
 		s += msgp.StringPrefixSize + len(z.Models[za0001])
 	}
-	s += 10 + msgp.Int64Size + 6 + msgp.IntSize + 9 + msgp.IntSize + 7 + msgp.IntSize + 12 + msgp.IntSize + 7 + msgp.BoolSize + 7 + msgp.Uint64Size + 12 + msgp.Uint64Size + 8 + msgp.IntSize + 8 + msgp.IntSize + 13 + msgp.ArrayHeaderSize + (len(z.DamagedLines) * (msgp.IntSize)) + 10 + msgp.StringPrefixSize + len(string(z.LiveState)) + 11 + msgp.StringPrefixSize + len(string(z.QuietState))
+	s += 10 + msgp.Int64Size + 6 + msgp.IntSize + 9 + msgp.IntSize + 7 + msgp.IntSize + 12 + msgp.IntSize + 7 + msgp.BoolSize + 7 + msgp.Uint64Size + 12 + msgp.Uint64Size + 8 + msgp.IntSize + 13 + msgp.ArrayHeaderSize
+	for za0002 := range z.UnknownTypes {
+		s += msgp.StringPrefixSize + len(z.UnknownTypes[za0002])
+	}
+	s += 8 + msgp.IntSize + 13 + msgp.ArrayHeaderSize + (len(z.DamagedLines) * (msgp.IntSize)) + 10 + msgp.StringPrefixSize + len(string(z.LiveState)) + 11 + msgp.StringPrefixSize + len(string(z.QuietState))
 	return
 }
 

@@ -36,6 +36,7 @@ func (s *Source) readLines(ctx context.Context, out *reader.Out, after func(line
 		case len(line) == 0:
 		case line[0] == '{' && json.Valid(line):
 			s.state.Reader.Record(gjson.Parse(reader.ValidText(line)), out)
+			s.state.Dialogue.look(line, out)
 		case atEnd:
 			return true, nil
 		default:

@@ -23,6 +23,7 @@ import (
 const rowsHeader = `{"turnfold_rows":`
 
 // SplitDatabase visits the chats of a database. Those whose stamp is as in last come without content.
+// If it returns ErrNewTables, it has visited all that it could find.
 func SplitDatabase(query reader.Query, last map[string]string, visit func(Part) error) error {
 	format, err := claimDatabase(query)
 	if err != nil {
@@ -45,7 +46,7 @@ func SplitDatabase(query reader.Query, last map[string]string, visit func(Part) 
 			return err
 		}
 	}
-	return nil
+	return checkTables(format.Database, query)
 }
 
 func claimDatabase(query reader.Query) (*reader.Format, error) {
@@ -100,7 +101,7 @@ func appendText(line []byte, text string) []byte {
 	return line
 }
 
-func readRows(format *reader.Format, body io.Reader, out *reader.Out) error {
+func readRows(format *reader.Format, path string, body io.Reader, out *reader.Out) error {
 	if format.Database == nil {
 		return errors.New("its rows are from a database that this turnfold does not read")
 	}
@@ -114,6 +115,6 @@ func readRows(format *reader.Format, body io.Reader, out *reader.Out) error {
 			rows = append(rows, reader.KeptRow{Table: fields.Text("table"), Object: reader.Split(fields.Get("row"))})
 		}
 	}
-	format.Database.Read(rows, out)
+	format.Database.Read(path, rows, out)
 	return out.Err()
 }

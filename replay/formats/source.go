@@ -3,6 +3,7 @@ package formats
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -60,6 +61,7 @@ type state struct {
 	Newlines int
 	Last     *replay.Head
 	Reader   reader.Lines
+	Dialogue dialogue
 }
 
 // shape is how a format lays out a file.
@@ -207,16 +209,17 @@ func (s *Source) NamedByFile(id string) bool {
 // Read sends the file's sessions to sink. If it fails, those that it has not closed are incomplete.
 func (s *Source) Read(ctx context.Context, sink reader.Sink) (Position, error) {
 	position, out := Position{Format: s.format.Name}, s.newOut(sink)
+	body := lookingReader{cancellable{ctx, s.text}, &s.state.Dialogue, out}
 	var err error
 	switch s.shape {
 	case asRows:
-		err = readRows(s.format, cancellable{ctx, s.text}, out)
+		err = readRows(s.format, s.file.Path, body, out)
 	case asDocument:
-		err = s.format.ReadDocument(s.file.Path, cancellable{ctx, s.text}, out)
+		err = s.format.ReadDocument(s.file.Path, body, out)
 	case asLines:
 		position.Unfinished, err = s.readParts(ctx, out)
 	}
-	if err != nil {
+	if err = cmp.Or(err, s.state.Dialogue.check(out)); err != nil {
 		return position, err
 	}
 	// Until a session has begun, skipped records are counted in memory and would be lost.

@@ -10,6 +10,7 @@ import (
 	"turnfold/replay/formats/copilot"
 	"turnfold/replay/formats/cursor"
 	"turnfold/replay/formats/gemini"
+	"turnfold/replay/formats/kandev"
 	"turnfold/replay/formats/native"
 	"turnfold/replay/formats/opencode"
 	"turnfold/replay/formats/pi"
@@ -22,6 +23,7 @@ var table = []*reader.Format{
 	&native.Format,
 	&atif.Format,
 	&opencode.Format,
+	&kandev.Format,
 	&claudeai.Format,
 	&chatgpt.Format,
 	&gemini.Format,

@@ -19,7 +19,7 @@ import (
 // beside it, and returns its sessions. Those with no turn are left out.
 func Load(ctx context.Context, path string) ([]*replay.Transcript, error) {
 	own, beside := NewMemory(), NewMemory()
-	if err := read(ctx, path, own); err != nil {
+	if err := read(ctx, path, own); err != nil && (len(own.Transcripts) == 0 || !errors.Is(err, formats.ErrNewTables)) {
 		return nil, err
 	}
 	for _, companion := range Companions(path) {

@@ -58,7 +58,7 @@ func describe(look *store.Look, err error) {
 	case errors.Is(err, formats.ErrEmpty):
 		// Agents create the file before they write to it.
 		look.Problem, look.Whole = "", true
-	case errors.Is(err, formats.ErrNotTranscript):
+	case errors.Is(err, formats.ErrNotTranscript), errors.Is(err, formats.ErrNewTables):
 		look.Whole = true
 	case isUnreadable(err), errors.Is(err, disk.ErrBusy):
 		look.Size = -1

@@ -2,7 +2,6 @@ package opencode
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -30,17 +29,14 @@ func (s *session) assistant(m message) {
 		s.userCommand(m)
 		return
 	}
-	if facts := (replay.Facts{Dir: m.info.Get("path.cwd").Str, Model: m.info.Get("modelID").Str}); facts != s.named {
-		s.named = facts
-		s.emit(replay.Event{Kind: replay.About, Facts: &facts})
-	}
+	s.announce(replay.Facts{Dir: m.info.Get("path.cwd").Str, Model: m.model()})
 	if m.info.Get("summary").Type == gjson.True {
 		s.compaction(m)
 		return
 	}
 	var r reply
 	for i, part := range m.parts {
-		s.part(part, fmt.Sprint(m.id, "/", i), cmp.Or(reader.Time(part.Get("time.start")), m.created()), &r)
+		s.part(part, m.callID(i), cmp.Or(reader.Time(part.Get("time.start")), m.created()), &r)
 	}
 	s.spend(m, r.steps)
 	if ending, cause := r.ending(m.info); ending != "" {
@@ -49,7 +45,6 @@ func (s *session) assistant(m message) {
 	s.out.Touch(s.head, max(completed, m.created()))
 }
 
-// part takes an id of its own, since some providers give every call the same one.
 func (s *session) part(part gjson.Result, id string, at int64, r *reply) {
 	switch part.Get("type").Str {
 	case "text":
@@ -63,14 +58,8 @@ func (s *session) part(part gjson.Result, id string, at int64, r *reply) {
 			s.emit(replay.Event{Kind: replay.Message, At: at, Images: images})
 		}
 	case "tool":
-		name, state := part.Get("tool").Str, part.Get("state")
-		call := tools.Tool(name, state.Get("input"))
-		result, returned := resultOf(call, state)
-		s.emit(replay.Event{Kind: replay.Call, ID: id, At: cmp.Or(reader.Time(state.Get("time.start")), at), Tool: call})
-		if result.ID = id; returned {
-			s.emit(result)
-		}
-		r.called, r.refused = true, r.refused || stopsTurn(state.Get("error").Str)
+		state := part.Get("state")
+		s.call(id, cmp.Or(reader.Time(state.Get("time.start")), at), part.Get("tool").Str, stateV1(state), r)
 	case "retry":
 		s.emit(replay.Event{Kind: replay.Note, At: at, Text: "Retrying: " + errorText(part.Get("error"))})
 	case "step-finish":
@@ -81,10 +70,20 @@ func (s *session) part(part gjson.Result, id string, at int64, r *reply) {
 	}
 }
 
+func (s *session) call(id string, at int64, name string, state callState, r *reply) {
+	call := tools.Tool(name, state.input)
+	result, returned := s.resultOf(call, state)
+	s.emit(replay.Event{Kind: replay.Call, ID: id, At: at, Tool: call})
+	if result.ID = id; returned {
+		s.emit(result)
+	}
+	r.called, r.refused = true, r.refused || stopsTurn(state.failure)
+}
+
 func (r *reply) ending(info gjson.Result) (ending replay.Ending, cause string) {
 	finish, failure := info.Get("finish").Str, info.Get("error")
 	switch {
-	case failure.Get("name").Str == "MessageAbortedError", r.refused:
+	case failure.Get("name").Str == "MessageAbortedError", failure.Get("type").Str == "aborted", r.refused:
 		return replay.Stopped, ""
 	case failure.IsObject():
 		return replay.Errored, errorText(failure)
@@ -105,7 +104,7 @@ func errorText(failure gjson.Result) string {
 	if failure.Get("name").Str == "MessageOutputLengthError" {
 		return limits["length"]
 	}
-	return reader.First(failure, "data.message", "message", "name")
+	return reader.First(failure, "data.message", "message", "name", "type")
 }
 
 func (s *session) compaction(m message) {
@@ -133,7 +132,7 @@ func (s *session) userCommand(m message) {
 			continue
 		}
 		s.open(opener)
-		if output, returned := resultOf(&replay.Tool{Kind: replay.ToolRun}, state); returned {
+		if output, returned := s.resultOf(&replay.Tool{Kind: replay.ToolRun}, stateV1(state)); returned {
 			output.Kind = replay.Output
 			s.emit(output)
 		}

@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -12,48 +13,97 @@ import (
 // that. No turn is taken to last longer than this.
 const longestTurn = 24 * time.Hour
 
-// listed is a row of the session table.
+// schema names the tables of one major version. An upgraded database has both, with its old sessions in each.
+type schema struct{ sessions, messages, parts string }
+
+var (
+	v1 = schema{"session", "message", "part"}
+	v2 = schema{"session_v2", "session_message", "session_part"}
+
+	tables = []string{v1.sessions, v1.messages, v1.parts, v2.sessions, v2.messages, v2.parts}
+)
+
+// listed is a row of a table of sessions.
 type listed struct {
+	schema
 	id      string
 	touched int64
 	// recent says that it has one of the database's newest messages.
 	recent bool
 }
 
-func claimsDatabase(query reader.Query) (claimed bool, err error) {
-	err = query(`SELECT count(*) FROM (
-		SELECT name FROM pragma_table_info('session') WHERE name = 'slug'
-		UNION ALL SELECT name FROM pragma_table_info('message') WHERE name = 'data'
-		UNION ALL SELECT name FROM pragma_table_info('part') WHERE name = 'message_id')`, nil, func(row reader.Row) error {
-		claimed = row.Int(0) == 3
-		return nil
-	})
-	return claimed, err
+// schemas lists those that the database has, oldest first.
+func schemas(query reader.Query) (present []schema, err error) {
+	for _, s := range []schema{v1, v2} {
+		const complete = `SELECT 1 FROM pragma_table_info(?) a, pragma_table_info(?) b, pragma_table_info(?) c
+			WHERE a.name = 'slug' AND b.name = 'data' AND c.name = 'message_id'`
+		err := query(complete, []any{s.sessions, s.messages, s.parts}, func(reader.Row) error {
+			present = append(present, s)
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	if slices.Contains(present, v2) {
+		return present, nil
+	}
+	// The first builds of version 2 kept parts only inside their messages.
+	early, err := query.Columns(v2.sessions, "slug")
+	if len(early) > 0 {
+		present = append(present, schema{v2.sessions, v2.messages, ""})
+	}
+	return present, err
+}
+
+func claimsDatabase(query reader.Query) (bool, error) {
+	present, err := schemas(query)
+	return len(present) > 0, err
+}
+
+// listSessions gives each session in the schema where it was touched last. An untouched copy yields to its original.
+func listSessions(query reader.Query, where string, arguments ...any) (map[string]listed, error) {
+	present, err := schemas(query)
+	if err != nil {
+		return nil, err
+	}
+	sessions := map[string]listed{}
+	for _, s := range present {
+		list := `SELECT id, CAST(time_updated AS INTEGER), id IN (SELECT session_id FROM ` + s.messages + ` ORDER BY rowid DESC LIMIT 200)
+			FROM ` + s.sessions + ` WHERE ` + where
+		err := query(list, arguments, func(row reader.Row) error {
+			if original, copied := sessions[row.Text(0)]; !copied || row.Int(1) > original.touched {
+				sessions[row.Text(0)] = listed{s, row.Text(0), row.Int(1), row.Int(2) == 1}
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return sessions, nil
 }
 
 // listChats looks into a session's messages only if they can have changed.
 func listChats(query reader.Query, last map[string]string) ([]reader.StampedChat, error) {
-	var sessions []listed
-	var lastRead int64
-	err := query(`SELECT id, CAST(time_updated AS INTEGER), id IN (SELECT session_id FROM message ORDER BY rowid DESC LIMIT 200)
-		FROM session WHERE id IS NOT NULL`, nil, func(row reader.Row) error {
-		session := listed{row.Text(0), row.Int(1), row.Int(2) == 1}
-		sessions, lastRead = append(sessions, session), max(lastRead, min(timeIn(last[session.id]), session.touched))
-		return nil
-	})
+	sessions, err := listSessions(query, `id IS NOT NULL`)
 	if err != nil {
 		return nil, err
 	}
-	chats := make([]reader.StampedChat, len(sessions))
-	for i, session := range sessions {
-		stamp := last[session.id]
+	var lastRead int64
+	for id, session := range sessions {
+		lastRead = max(lastRead, min(timeIn(last[id]), session.touched))
+	}
+	var chats []reader.StampedChat
+	for _, id := range slices.Sorted(maps.Keys(sessions)) {
+		session, stamp := sessions[id], last[id]
 		settled := stamp != "" && !session.recent && session.touched <= min(timeIn(stamp), lastRead-longestTurn.Milliseconds())
 		if !settled {
 			if stamp, err = stampOf(query, session); err != nil {
 				return nil, err
 			}
 		}
-		chats[i] = reader.StampedChat{ID: session.id, Stamp: stamp}
+		chats = append(chats, reader.StampedChat{ID: id, Stamp: stamp})
 	}
 	return chats, nil
 }
@@ -61,9 +111,13 @@ func listChats(query reader.Query, last map[string]string) ([]reader.StampedChat
 // stampOf is the time of the newest write, and the count of messages, which an undo lowers.
 // It looks at several messages, since prompts queue behind the one being written.
 func stampOf(query reader.Query, session listed) (stamp string, err error) {
-	err = query(`SELECT CAST(max(max(time_updated, coalesce((SELECT max(time_updated) FROM part WHERE message_id = newest.id), 0))) AS INTEGER),
-			(SELECT count(*) FROM message WHERE session_id = ?1)
-		FROM (SELECT id, time_updated FROM message WHERE session_id = ?1 ORDER BY time_created DESC, id DESC LIMIT 16) AS newest`,
+	newestPart := `0`
+	if session.parts != "" {
+		newestPart = `coalesce((SELECT max(time_updated) FROM ` + session.parts + ` WHERE message_id = newest.id), 0)`
+	}
+	messages := session.messages + ` WHERE session_id = ?1`
+	err = query(`SELECT CAST(max(max(time_updated, `+newestPart+`)) AS INTEGER), (SELECT count(*) FROM `+messages+`)
+		FROM (SELECT id, time_updated FROM `+messages+` ORDER BY time_created DESC, id DESC LIMIT 16) AS newest`,
 		[]any{session.id}, func(row reader.Row) error {
 			// Another write may yet come in the same millisecond, so a fresh session gets no stamp.
 			if newest := max(row.Int(0), session.touched); time.Since(time.UnixMilli(newest)).Abs() >= time.Second {
@@ -77,61 +131,4 @@ func stampOf(query reader.Query, session listed) (stamp string, err error) {
 func timeIn(stamp string) (millis int64) {
 	_, _ = fmt.Sscan(stamp, &millis) // no stamp is the earliest time
 	return millis
-}
-
-func copyRows(query reader.Query, id string, keep func(table string, row reader.Row)) error {
-	into := func(table string) func(reader.Row) error {
-		return func(row reader.Row) error {
-			keep(table, row)
-			return nil
-		}
-	}
-	err := query(`SELECT * FROM message WHERE session_id = ? ORDER BY time_created, id`, []any{id}, func(row reader.Row) error {
-		keep("message", row)
-		return query(`SELECT * FROM part WHERE message_id = ? ORDER BY id`, []any{row.Values[slices.Index(row.Columns, "id")]}, into("part"))
-	})
-	if err != nil {
-		return err
-	}
-	// A subagent's own subagents are totalled with the session at the top. The bound ends a cycle.
-	err = query(`WITH RECURSIVE above (id, depth) AS (
-			SELECT parent_id, 1 FROM session WHERE id = ?
-			UNION ALL SELECT parent_id, depth + 1 FROM session JOIN above USING (id) WHERE depth < 100)
-		SELECT id FROM above WHERE id IS NOT NULL ORDER BY depth DESC LIMIT 1`, []any{id}, into("top_session"))
-	if err != nil {
-		return err
-	}
-	return query(`SELECT * FROM session WHERE id = ?`, []any{id}, into("session"))
-}
-
-func readRows(rows []reader.KeptRow, out *reader.Out) {
-	var about description
-	var newest int64
-	for _, row := range rows {
-		newest = max(newest, row.Get("time_updated").Int())
-		switch row.Table {
-		case "top_session":
-			about.parent = row.Text("id")
-		case "session":
-			about.id, about.title, about.dir, about.revert = row.Text("id"), row.Get("title").String(), row.Text("directory"), row.Get("revert").String()
-		}
-	}
-	s := newSession(about, out)
-	for i, row := range rows {
-		if row.Table != "message" {
-			continue
-		}
-		m := message{id: row.Text("id"), info: row.JSON("data", out)}
-		for _, row := range rows[i+1:] {
-			if row.Table != "part" {
-				break
-			}
-			if part := row.JSON("data", out); part.Exists() {
-				m.parts = append(m.parts, part)
-			}
-		}
-		s.add(m)
-	}
-	s.finish()
-	s.head.UpdatedAt = newest
 }

@@ -20,12 +20,12 @@ const (
 // Builds from other release channels keep a database each, named after the channel.
 const channelDatabase = "opencode-*.db"
 
-// Format reads the database of OpenCode 1.2 and later, and exports of any version.
+// Format reads the database of OpenCode 1.2 to 2, and exports of any version.
 var Format = reader.Format{
 	Name:           agent,
 	ClaimsDocument: claimsExport,
 	ReadDocument:   readExport,
-	Database:       &reader.Database{Claims: claimsDatabase, Chats: listChats, Rows: copyRows, Read: readRows},
+	Database:       &reader.Database{Claims: claimsDatabase, Tables: tables, Chats: listChats, Rows: copyRows, Read: readRows},
 	Roots:          roots,
 	Wants: func(path string) bool {
 		ofChannel, _ := filepath.Match(channelDatabase, filepath.Base(path))
@@ -65,7 +65,7 @@ func readExport(_ string, body io.Reader, out *reader.Out) error {
 		case "info":
 			about = description{
 				id: value.Get("id").Str, parent: value.Get("parentID").Str, title: value.Get("title").Str,
-				dir: value.Get("directory").Str, revert: value.Get("revert").Raw,
+				dir: reader.First(value, "directory", "location.directory"), revert: value.Get("revert").Raw,
 			}
 		case "messages", "":
 			info := value.Get("info")
@@ -75,7 +75,11 @@ func readExport(_ string, body io.Reader, out *reader.Out) error {
 				}
 				s = newSession(about, out)
 			}
-			s.add(message{info.Get("id").Str, info, value.Get("parts").Array()})
+			if kind := value.Get("type").Str; kind != "" && !info.Exists() {
+				s.addV2(kind, message{value.Get("id").Str, value, value.Get("content").Array()})
+			} else {
+				s.add(message{info.Get("id").Str, info, value.Get("parts").Array()})
+			}
 		default:
 			out.Unknown(value.Raw)
 		}

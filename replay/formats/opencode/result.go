@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -13,6 +14,7 @@ import (
 const (
 	rejected  = "The user rejected permission"
 	dismissed = "The user dismissed this question"
+	declined  = "The user declined this tool call"
 	ruledOut  = "The user has specified a rule"
 	feedback  = "with the following feedback: "
 )
@@ -22,18 +24,34 @@ func stopsTurn(failure string) bool {
 	return strings.Contains(failure, rejected) && !strings.Contains(failure, feedback) || strings.Contains(failure, dismissed)
 }
 
+// callState is how a call stands, in either version.
+type callState struct {
+	status, output, failure string
+	input, metadata         gjson.Result
+	images                  []replay.Image
+	endedAt                 int64
+}
+
+func stateV1(state gjson.Result) callState {
+	c := callState{
+		status: state.Get("status").Str, output: state.Get("output").Str, failure: state.Get("error").Str,
+		input: state.Get("input"), metadata: state.Get("metadata"), endedAt: reader.Time(state.Get("time.end")),
+	}
+	for _, file := range state.Get("attachments").Array() {
+		c.images = appendImage(c.images, file)
+	}
+	return c
+}
+
 // resultOf converts the state of a call that has returned, and completes the call from it.
-func resultOf(call *replay.Tool, state gjson.Result) (result replay.Event, returned bool) {
-	status, metadata := state.Get("status").Str, state.Get("metadata")
-	if status != "completed" && status != "error" {
+func (s *session) resultOf(call *replay.Tool, state callState) (result replay.Event, returned bool) {
+	if state.status != "completed" && state.status != "error" {
 		return result, false
 	}
+	metadata := state.metadata
 	// A call that OpenCode could not parse, and a command that failed, both count as completed.
-	outcome := &replay.Outcome{Failed: status == "error" || call.Name == "invalid"}
-	result = replay.Event{Kind: replay.Result, At: reader.Time(state.Get("time.end")), Text: state.Get("output").Str, Outcome: outcome}
-	for _, file := range state.Get("attachments").Array() {
-		result.Images = appendImage(result.Images, file)
-	}
+	outcome := &replay.Outcome{Failed: state.status == "error" || call.Name == "invalid", Background: metadata.Get("status").Str == "running"}
+	result = replay.Event{Kind: replay.Result, At: state.endedAt, Text: s.wholeOutput(state), Images: state.images, Outcome: outcome}
 	switch call.Kind {
 	case replay.ToolRun:
 		outcome.ExitCode = int(metadata.Get("exit").Int())
@@ -45,8 +63,9 @@ func resultOf(call *replay.Tool, state gjson.Result) (result replay.Event, retur
 	case replay.ToolEdit:
 		outcome.Diffs = appliedDiffs(call, metadata)
 	case replay.ToolSubagent:
-		outcome.Subagent, outcome.Background = metadata.Get("sessionId").Str, metadata.Get("background").Bool()
-		result.Text, _, _ = strings.Cut(within(result.Text, "task_result"), "\n\n<task_metadata>")
+		outcome.Subagent = reader.First(metadata, "sessionId", "sessionID")
+		outcome.Background = outcome.Background || metadata.Get("background").Bool()
+		result.Text, _, _ = strings.Cut(within(enclosed(result.Text, "subagent"), "task_result"), "\n\n<task_metadata>")
 	case replay.ToolTodo:
 		if len(call.Todos) > 0 {
 			result.Text = "" // the list again, as JSON
@@ -55,8 +74,9 @@ func resultOf(call *replay.Tool, state gjson.Result) (result replay.Event, retur
 		result.Text, outcome.Answers = "", answers(call.Questions, metadata.Get("answers").Array())
 	default:
 	}
-	if failure := state.Get("error").Str; failure != "" {
-		outcome.Denied = strings.Contains(failure, rejected) || strings.Contains(failure, dismissed) || strings.Contains(failure, ruledOut)
+	if failure := state.failure; failure != "" {
+		refusals := []string{rejected, dismissed, declined, ruledOut}
+		outcome.Denied = slices.ContainsFunc(refusals, func(refusal string) bool { return strings.Contains(failure, refusal) })
 		if _, reason, given := strings.Cut(failure, feedback); given && outcome.Denied {
 			failure = reason
 		}
@@ -77,11 +97,25 @@ func within(output string, tags ...string) string {
 	return output
 }
 
+// enclosed takes off a tag with attributes, if it wraps the whole text.
+func enclosed(text, tag string) string {
+	inner, closed := strings.CutSuffix(text, "</"+tag+">")
+	_, inner, opened := strings.Cut(inner, "\">\n")
+	if !closed || !opened || !strings.HasPrefix(text, "<"+tag+" ") {
+		return text
+	}
+	return strings.TrimRight(inner, "\n")
+}
+
 func appliedDiffs(call *replay.Tool, metadata gjson.Result) []replay.Diff {
 	var diffs []replay.Diff
 	var paths []string
 	for _, file := range metadata.Get("files").Array() {
-		path := reader.First(file, "movePath", "filePath")
+		path := reader.First(file, "movePath", "filePath", "file")
+		// Version 2 gives the path from the project's folder, which would make one file two.
+		if strings.HasSuffix(strings.ReplaceAll(call.Target, `\`, "/"), "/"+path) {
+			path = call.Target
+		}
 		diffs, paths = append(diffs, replay.Diff{Path: path, Patch: reader.Hunks(reader.First(file, "patch", "diff"))}), append(paths, path)
 	}
 	if len(diffs) > 0 {

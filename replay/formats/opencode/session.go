@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"regexp"
 
@@ -28,9 +29,25 @@ type message struct {
 
 func (m message) created() int64 { return reader.Time(m.info.Get("time.created")) }
 
+// callID is the same in a fork's copy, which has new ids. The provider's own may be the same for every call.
+func (m message) callID(position int) string {
+	if m.created() == 0 {
+		return fmt.Sprint(m.id, "/", position)
+	}
+	return fmt.Sprint(m.created(), "/", position, "/", reader.First(m.parts[position], "callID", "tool", "id"))
+}
+
+func (m message) model() string { return reader.First(m.info, "modelID", "model.id") }
+
 type session struct {
 	head *replay.Head
 	out  *reader.Out
+	// folder holds the database, and is empty for an export.
+	folder string
+	// pictures holds those that messages refer to, in base64.
+	pictures map[string]string
+	// spent adds up the messages so far.
+	spent replay.Usage
 	// named is the folder and model that were last announced.
 	named replay.Facts
 
@@ -39,6 +56,8 @@ type session struct {
 	// busyUntil is when the agent's last message was completed, and unfinished says that it was not.
 	busyUntil  int64
 	unfinished bool
+	// ended says that the turn's ending has been read.
+	ended bool
 	// shell is the opener of a command that the user ran, which the next message holds.
 	shell *replay.Event
 	// lastPrompt is sent again by OpenCode if overflowed.
@@ -64,6 +83,13 @@ func newSession(about description, out *reader.Out) *session {
 }
 
 func (s *session) emit(event replay.Event) { s.out.Emit(s.head, event) }
+
+func (s *session) announce(facts replay.Facts) {
+	if facts != s.named {
+		s.named = facts
+		s.emit(replay.Event{Kind: replay.About, Facts: &facts})
+	}
+}
 
 func (s *session) add(m message) {
 	switch m.info.Get("role").Str {

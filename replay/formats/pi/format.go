@@ -3,7 +3,6 @@ package pi
 
 import (
 	"path/filepath"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -36,15 +35,9 @@ func claims(record gjson.Result) bool {
 }
 
 func roots(env reader.Env) []string {
-	folders := []string{filepath.Join(env.Dir("PI_CODING_AGENT_DIR", ".pi", "agent"), "sessions")}
+	folders := []string{filepath.Join(env.Expand(env.Dir("PI_CODING_AGENT_DIR", ".pi", "agent")), "sessions")}
 	if folder := env.Getenv("PI_CODING_AGENT_SESSION_DIR"); folder != "" {
-		folders = append(folders, folder)
-	}
-	// Pi expands the tilde itself.
-	for i, folder := range folders {
-		if rest, found := strings.CutPrefix(filepath.ToSlash(folder), "~/"); found {
-			folders[i] = filepath.Join(env.Home, rest)
-		}
+		folders = append(folders, env.Expand(folder))
 	}
 	return folders
 }

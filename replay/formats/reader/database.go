@@ -1,6 +1,9 @@
 package reader
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 )
@@ -9,17 +12,50 @@ import (
 // archived and then read, so nothing else in the file, such as credentials, is ever kept.
 type Database struct {
 	Claims func(query Query) (bool, error)
+	// Tables names those that are read, and those that only look as if they held chats. Any other that does is reported.
+	Tables []string
 	// Chats lists every chat with a stamp that changes when its rows do. It is given
 	// the last stamps by id, and may repeat them. An empty stamp never counts as unchanged.
 	Chats func(query Query, last map[string]string) ([]StampedChat, error)
 	// Rows copies a chat's rows. Those that change most go last, so that a change costs the archive least.
-	Rows func(query Query, id string, keep func(table string, row Row)) error
-	// Read takes what Rows kept, in that order.
-	Read func(rows []KeptRow, out *Out)
+	Rows func(query Query, id string, keep Keep) error
+	// Read takes what Rows kept, in that order, and the database's path.
+	Read func(path string, rows []KeptRow, out *Out)
 }
 
 // Query runs SQL on one snapshot of the database. It may be called again from visit.
 type Query func(sql string, arguments []any, visit func(Row) error) error
+
+// Columns lists those of the wanted columns that a table has, since they come and go between versions. A missing table has none.
+func (query Query) Columns(table string, wanted ...string) (present []string, err error) {
+	err = query(`SELECT name FROM pragma_table_info(?)`, []any{table}, func(row Row) error {
+		if slices.Contains(wanted, row.Text(0)) {
+			present = append(present, row.Text(0))
+		}
+		return nil
+	})
+	return present, err
+}
+
+// Copy keeps some rows of a table, which may be missing. It takes only the named columns, which are separated by spaces.
+func (query Query) Copy(keep Keep, table, columns, where string, arguments ...any) error {
+	present, err := query.Columns(table, strings.Fields(columns)...)
+	if len(present) == 0 {
+		return err
+	}
+	return query(`SELECT `+strings.Join(present, ", ")+` FROM `+table+` WHERE `+where, arguments, keep.Into(table))
+}
+
+// Keep archives a row.
+type Keep func(table string, row Row)
+
+// Into keeps each row of a query under a table's name.
+func (keep Keep) Into(table string) func(Row) error {
+	return func(row Row) error {
+		keep(table, row)
+		return nil
+	}
+}
 
 // StampedChat is a chat in a database.
 type StampedChat struct{ ID, Stamp string }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -66,4 +67,12 @@ func (env Env) Dir(variable string, underHome ...string) string {
 		return dir
 	}
 	return filepath.Join(append([]string{env.Home}, underHome...)...)
+}
+
+// Expand replaces a leading tilde, for the agents that do so themselves.
+func (env Env) Expand(path string) string {
+	if rest, found := strings.CutPrefix(filepath.ToSlash(path), "~/"); found {
+		return filepath.Join(env.Home, rest)
+	}
+	return path
 }

@@ -9,6 +9,9 @@ import (
 	"turnfold/replay"
 )
 
+// driverTags wrap what a program that drives agents adds to a prompt, and so turn up in any agent's files.
+var driverTags = []string{"kandev-system"}
+
 // Sink takes the sessions that are read from one file, and lends the files beside it.
 type Sink interface {
 	// Open is called once for each session that a read touches.
@@ -32,6 +35,8 @@ type Out struct {
 	Last *replay.Head
 	// Touches counts the events and signs of life so far.
 	Touches int
+	// Understood says that some event has told what was said or done.
+	Understood bool
 	// Modified is when the file last changed, in Unix milliseconds.
 	Modified int64
 
@@ -63,9 +68,20 @@ func (o *Out) Emit(head *replay.Head, event replay.Event) {
 	if !event.Bill.Plausible() {
 		event.Bill = nil
 	}
+	if event.Kind == replay.Prompt {
+		event.Text = Unwrap(event.Text, driverTags...)
+	}
+	o.Understood = o.Understood || tells(&event)
 	if log := o.touch(head, event.At); log != nil {
 		o.err = log.Add(&event)
 	}
+}
+
+func tells(event *replay.Event) bool {
+	if event.Kind == replay.Unknown || event.Kind == replay.Note {
+		return false
+	}
+	return event.Text != "" || event.Tool != nil || len(event.Images) > 0 || event.Withheld
 }
 
 // Touch notes a sign of life that is worth no event.

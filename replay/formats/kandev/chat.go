@@ -1,0 +1,87 @@
+package kandev
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"turnfold/replay"
+	"turnfold/replay/formats/reader"
+)
+
+const subcentsPerDollar = 10_000
+
+// chat reads one of a task's sessions.
+type chat struct {
+	head    *replay.Head
+	out     *reader.Out
+	session reader.KeptRow
+	model   string
+	// subagents holds those that have taken a step, by the id of the call that started them.
+	subagents map[string]*replay.Head
+	// calls holds those read so far, by id.
+	calls map[string]startedCall
+}
+
+func timeOf(value gjson.Result) int64 {
+	value.Str = strings.Replace(value.Str, " ", "T", 1)
+	return reader.Time(value)
+}
+
+func readRows(_ string, rows []reader.KeptRow, out *reader.Out) {
+	byTable := map[string][]reader.KeptRow{}
+	for _, row := range rows {
+		byTable[row.Table] = append(byTable[row.Table], row)
+	}
+	last := func(table string) (row reader.KeptRow) {
+		if found := byTable[table]; len(found) > 0 {
+			row = found[len(found)-1]
+		}
+		return row
+	}
+	session, settings, task, place := last(sessionsTable), last(settingsRow), last(tasksTable), last(environmentsTable)
+	head := &replay.Head{ID: cmp.Or(session.Text("id"), agent), Agent: agent, AgentName: agent, Surface: surface(task, settings), Relayed: true}
+	for _, id := range []string{last(executorsTable).Text("resume_token"), session.Text("downstream_acp_session_id"), settings.Text("acp_session_id")} {
+		if id != "" && !slices.Contains(head.Originals, id) {
+			head.Originals = append(head.Originals, id)
+		}
+	}
+	c := &chat{head: head, out: out, session: session, model: settings.Text("model")}
+	c.subagents, c.calls = map[string]*replay.Head{}, map[string]startedCall{}
+	c.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{
+		Title: task.Get("title").String(), TitleRank: replay.TitleGenerated, Model: c.model, Branch: place.Text("worktree_branch"),
+		Dir: cmp.Or(session.Text("workspace_path"), place.Text("workspace_path"), place.Text("worktree_path")),
+	}})
+	turns := groupTurns(byTable[turnsTable], byTable[messagesTable], out)
+	for i, turn := range turns {
+		c.readTurn(turn, i == len(turns)-1)
+	}
+	c.endSubagents()
+	c.spend()
+}
+
+func surface(task, settings reader.KeptRow) replay.Surface {
+	switch {
+	case !task.Get("is_ephemeral").Bool():
+		return replay.Main
+	case settings.Get("config_mode").Bool():
+		return replay.Config
+	}
+	return replay.Quick
+}
+
+func (c *chat) emit(event replay.Event) { c.out.Emit(c.head, event) }
+
+// spend reads the session's totals, where zero means unknown.
+func (c *chat) spend() {
+	count := func(column string) int64 { return max(c.session.Get(column).Int(), 0) }
+	usage := &replay.Usage{
+		Model: c.model, USD: float64(count("cost_subcents")) / subcentsPerDollar, Summed: true,
+		Tokens: replay.Tokens{Input: count("tokens_in"), CacheRead: count("tokens_cached_in"), Output: count("tokens_out")},
+	}
+	if usage.Tokens.Total() > 0 || usage.USD > 0 {
+		c.emit(replay.Event{Kind: replay.Spent, ID: agent + ":" + c.head.ID, At: c.head.UpdatedAt, Usage: usage})
+	}
+}
