@@ -60,7 +60,7 @@ func (s *Server) showList(c echo.Context) error {
 		if !isFragment(c) {
 			list.Day = ""
 		}
-		if err = errors.Join(err, s.addFacets(ctx, &list), s.explainEnd(ctx, &list)); isFragment(c) {
+		if err = errors.Join(err, s.addFacets(ctx, &list), s.explain(ctx, &list)); isFragment(c) {
 			return frame.Entries(list), err
 		}
 		return frame.Sessions(list), err
@@ -116,9 +116,9 @@ func (s *Server) addFacets(ctx context.Context, list *views.List) error {
 	return nil
 }
 
-// explainEnd says, at the end of the list, where turnfold looked and what it skipped.
-func (s *Server) explainEnd(ctx context.Context, list *views.List) error {
-	if list.Next != "" {
+// explain says, on the list's first page, what turnfold could not read and, if it found nothing, where it looked.
+func (s *Server) explain(ctx context.Context, list *views.List) error {
+	if list.Day != "" {
 		return nil
 	}
 	if list.Total == 0 {
@@ -127,8 +127,9 @@ func (s *Server) explainEnd(ctx context.Context, list *views.List) error {
 		}
 	}
 	problems, err := s.Library.Problems(ctx)
-	list.Problems = len(problems)
-	return err
+	sessions, skipsErr := s.Library.WithSkips(ctx)
+	list.Unread = unread(problems, sessions)
+	return cmp.Or(err, skipsErr)
 }
 
 func finding(path string) string {

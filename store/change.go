@@ -147,7 +147,11 @@ func (b *Batch) saveChats(c *Change, stale []int64) error {
 	var held []int64
 	for i, draft := range c.Drafts {
 		chat := &c.Chats[i]
-		if err := b.Archive.SaveChat(chat, &draft.Identity); err != nil {
+		// The original has the subagents too.
+		if chat.Relays(draft.Head) && draft.Head.Parent != "" {
+			continue
+		}
+		if err := b.saveChat(chat, &draft.Identity); err != nil {
 			return err
 		}
 		if draft.continues == nil {

@@ -13,9 +13,10 @@ const superseded = `(retired OR EXISTS (SELECT 1 FROM copies later JOIN versions
 	WHERE later.session = c.session AND source = v.source AND id > v.id AND later.turns > 0))`
 
 // bestFirst ranks copies c of versions v. What an agent has last written comes before what it wrote over.
-// Then comes its own file before what it printed, the copy that goes on longest, an original before its export, the fullest,
-// and one that can still grow.
-const bestFirst = ` ORDER BY turns = 0, ` + superseded + `, streamed, newest DESC, frozen, weight DESC, present DESC, dropped, source, v.id DESC`
+// Then comes its own file before what it printed or its driver kept, the copy that goes on longest, an original before its
+// export, the fullest, and one that can still grow.
+const bestFirst = ` ORDER BY turns = 0, ` + superseded + `, relayed IS NOT NULL, streamed,
+	newest DESC, frozen, weight DESC, present DESC, dropped, source, v.id DESC`
 
 // RankedVersions lists the versions that hold a session, best first.
 func (t *Tx) RankedVersions(session int64) ([]int64, error) {
@@ -103,19 +104,25 @@ func (b *Batch) settle(session int64) error {
 }
 
 // dropCovered forgets the copies that were written over and hold nothing of their own.
+// Each version of a relayed copy differs from the original in the same ways, so its newest stands for all.
 func (b *Batch) dropCovered(session int64) error {
 	type covered struct {
 		version int64
 		isLog   bool
 	}
 	const query = `SELECT v.id, offset > 0 FROM copies c JOIN versions v ON v.id = c.version WHERE session = ?1 AND NOT retired AND ` + superseded + `
-		AND v.id <> (SELECT version FROM sessions WHERE key = ?1) AND NOT EXISTS (SELECT 1 FROM chunks WHERE session = ?1 AND version = v.id)`
+		AND v.id <> (SELECT version FROM sessions WHERE key = ?1) 
+		AND (NOT EXISTS (SELECT 1 FROM chunks WHERE session = ?1 AND version = v.id)
+			OR relayed IS NOT NULL AND EXISTS (SELECT 1 FROM copies WHERE session = ?1 AND relayed IS NULL))`
 	all, err := db.Collect(b.SQL, query, db.Args(session), func(rows *sql.Rows, c *covered) error { return rows.Scan(&c.version, &c.isLog) })
 	if err != nil {
 		return err
 	}
 	for _, c := range all {
 		if err := b.SQL.Exec(`DELETE FROM copies WHERE session = ? AND version = ?`, session, c.version); err != nil {
+			return err
+		}
+		if _, err := b.replaceChunks(session, c.version, nil, false); err != nil {
 			return err
 		}
 		// A log is seldom rewritten, so a better reader can afford to look at all its versions again.

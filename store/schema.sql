@@ -106,6 +106,7 @@ CREATE TABLE copies (
     weight  INTEGER NOT NULL, -- bytes of content
     streamed INTEGER NOT NULL,
     files   INTEGER NOT NULL, -- those that were read for it, if it continues any
+    relayed TEXT,             -- the surface, if the copy is from a program that drove the agent
     PRIMARY KEY (session, version)
 ) WITHOUT ROWID;
 CREATE INDEX copies_by_version ON copies (version);

@@ -34,18 +34,20 @@ type Session struct {
 const shownPath = `coalesce((SELECT path FROM versions WHERE versions.id = sessions.version), '')`
 
 const selectSessions = `SELECT key, coalesce(parent_key, 0), sessions.id, coalesce(path, ''), version, archived, starred,
-	coalesce(unfinished, 0), coalesce(stamp, ''), edition, revision, title, own_title, updated, all_turns, head, summary, usage, ` + activity + `
+	coalesce(unfinished, 0), coalesce(stamp, ''), edition, revision, title, own_title, updated, all_turns, head, summary, usage, ` + activity + `,
+	coalesce((SELECT max(relayed) FROM copies WHERE session = key), '')
 	FROM sessions LEFT JOIN versions ON versions.id = version `
 
 func scanSession(rows *sql.Rows, into **Session) error {
 	s := &Session{}
 	var title, ownTitle, stamp string
+	var relayedSurface replay.Surface
 	var updated int64
 	var allTurns int
 	var reported replay.Activity
 	var head, summary, usage sql.RawBytes
 	err := rows.Scan(&s.Key, &s.ParentKey, &s.ID, &s.Path, &s.Version, &s.Archived, &s.Starred,
-		&s.Unfinished, &stamp, &s.Edition, &s.Revision, &title, &ownTitle, &updated, &allTurns, &head, &summary, &usage, &reported)
+		&s.Unfinished, &stamp, &s.Edition, &s.Revision, &title, &ownTitle, &updated, &allTurns, &head, &summary, &usage, &reported, &relayedSurface)
 	if err != nil {
 		return err
 	}
@@ -60,6 +62,8 @@ func scanSession(rows *sql.Rows, into **Session) error {
 	if s.FrozenAt == 0 {
 		s.Activity = cmp.Or(s.Activity, reported)
 	}
+	// Only the program that drove the agent knows that a chat was a quick one.
+	s.Surface = cmp.Or(relayedSurface, s.Surface)
 	s.Title, s.titledElsewhere, s.UpdatedAt, s.AllTurns, *into = title, title != ownTitle, updated, allTurns, s
 	return nil
 }

@@ -70,6 +70,17 @@ func (t Tx) ChatsIn(version int64) ([]Chat, error) {
 // Identify finds the chat that a session is. Its Key is 0 if the session is new.
 // A subagent of a forgotten chat is forgotten too, whether or not it was known.
 func (t Tx) Identify(i *Identity) (Chat, error) {
+	own, err := t.identifyAlone(i)
+	switch {
+	case err != nil:
+		return own, err
+	case i.Head.Relayed:
+		return t.identifyRelayed(i.Head, own)
+	}
+	return t.identifyOriginal(i.Head, own)
+}
+
+func (t Tx) identifyAlone(i *Identity) (Chat, error) {
 	head := i.Head
 	candidates, err := t.chats(`WHERE (own_id = ?1 OR lead = ?2 AND (?3 OR named_by_file)) AND agent = ?4 AND parent_id IN (?5, ?6)
 		ORDER BY id IS NULL, own_id <> ?1, key`, head.ID, int64(i.lead()), i.mayBeRenamed(), head.Agent, head.Parent, anyParent)
@@ -110,8 +121,12 @@ func (t Tx) Reidentify(c *Chat, i *Identity) error {
 	return t.sql.Exec(`UPDATE chats SET agent = ?, own_id = ?, parent_id = ? WHERE key = ?`, c.Agent, c.OwnID, c.ParentID, c.Key)
 }
 
+func safeID(ownID string) string {
+	return cmp.Or(unsafeInID.ReplaceAllString(ownID[:min(len(ownID), maxIDLength)], "_"), "_")
+}
+
 func (t Tx) freeID(wanted, ownID string) (string, error) {
-	base := cmp.Or(unsafeInID.ReplaceAllString(ownID[:min(len(ownID), maxIDLength)], "_"), "_")
+	base := safeID(ownID)
 	id := cmp.Or(wanted, base)
 	for n := 1; ; {
 		var taken bool

@@ -115,8 +115,8 @@ func (ix *Indexer) Replay(ctx context.Context, version int64, ownID string) (*re
 		return nil, err
 	}
 	transcript := memory.Find(ownID)
-	if transcript == nil && len(memory.Transcripts) == 1 {
-		// A renamed file can give the chat another id.
+	if transcript == nil && len(memory.Transcripts) > 0 && (len(memory.Transcripts) == 1 || memory.Transcripts[0].Relayed) {
+		// A renamed file can give the chat another id, and a relayed copy has one.
 		transcript = memory.Transcripts[0]
 	}
 	if transcript == nil {

@@ -73,7 +73,19 @@ CREATE TABLE holdings (
 ) WITHOUT ROWID;
 CREATE INDEX holdings_by_chat ON holdings (chat);
 
--- Ids that the first release gave to copies and versions.
+-- A chat as a program that drove the agent knows it, and the ids that it has given for the agent's own.
+-- The chat has the relay's agent and own_id until the agent's own record joins it.
+CREATE TABLE relays (
+    own_id   TEXT NOT NULL,
+    agent    TEXT NOT NULL,
+    original TEXT NOT NULL,
+    chat     INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,
+    PRIMARY KEY (own_id, agent, original)
+) WITHOUT ROWID;
+CREATE INDEX relays_by_original ON relays (original);
+CREATE INDEX relays_by_chat ON relays (chat);
+
+-- Ids that the first release gave to copies and versions, and those of chats that have become one.
 CREATE TABLE aliases (
     id      TEXT PRIMARY KEY,
     chat    INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,
