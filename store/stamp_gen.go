@@ -3,4 +3,4 @@
 package store
 
 // Stamp is a hash of the readers, the turn rules and the search index. What another stamp made is derived again.
-const Stamp = "6a62bf3dc217e228"
+const Stamp = "a30ccacaf676430e"

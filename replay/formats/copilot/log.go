@@ -73,6 +73,7 @@ func (l *log) Record(line gjson.Result, out *reader.Out) {
 		subagent = cmp.Or(subagent, s.data.Text("toolCallId"))
 	}
 	s.thread = l.threadOf(subagent)
+	s.Head.Activity = ""
 	s.read()
 }
 

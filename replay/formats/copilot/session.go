@@ -26,6 +26,7 @@ func (s *step) session() {
 		s.about(replay.Facts{Title: s.data.Text("title"), TitleRank: replay.TitleGenerated})
 	case "session.shutdown":
 		s.end(replay.Orphaned, "")
+		s.Head.Activity = replay.Gone
 		s.settle()
 		s.readTitle()
 	case "session.error":

@@ -36,6 +36,8 @@ type chat struct {
 	Model string
 	// Resumed says that the harness has restarted since the last prompt.
 	Resumed bool
+	// CallsAtOnce marks the versions that record a call as it starts, and not once it is done.
+	CallsAtOnce bool
 	// Copying says that history is being written out again under new ids.
 	Copying bool
 
@@ -75,6 +77,10 @@ func (c *chat) Record(line gjson.Result, out *reader.Out) {
 		s.patch(m.patch)
 	default:
 		out.Unknown(line.Raw)
+	}
+	// In these versions a reply with no call is known to be the last.
+	if c.Head.Activity = ""; c.CallsAtOnce && !c.Busy && c.Head.Surface == replay.Main {
+		c.Head.Activity = replay.Idle
 	}
 }
 

@@ -70,6 +70,7 @@ func (s *step) call(record gjson.Result, fallbackID string) (cancelled bool) {
 	if s.Trail.Once("call " + c.id) {
 		s.emit(replay.Event{Kind: replay.Call, ID: c.id, Tool: tool})
 	}
+	s.CallsAtOnce = s.CallsAtOnce || c.status == "scheduled"
 	if c.status == "awaiting_approval" && s.Trail.Once("asked "+c.id) {
 		s.emit(replay.Event{Kind: replay.Permission, ID: c.id})
 	}

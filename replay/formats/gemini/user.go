@@ -38,7 +38,8 @@ func (s *step) user(m *message) {
 	original, known := s.Trail.Find("said " + whole)
 	switch {
 	case reader.StartsWithAny(whole, setupOpenings) && strings.TrimSpace(typed(content)) == "":
-		s.Copying = true
+		// The same versions were the first to record their context as a message of its own.
+		s.Copying, s.CallsAtOnce = true, s.CallsAtOnce || !s.inHistory && strings.HasPrefix(whole, "<session_context>")
 		s.about(replay.Facts{Dir: workingFolder(whole)})
 	case strings.HasSuffix(whole, "</state_snapshot>"):
 		s.Copying, s.Resumed = true, false

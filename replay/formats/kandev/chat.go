@@ -13,6 +13,12 @@ import (
 
 const subcentsPerDollar = 10_000
 
+// activities translates a session's states. kandev waits for input after every turn, and not only at a question.
+var activities = map[string]replay.Activity{
+	"STARTING": replay.Busy, "RUNNING": replay.Busy, "WAITING_FOR_INPUT": replay.Idle, "IDLE": replay.Idle,
+	"COMPLETED": replay.Gone, "FAILED": replay.Gone, "CANCELLED": replay.Gone,
+}
+
 // chat reads one of a task's sessions.
 type chat struct {
 	head    *replay.Head
@@ -42,11 +48,10 @@ func readRows(_ string, rows []reader.KeptRow, out *reader.Out) {
 		return row
 	}
 	session, settings, task, place := last(sessionsTable), last(settingsRow), last(tasksTable), last(environmentsTable)
-	head := &replay.Head{ID: cmp.Or(session.Text("id"), agent), Agent: agent, AgentName: agent, Surface: surface(task, settings), Relayed: true}
-	for _, id := range []string{last(executorsTable).Text("resume_token"), session.Text("downstream_acp_session_id"), settings.Text("acp_session_id")} {
-		if id != "" && !slices.Contains(head.Originals, id) {
-			head.Originals = append(head.Originals, id)
-		}
+	head := &replay.Head{
+		ID: cmp.Or(session.Text("id"), agent), Agent: agent, AgentName: agent, Surface: surface(task, settings),
+		Activity: activities[session.Text("state")], Relayed: true,
+		Originals: distinct(last(executorsTable).Text("resume_token"), session.Text("downstream_acp_session_id"), settings.Text("acp_session_id")),
 	}
 	c := &chat{head: head, out: out, session: session, model: settings.Text("model")}
 	c.subagents, c.calls = map[string]*replay.Head{}, map[string]startedCall{}
@@ -60,6 +65,15 @@ func readRows(_ string, rows []reader.KeptRow, out *reader.Out) {
 	}
 	c.endSubagents()
 	c.spend()
+}
+
+func distinct(ids ...string) (set []string) {
+	for _, id := range ids {
+		if id != "" && !slices.Contains(set, id) {
+			set = append(set, id)
+		}
+	}
+	return set
 }
 
 func surface(task, settings reader.KeptRow) replay.Surface {

@@ -16,6 +16,8 @@ func (c *chat) speaker(m message) *replay.Head {
 	if c.subagents[id] == nil {
 		head := *c.head
 		head.ID, head.Parent, head.CallID, head.Surface = c.head.ID+"-"+id, c.head.ID, id, replay.Subagent
+		// The session's state tells nothing of a subagent in the background.
+		head.Activity = ""
 		c.subagents[id] = &head
 		c.out.Emit(&head, replay.Event{Kind: replay.About, Facts: &replay.Facts{Title: started.tool.Target, TitleRank: replay.TitleGenerated}})
 		c.out.Emit(&head, replay.Event{Kind: replay.Prompt, ID: id, At: started.at, Text: started.tool.Body})

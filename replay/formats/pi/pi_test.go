@@ -166,3 +166,26 @@ func TestRoots(t *testing.T) {
 	variables["PI_CODING_AGENT_DIR"], variables["PI_CODING_AGENT_SESSION_DIR"] = "~/pi", "chats"
 	equal(t, pi.Format.Roots(env), []string{filepath.FromSlash("home/pi/sessions"), "chats"})
 }
+
+func TestUsageOutsideReplies(t *testing.T) {
+	const usage = `"usage":{"input":100,"cost":{"total":1}}`
+	session := read(t, chain(message(`"role":"system"`), user("Go"), reply("", "toolUse"), call("ask", `{}`), result("ask", "", ","+usage),
+		`"type":"context_edit"`, `"type":"compaction","summary":"So far",`+usage, `"type":"usage","model":"small",`+usage))
+	equal(t, formattest.Spent(session), []replay.Usage{
+		{Model: "m", Tokens: replay.Tokens{Input: 201, Output: 2, CacheRead: 3, CacheWrite: 4}, USD: 2.25},
+		{Model: "small", Tokens: replay.Tokens{Input: 100}, USD: 1},
+	})
+	equal(t, session.Unknown, 0)
+}
+
+func TestSpilledOutput(t *testing.T) {
+	for name, want := range map[string]bool{"pi-bash-0123456789abcdef.log": true, "id_rsa": false} {
+		preview := "3\n\n[Showing lines 3-3 of 3. Full output: " + formattest.Write(t, name, "1", "2", "3") + "]\n\nCommand exited with code 2"
+		got := formattest.Calls(read(t, chain(user("Go"), call("bash", `{}`), result("bash", preview, `,"isError":true`))))[0]
+		equal(t, []any{got.Text == "1\n2\n3", got.Outcome.ExitCode}, []any{want, 2})
+	}
+}
+
+func TestANewerVersionIsReported(t *testing.T) {
+	equal(t, read(t, []string{`{"type":"session","version":4,"id":"s1","cwd":"/"}`, entry(1, 0, user("Go"))}).UnknownTypes, []string{"version 4"})
+}
