@@ -1,0 +1,126 @@
+//go:build linux
+
+// Agentcheck runs one real agent against a scripted model, and compares what turnfold reads with the script.
+// .ci/agents starts it in a new network namespace, with turnfold and the agent on the PATH.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"net"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+// check is one agent's run, which is a single chat.
+type check struct {
+	agent agent
+	model *model
+	// home and project are the agent's folders inside work.
+	work, home, project string
+	modelURL            string
+	viewer              *viewer
+	// id is the session's id as turnfold lists it, and played holds its turns so far.
+	id     string
+	played []turn
+	failed bool
+}
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) != 3 || agents[os.Args[1]].name == "" {
+		log.Fatal("usage: agentcheck AGENT FOLDER, as .ci/agents runs it")
+	}
+	if err := enterLoopback(); err != nil {
+		log.Fatal("No agent was run: ", err)
+	}
+	work := os.Args[2]
+	c := &check{agent: agents[os.Args[1]], work: work, home: filepath.Join(work, "home"), project: filepath.Join(work, "project")}
+	if err := c.run(); err != nil {
+		c.report("the run", err)
+	}
+	if c.failed {
+		os.Exit(1)
+	}
+}
+
+// enterLoopback refuses unless every interface is down, as in a new network namespace, and then brings up loopback.
+func enterLoopback() error {
+	interfaces, err := net.Interfaces()
+	if err != nil {
+		return err
+	}
+	for _, each := range interfaces {
+		if each.Flags&net.FlagUp != 0 {
+			return fmt.Errorf("%s is up, so this is not a new network namespace", each.Name)
+		}
+	}
+	return exec.Command("ip", "link", "set", "lo", "up").Run()
+}
+
+func (c *check) run() error {
+	c.model = &model{agent: c.agent, project: c.project, requests: filepath.Join(c.work, "requests")}
+	server := httptest.NewServer(c.model.routes())
+	c.modelURL = server.URL
+	if err := c.makeFolders(); err != nil {
+		return fmt.Errorf("making the scratch folders: %w", err)
+	}
+	version, err := c.output(c.agent.program, "--version")
+	if err != nil {
+		return err
+	}
+	fmt.Printf("== %s %s\n", c.agent.name, versionNumber.FindString(version))
+
+	if c.viewer, err = c.startViewer(); err != nil {
+		return fmt.Errorf("starting turnfold and Chromium: %w", err)
+	}
+	defer c.viewer.stop()
+	for _, turn := range script {
+		if err := c.play(turn); err != nil {
+			return fmt.Errorf("%s: %w", turn.about, err)
+		}
+	}
+	return c.restores()
+}
+
+// play has the agent take a turn, and reports on it. It returns an error only if the chat cannot go on.
+func (c *check) play(t turn) error {
+	earlier := c.played
+	c.played = append(c.played, t)
+	playing := c.model.begin(t)
+	var agentErr error
+	exited := make(chan struct{})
+	go func() {
+		defer close(exited)
+		_, agentErr = c.output(c.agent.program, c.agent.arguments(c.id, t.prompt)...)
+	}()
+
+	var request string
+	select {
+	case request = <-playing.holding:
+	case <-exited:
+		return errors.Join(errors.New("the agent exited before it asked for the answer"), agentErr)
+	}
+	underWay := c.showsUnderWay(t)
+	close(playing.release)
+	if <-exited; agentErr != nil {
+		return agentErr
+	}
+	if c.id == "" {
+		return underWay
+	}
+	c.report(t.about, errors.Join(remembers(request, earlier), underWay, c.viewer.shows(t.prompt, "answered", t.answer), c.compare()))
+	return nil
+}
+
+func (c *check) report(what string, err error) {
+	if err == nil {
+		fmt.Printf("ok    %s\n", what)
+		return
+	}
+	c.failed = true
+	fmt.Printf("FAIL  %s\n%v\n", what, err)
+}

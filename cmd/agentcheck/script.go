@@ -1,0 +1,53 @@
+//go:build linux
+
+package main
+
+// turn is a prompt, and what the model does about it: one reply for each call, and then the answer.
+type turn struct {
+	about, prompt, answer string
+	calls                 []action
+}
+
+// action is a tool call in no agent's terms. One of command, edit and delegate is set.
+type action struct {
+	command string
+	// edit changes oldLine to newLine in editedFile.
+	edit bool
+	// delegate is the turn of a subagent.
+	delegate *turn
+	// prints is part of the call's output.
+	prints string
+	fails  bool
+}
+
+const editedFile, oldLine, newLine = "pantry.txt", "apples", "quinces"
+
+// Each turn is a run of the agent, so all but the first resume the chat.
+var script = []turn{
+	{about: "a plain answer", prompt: "Name a yellow fruit.", answer: "The quince is yellow."},
+	{
+		about: "a resumed chat, with a command and an edit", prompt: "Stock the pantry with it.", answer: "The pantry is stocked.",
+		calls: []action{{command: "cat " + editedFile, prints: oldLine}, {edit: true}},
+	},
+	{
+		about: "a failing call", prompt: "Look in the cellar.", answer: "There is no cellar.",
+		calls: []action{{command: "ls cellar", prints: "No such file", fails: true}},
+	},
+	{
+		// Agents keep the start or the end of a long output in the transcript, and the middle only in a side file.
+		about: "a long output", prompt: "Number the jars.", answer: "Every jar has a number.",
+		calls: []action{{command: "seq 100001 130000", prints: "114999\n115000\n115001"}},
+	},
+	{
+		about: "a subagent", prompt: "Have someone take stock.", answer: "Stock was taken.",
+		calls: []action{{delegate: &turn{
+			prompt: "Report what the pantry holds.", answer: "It holds one kind of fruit.",
+			calls: []action{{command: "cat " + editedFile, prints: newLine}},
+		}}},
+	},
+}
+
+var (
+	afterDeletion = turn{about: "resumed after that", prompt: "Recall the fruit.", answer: "It was the quince."}
+	afterNewHome  = turn{about: "resumed after that", prompt: "Recall the jars.", answer: "They were numbered."}
+)
