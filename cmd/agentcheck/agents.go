@@ -2,8 +2,6 @@
 
 package main
 
-import "slices"
-
 type object = map[string]any
 
 // call is a tool call in an agent's own terms. Its input is an object or, for a tool that takes code, a string.
@@ -19,24 +17,19 @@ type agent struct {
 	variables     []string
 	// settings holds files by their path in the home folder.
 	settings map[string]string
-	// start is followed by resume and an id, if there is one, and then by the prompt.
+	// start has the agent take one turn and exit. Resume and an id follow it, where the chat exists.
 	start  []string
 	resume string
 	// chats is the folder of transcripts in the home folder. It is empty where they are rows of a database.
 	chats string
+	// cutsOutput says that the agent keeps the middle of a long output nowhere.
+	cutsOutput bool
 
 	run      func(command string) call
 	edit     func(path string) []call
 	delegate func(prompt string) []call
 	// handBack is set where a subagent answers by a call.
 	handBack func(answer string) call
-}
-
-func (a agent) arguments(id, prompt string) []string {
-	if id == "" {
-		return slices.Concat(a.start, []string{prompt})
-	}
-	return slices.Concat(a.start, []string{a.resume, id, prompt})
 }
 
 var agents = map[string]agent{"claude": claude, "codex": codex, "gemini": gemini, "opencode1": openCode1, "opencode2": openCode2}
@@ -63,7 +56,7 @@ var claude = agent{
 }
 
 var codex = agent{
-	name: "Codex", program: "codex", start: []string{"exec"}, resume: "resume", chats: ".codex/sessions",
+	name: "Codex", program: "codex", start: []string{"exec"}, resume: "resume", chats: ".codex/sessions", cutsOutput: true,
 	variables: []string{"SCRIPTED_KEY=" + key},
 	settings: map[string]string{".codex/config.toml": `
 		sandbox_mode = "danger-full-access"
@@ -102,7 +95,9 @@ var gemini = agent{
 	delegate: func(prompt string) []call {
 		return []call{{name: "invoke_agent", input: object{"agent_name": "generalist", "prompt": prompt}}}
 	},
-	handBack: func(answer string) call { return call{name: "complete_task", input: object{"result": object{"response": answer}}} },
+	handBack: func(answer string) call {
+		return call{name: "complete_task", input: object{"result": object{"response": answer}}}
+	},
 }
 
 var (

@@ -76,7 +76,7 @@ func (c *check) compare() error {
 		differs("skipped records", export{}.Skipped, got.Skipped),
 	}
 	for _, t := range c.played {
-		faults = append(faults, got.holds(t.calls))
+		faults = append(faults, c.holds(got, t.calls))
 	}
 	return errors.Join(faults...)
 }
@@ -130,7 +130,7 @@ func (e export) tokens() (sum replay.Tokens) {
 }
 
 // holds looks for what the actions left: a command's output, a diff, a subagent's work and answer.
-func (e export) holds(actions []action) error {
+func (c *check) holds(e export, actions []action) error {
 	var faults []error
 	for _, a := range actions {
 		switch {
@@ -138,10 +138,12 @@ func (e export) holds(actions []action) error {
 			faults = append(faults, fmt.Errorf("no diff of %s was read", editedFile))
 		case a.command != "" && !e.says(replay.Result, a.prints):
 			faults = append(faults, fmt.Errorf("the output of %q lacks %q", a.command, a.prints))
+		case a.spills != "" && !c.agent.cutsOutput && !e.says(replay.Result, a.spills):
+			faults = append(faults, fmt.Errorf("the output of %q lacks its middle", a.command))
 		case a.delegate != nil && (len(e.Subagents) != 1 || !e.Subagents[0].says(replay.Message, a.delegate.answer)):
 			faults = append(faults, fmt.Errorf("there should be one subagent, which answers %q; %d were read", a.delegate.answer, len(e.Subagents)))
 		case a.delegate != nil:
-			faults = append(faults, e.Subagents[0].holds(a.delegate.calls))
+			faults = append(faults, c.holds(e.Subagents[0], a.delegate.calls))
 		}
 	}
 	return errors.Join(faults...)

@@ -24,9 +24,9 @@ type check struct {
 	modelURL            string
 	viewer              *viewer
 	// id is the session's id as turnfold lists it, and played holds its turns so far.
-	id     string
-	played []turn
-	failed bool
+	id        string
+	played    []turn
+	lastFault string
 }
 
 func main() {
@@ -42,7 +42,7 @@ func main() {
 	if err := c.run(); err != nil {
 		c.report("the run", err)
 	}
-	if c.failed {
+	if c.lastFault != "" {
 		os.Exit(1)
 	}
 }
@@ -91,23 +91,19 @@ func (c *check) play(t turn) error {
 	earlier := c.played
 	c.played = append(c.played, t)
 	playing := c.model.begin(t)
-	var agentErr error
-	exited := make(chan struct{})
-	go func() {
-		defer close(exited)
-		_, agentErr = c.output(c.agent.program, c.agent.arguments(c.id, t.prompt)...)
-	}()
+	exited := make(chan error, 1)
+	go func(id string) { exited <- c.prompt(id, t.prompt) }(c.id)
 
 	var request string
 	select {
 	case request = <-playing.holding:
-	case <-exited:
-		return errors.Join(errors.New("the agent exited before it asked for the answer"), agentErr)
+	case err := <-exited:
+		return errors.Join(errors.New("the agent exited before it asked for the answer"), err)
 	}
 	underWay := c.showsUnderWay(t)
 	close(playing.release)
-	if <-exited; agentErr != nil {
-		return agentErr
+	if err := <-exited; err != nil {
+		return err
 	}
 	if c.id == "" {
 		return underWay
@@ -121,6 +117,11 @@ func (c *check) report(what string, err error) {
 		fmt.Printf("ok    %s\n", what)
 		return
 	}
-	c.failed = true
+	// Each comparison covers the whole chat, so a fault comes up again after every later turn.
+	if err.Error() == c.lastFault {
+		fmt.Printf("FAIL  %s, as above\n", what)
+		return
+	}
+	c.lastFault = err.Error()
 	fmt.Printf("FAIL  %s\n%v\n", what, err)
 }

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -62,12 +63,26 @@ func (c *check) command(ctx context.Context, program string, args ...string) *ex
 	return command
 }
 
+// prompt runs the agent for one turn. The prompt is its input, since OpenCode adds quotes to an argument.
+func (c *check) prompt(id, text string) error {
+	args := c.agent.start
+	if id != "" {
+		args = slices.Concat(args, []string{c.agent.resume, id})
+	}
+	_, err := c.pipe(text, c.agent.program, args...)
+	return err
+}
+
 func (c *check) output(program string, args ...string) (string, error) {
+	return c.pipe("", program, args...)
+}
+
+func (c *check) pipe(input, program string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), commandLimit)
 	defer cancel()
 	var out, complaints strings.Builder
 	command := c.command(ctx, program, args...)
-	command.Stdout, command.Stderr = &out, &complaints
+	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(input), &out, &complaints
 	if err := command.Run(); err != nil {
 		return "", fmt.Errorf("%s %q: %w\n%s%s", program, args, err, &out, &complaints)
 	}

@@ -59,7 +59,7 @@ func (c *check) loseAndRestore(folder string) (originals, restored map[string]st
 		return nil, nil, err
 	}
 	// Without this, a resume could succeed from something that restore did not write.
-	if _, err := c.output(c.agent.program, c.agent.arguments(c.id, "Is anyone there?")...); err == nil {
+	if c.prompt(c.id, "Is anyone there?") == nil {
 		return nil, nil, errors.New("the agent resumed the chat while it was deleted")
 	}
 	c.report("the chat is whole in the archive, and the agent cannot resume it", c.compare())

@@ -15,9 +15,9 @@ type action struct {
 	edit bool
 	// delegate is the turn of a subagent.
 	delegate *turn
-	// prints is part of the call's output.
-	prints string
-	fails  bool
+	// prints is part of the call's output, and spills a part that agents keep only in a side file.
+	prints, spills string
+	fails          bool
 }
 
 const editedFile, oldLine, newLine = "pantry.txt", "apples", "quinces"
@@ -34,9 +34,8 @@ var script = []turn{
 		calls: []action{{command: "ls cellar", prints: "No such file", fails: true}},
 	},
 	{
-		// Agents keep the start or the end of a long output in the transcript, and the middle only in a side file.
 		about: "a long output", prompt: "Number the jars.", answer: "Every jar has a number.",
-		calls: []action{{command: "seq 100001 130000", prints: "114999\n115000\n115001"}},
+		calls: []action{{command: "seq 100001 130000", prints: "129999\n130000", spills: "114999\n115000\n115001"}},
 	},
 	{
 		about: "a subagent", prompt: "Have someone take stock.", answer: "Stock was taken.",
