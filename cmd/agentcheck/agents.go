@@ -2,6 +2,8 @@
 
 package main
 
+import "strings"
+
 type object = map[string]any
 
 // call is a tool call in an agent's own terms. Its input is an object or, for a tool that takes code, a string.
@@ -17,9 +19,9 @@ type agent struct {
 	variables     []string
 	// settings holds files by their path in the home folder.
 	settings map[string]string
-	// start has the agent take one turn and exit. Resume and an id follow it, where the chat exists.
-	start  []string
-	resume string
+	// start, resume and fork are the arguments that have the agent take one turn and exit, and remove those that delete
+	// a chat. $ID stands for the chat's id.
+	start, resume, fork, remove string
 	// chats is the folder of transcripts in the home folder. It is empty where they are rows of a database.
 	chats string
 	// cutsOutput says that the agent keeps the middle of a long output nowhere.
@@ -32,12 +34,15 @@ type agent struct {
 	handBack func(answer string) call
 }
 
+func fill(args, id string) string { return strings.ReplaceAll(args, "$ID", id) }
+
 var agents = map[string]agent{"claude": claude, "codex": codex, "gemini": gemini, "opencode1": openCode1, "opencode2": openCode2}
 
 const key = "not-a-real-key"
 
 var claude = agent{
-	name: "Claude Code", program: "claude", start: []string{"--print"}, resume: "--resume", chats: ".claude/projects",
+	name: "Claude Code", program: "claude", chats: ".claude/projects",
+	start: "--print", resume: "--print --resume $ID", fork: "--print --resume $ID --fork-session",
 	variables: []string{"ANTHROPIC_BASE_URL=$MODEL", "ANTHROPIC_API_KEY=" + key, "CLAUDE_CODE_TMPDIR=$TMP"},
 	settings: map[string]string{
 		".claude/settings.json": `{"permissions": {"defaultMode": "default", "allow": ["Agent", "Bash", "Edit", "Read"]}}`,
@@ -56,7 +61,8 @@ var claude = agent{
 }
 
 var codex = agent{
-	name: "Codex", program: "codex", start: []string{"exec"}, resume: "resume", chats: ".codex/sessions", cutsOutput: true,
+	name: "Codex", program: "codex", chats: ".codex/sessions", cutsOutput: true,
+	start: "exec", resume: "exec resume $ID -", fork: "exec fork $ID -", remove: "delete --force $ID",
 	variables: []string{"SCRIPTED_KEY=" + key},
 	settings: map[string]string{".codex/config.toml": `
 		sandbox_mode = "danger-full-access"
@@ -82,7 +88,8 @@ func codexCode(tool string, input any) call {
 }
 
 var gemini = agent{
-	name: "Gemini CLI", program: "gemini", start: []string{"--yolo"}, resume: "--resume", chats: ".gemini/tmp",
+	name: "Gemini CLI", program: "gemini", chats: ".gemini/tmp",
+	start: "--yolo", resume: "--yolo --resume $ID", remove: "--delete-session $ID",
 	variables: []string{"GOOGLE_GEMINI_BASE_URL=$MODEL", "GEMINI_API_KEY=" + key},
 	settings: map[string]string{
 		".gemini/settings.json":       `{"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false}}`,
@@ -108,7 +115,7 @@ var (
 )
 
 var openCode1 = agent{
-	name: "OpenCode", program: "opencode", start: []string{"run"}, resume: "--session",
+	name: "OpenCode", program: "opencode", start: "run", resume: "run --session $ID",
 	variables: openCodeVariables, settings: openCodeSettings,
 	run: func(command string) call { return call{name: "bash", input: object{"command": command}} },
 	edit: func(path string) []call {
@@ -120,7 +127,7 @@ var openCode1 = agent{
 }
 
 var openCode2 = agent{
-	name: "OpenCode", program: "opencode", start: []string{"run", "--standalone", "--auto"}, resume: "--session",
+	name: "OpenCode", program: "opencode", start: "run --standalone --auto", resume: "run --standalone --auto --session $ID",
 	variables: openCodeVariables, settings: openCodeSettings,
 	run: func(command string) call { return call{name: "shell", input: object{"command": command}} },
 	edit: func(path string) []call {

@@ -39,17 +39,24 @@ type sketch struct {
 	Rewound               bool
 }
 
+func (c *check) sessions() (ids []string, err error) {
+	list, err := c.output("turnfold", "list", "--json")
+	for _, id := range gjson.Get(list, "#.id").Array() {
+		ids = append(ids, id.Str)
+	}
+	return ids, err
+}
+
 // onlySession returns the id of the one session that turnfold should list.
 func (c *check) onlySession() (string, error) {
-	list, err := c.output("turnfold", "list", "--json")
+	ids, err := c.sessions()
 	if err != nil {
 		return "", err
 	}
-	ids := gjson.Get(list, "#.id").Array()
 	if len(ids) != 1 {
 		return "", fmt.Errorf("turnfold should list one session, but lists %v", ids)
 	}
-	return ids[0].Str, nil
+	return ids[0], nil
 }
 
 // compare holds the whole session against all that was played.

@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 )
 
 // check is one agent's run, which is a single chat.
@@ -86,30 +87,42 @@ func (c *check) run() error {
 	return c.restores()
 }
 
-// play has the agent take a turn, and reports on it. It returns an error only if the chat cannot go on.
+// play adds a turn to the chat, and reports on it. It returns an error only if the chat cannot go on.
 func (c *check) play(t turn) error {
-	earlier := c.played
+	args := c.agent.start
+	if c.id != "" {
+		args = fill(c.agent.resume, c.id)
+	}
+	var underWay error
+	request, err := c.take(t, args, func() { underWay = c.showsUnderWay(t) })
+	if err != nil || c.id == "" {
+		return errors.Join(err, underWay)
+	}
+	remembered := remembers(request, c.played)
 	c.played = append(c.played, t)
+	c.report(t.about, errors.Join(remembered, underWay, c.viewer.shows(t.prompt, "answered", t.answer), c.compare()))
+	return nil
+}
+
+// take runs the agent for one turn, and returns its last request. The model holds the answer back during meanwhile.
+func (c *check) take(t turn, args string, meanwhile func()) (request string, err error) {
 	playing := c.model.begin(t)
 	exited := make(chan error, 1)
-	go func(id string) { exited <- c.prompt(id, t.prompt) }(c.id)
-
-	var request string
+	go func() {
+		// The prompt is piped, since OpenCode adds quotes to an argument.
+		_, err := c.pipe(t.prompt, c.agent.program, strings.Fields(args)...)
+		exited <- err
+	}()
 	select {
 	case request = <-playing.holding:
 	case err := <-exited:
-		return errors.Join(errors.New("the agent exited before it asked for the answer"), err)
+		return "", errors.Join(errors.New("the agent exited before it asked for the answer"), err)
 	}
-	underWay := c.showsUnderWay(t)
+	if meanwhile != nil {
+		meanwhile()
+	}
 	close(playing.release)
-	if err := <-exited; err != nil {
-		return err
-	}
-	if c.id == "" {
-		return underWay
-	}
-	c.report(t.about, errors.Join(remembers(request, earlier), underWay, c.viewer.shows(t.prompt, "answered", t.answer), c.compare()))
-	return nil
+	return request, <-exited
 }
 
 func (c *check) report(what string, err error) {

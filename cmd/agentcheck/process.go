@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 )
@@ -61,16 +60,6 @@ func (c *check) command(ctx context.Context, program string, args ...string) *ex
 		command.Env = append(command.Env, c.expand(variable))
 	}
 	return command
-}
-
-// prompt runs the agent for one turn. The prompt is its input, since OpenCode adds quotes to an argument.
-func (c *check) prompt(id, text string) error {
-	args := c.agent.start
-	if id != "" {
-		args = slices.Concat(args, []string{c.agent.resume, id})
-	}
-	_, err := c.pipe(text, c.agent.program, args...)
-	return err
 }
 
 func (c *check) output(program string, args ...string) (string, error) {

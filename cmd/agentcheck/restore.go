@@ -13,29 +13,52 @@ import (
 	"strings"
 )
 
-// restores loses the chat in two ways, and has the agent resume it after each `turnfold restore`.
+// loss is one way to lose a chat.
+type loss struct {
+	about  string
+	happen func() error
+}
+
+func (c *check) losses() []loss {
+	losses := []loss{
+		{"its files were deleted", func() error { return os.RemoveAll(filepath.Join(c.home, c.agent.chats)) }},
+		{"the home folder was deleted", c.loseHome},
+	}
+	if c.agent.remove == "" {
+		return losses
+	}
+	return append(losses, loss{"the agent deleted it", func() error {
+		_, err := c.output(c.agent.program, strings.Fields(fill(c.agent.remove, c.id))...)
+		return err
+	}})
+}
+
+// loseHome also takes any index or state that the agent keeps apart from its transcripts.
+func (c *check) loseHome() error { return errors.Join(os.RemoveAll(c.home), c.writeSettings()) }
+
+// restores loses the chat in each way, and has the agent resume it after `turnfold restore`.
 func (c *check) restores() error {
 	if c.agent.chats == "" {
 		c.report("restore refuses a database's rows", c.refusesRestore())
 		return nil
 	}
-	losses := []struct {
-		about, folder string
-		then          turn
-	}{
-		{"its files were deleted", filepath.Join(c.home, c.agent.chats), afterDeletion},
-		// This also takes any index or state that the agent keeps elsewhere.
-		{"the home folder was deleted", c.home, afterNewHome},
-	}
-	for _, loss := range losses {
-		originals, restored, err := c.loseAndRestore(loss.folder)
+	for _, loss := range c.losses() {
+		originals, err := c.lose(c.id, loss.happen)
 		if err != nil {
-			return fmt.Errorf("restoring after %s: %w", loss.about, err)
+			return fmt.Errorf("%s: %w", loss.about, err)
 		}
-		c.report(fmt.Sprintf("%d files restored after %s", len(restored), loss.about), sameFiles(originals, restored))
-		if err := c.play(loss.then); err != nil {
+		c.report(loss.about+": the archive has the chat", c.compare())
+		restored, err := c.restore(c.id)
+		if err != nil {
+			return err
+		}
+		c.report(fmt.Sprintf("  %d files restored, byte for byte", len(restored)), sameFiles(originals, restored))
+		if err := c.play(recall("  resumed with all its turns", len(c.played))); err != nil {
 			return fmt.Errorf("resuming after %s: %w", loss.about, err)
 		}
+	}
+	if c.agent.fork != "" {
+		c.report("a fork restored by itself resumes with the turns that it inherited", c.restoreFork())
 	}
 	return nil
 }
@@ -48,26 +71,52 @@ func (c *check) refusesRestore() error {
 	return nil
 }
 
-func (c *check) loseAndRestore(folder string) (originals, restored map[string]string, err error) {
+// lose indexes a chat and then loses it. It returns the files as they were.
+func (c *check) lose(id string, happen func() error) (map[string]string, error) {
 	if _, err := c.output("turnfold", "index"); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	if originals, err = c.chatFiles(); err != nil {
-		return nil, nil, err
+	originals, err := c.chatFiles()
+	if err != nil {
+		return nil, err
 	}
-	if err := errors.Join(os.RemoveAll(folder), c.writeSettings()); err != nil {
-		return nil, nil, err
+	if err := happen(); err != nil {
+		return nil, err
 	}
-	// Without this, a resume could succeed from something that restore did not write.
-	if c.prompt(c.id, "Is anyone there?") == nil {
-		return nil, nil, errors.New("the agent resumed the chat while it was deleted")
+	// Otherwise a later resume would prove nothing about restore.
+	if _, err := c.take(recall("", len(c.played)), fill(c.agent.resume, id), nil); err == nil {
+		return nil, errors.New("the agent still resumes the chat")
 	}
-	c.report("the chat is whole in the archive, and the agent cannot resume it", c.compare())
-	if _, err := c.output("turnfold", "restore", c.id); err != nil {
-		return nil, nil, err
+	return originals, nil
+}
+
+func (c *check) restore(id string) (map[string]string, error) {
+	if _, err := c.output("turnfold", "restore", id); err != nil {
+		return nil, err
 	}
-	restored, err = c.chatFiles()
-	return originals, restored, err
+	return c.chatFiles()
+}
+
+func (c *check) restoreFork() error {
+	forking := recall("", len(c.played))
+	if _, err := c.take(forking, fill(c.agent.fork, c.id), nil); err != nil {
+		return err
+	}
+	ids, err := c.sessions()
+	if ids = slices.DeleteFunc(ids, func(id string) bool { return id == c.id }); err != nil || len(ids) != 1 {
+		return errors.Join(fmt.Errorf("turnfold should list one fork, but lists %v", ids), err)
+	}
+	if _, err := c.lose(ids[0], c.loseHome); err != nil {
+		return err
+	}
+	if _, err := c.restore(ids[0]); err != nil {
+		return err
+	}
+	request, err := c.take(recall("", len(c.played)+1), fill(c.agent.resume, ids[0]), nil)
+	if err != nil {
+		return err
+	}
+	return remembers(request, append(c.played, forking))
 }
 
 // chatFiles reads every file in the agent's folder of transcripts.

@@ -2,6 +2,8 @@
 
 package main
 
+import "fmt"
+
 // turn is a prompt, and what the model does about it: one reply for each call, and then the answer.
 type turn struct {
 	about, prompt, answer string
@@ -34,8 +36,9 @@ var script = []turn{
 		calls: []action{{command: "ls cellar", prints: "No such file", fails: true}},
 	},
 	{
+		// Without the pause, OpenCode 1 can miss the end of the output.
 		about: "a long output", prompt: "Number the jars.", answer: "Every jar has a number.",
-		calls: []action{{command: "seq 100001 130000", prints: "129999\n130000", spills: "114999\n115000\n115001"}},
+		calls: []action{{command: "seq 100001 130000; sleep 1", prints: "129999\n130000", spills: "114999\n115000\n115001"}},
 	},
 	{
 		about: "a subagent", prompt: "Have someone take stock.", answer: "Stock was taken.",
@@ -46,7 +49,7 @@ var script = []turn{
 	},
 }
 
-var (
-	afterDeletion = turn{about: "resumed after that", prompt: "Recall the fruit.", answer: "It was the quince."}
-	afterNewHome  = turn{about: "resumed after that", prompt: "Recall the jars.", answer: "They were numbered."}
-)
+// recall is a plain turn whose words differ with n.
+func recall(about string, n int) turn {
+	return turn{about: about, prompt: fmt.Sprintf("Open jar %d.", n), answer: fmt.Sprintf("Jar %d holds jelly.", n)}
+}
