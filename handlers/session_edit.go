@@ -51,6 +51,9 @@ func (s *Server) restore(c echo.Context) error {
 	if err == nil && files[0].Outcome == library.InTheWay {
 		err = db.Refuse("nothing was restored, because another file is at %s; move it away, or use turnfold restore --to", files[0].Path)
 	}
+	if err == nil && files[len(files)-1].Outcome == library.Lacking {
+		err = db.Refuse("its files are back, but its agent also needs %s, which turnfold cannot restore", files[len(files)-1].Path)
+	}
 	if err != nil {
 		return err
 	}

@@ -74,6 +74,8 @@ func (a *app) restore(ctx context.Context, d *data, prefix, to string) error {
 			fmt.Fprintln(a.out, shorten(file.Path, 4096))
 		case library.InTheWay:
 			a.tell("Left %s alone: another file is there.", file.Path)
+		case library.Lacking:
+			a.tell("It goes on from %s, which turnfold cannot restore. Its agent needs that file to resume it.", shorten(file.Path, 80))
 		case library.AlreadyThere:
 		}
 	}

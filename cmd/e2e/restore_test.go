@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"io/fs"
 	"net/http"
 	"os"
@@ -96,4 +97,43 @@ func TestADroppedChatIsRestoredOnlyToANamedFolder(t *testing.T) {
 	folder := t.TempDir()
 	w.ok("restore", "s", "--to", folder)
 	equal(t, "the files", filesIn(t, folder), map[string]string{"s.jsonl": content})
+}
+
+func TestRestoreWritesTheFilesThatACodexForkGoesOnFrom(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	sessions := filepath.Join(w.home, ".codex", "sessions")
+	write := func(name, base string) (id, path string) {
+		id = sample.UUID(name)
+		path = filepath.Join(sessions, "2026", "08", "25", "rollout-2026-08-25T10-00-00-"+id+".jsonl")
+		content := fmt.Sprintf(`{"type":"session_meta","payload":{"id":%q,"base_instructions":{"text":%q},"history_base":{"thread_id":%q}}}
+{"type":"event_msg","payload":{"type":"user_message","message":"Asked in the %s."}}
+`, id, strings.Repeat("Be good. ", 5000), base, name)
+		must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		must(t, os.WriteFile(path, []byte(content), 0o600))
+		return id, path
+	}
+	root, rootPath := write("root", "")
+	fork, forkPath := write("fork", root)
+	leaf, leafPath := write("fork's fork", fork)
+	needed := filesIn(t, sessions)
+	write("other fork", root)
+	w.ok("index")
+
+	must(t, os.RemoveAll(sessions))
+	w.ok("restore", leaf)
+	equal(t, "the files", filesIn(t, sessions), needed)
+
+	archived := filepath.Join(w.home, ".codex", "archived_sessions", filepath.Base(rootPath))
+	must(t, os.MkdirAll(filepath.Dir(archived), 0o700))
+	must(t, os.Rename(rootPath, archived))
+	must(t, os.RemoveAll(sessions))
+	w.ok("index")
+	equal(t, "what is written when Codex has moved the root", strings.Fields(w.ok("restore", leaf)), []string{leafPath, forkPath})
+
+	must(t, os.RemoveAll(sessions))
+	w.ok("forget", fork)
+	written, told, _ := w.run("restore", leaf)
+	equal(t, "what is written once the fork is forgotten", strings.Fields(written), []string{leafPath})
+	holds(t, told, "It goes on from "+fork)
 }

@@ -124,6 +124,11 @@ func (t Tx) SourcesAt(path string) ([]Source, error) {
 	})
 }
 
+// FilesNamed lists the versions of a format's files whose names, without their extensions, have an ending.
+func (t Tx) FilesNamed(format, ending string) ([]Version, error) {
+	return t.versions(`WHERE kind = 'file' AND format = ? AND instr(path, ? || '.') ORDER BY v.id`, format, ending)
+}
+
 // MarkGone records that the agent no longer has a source.
 func (t Tx) MarkGone(source int64) error {
 	return t.sql.Exec(`UPDATE sources SET gone = 1, stamp = '' WHERE id = ?`, source)

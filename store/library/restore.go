@@ -22,6 +22,8 @@ const (
 	Written Outcome = iota
 	AlreadyThere
 	InTheWay
+	// Lacking is a file that the transcript goes on from, and the archive does not have. Its Path is only an id.
+	Lacking
 )
 
 // Restored is one file of a restored session. The first is its transcript.
@@ -30,10 +32,14 @@ type Restored struct {
 	Outcome Outcome
 }
 
-// Restore writes a session's own files, its subagents' and their side files back where their agent
-// looks for them or, if to is set, into that folder. If another transcript is in the way, it writes nothing.
+// Restore writes a session's own files, its subagents', their side files and those that it goes on from back where
+// their agent looks for them or, if to is set, into that folder. If another transcript is in the way, it writes nothing.
 func (l *Library) Restore(ctx context.Context, id, to string) (files []Restored, err error) {
 	plan, err := l.planRestore(ctx, id, to)
+	if err != nil {
+		return nil, err
+	}
+	plan, lacking, err := l.withBases(ctx, plan, to)
 	if err != nil {
 		return nil, err
 	}
@@ -59,6 +65,9 @@ func (l *Library) Restore(ctx context.Context, id, to string) (files []Restored,
 		} else if err != nil {
 			return nil, fmt.Errorf("cannot write %s: %s", plan[i].path, disk.Cause(err))
 		}
+	}
+	if lacking != "" {
+		files = append(files, Restored{lacking, Lacking})
 	}
 	return files, nil
 }

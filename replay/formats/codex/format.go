@@ -30,6 +30,7 @@ var Format = reader.Format{
 		f := &file{path: path}
 		return reader.Walk(body, out, []string{"items"}, func(_ string, value gjson.Result) { f.Record(value, out) })
 	},
+	Base: func(first gjson.Result) string { return first.Get("payload.history_base.thread_id").Str },
 	Roots: func(env reader.Env) []string {
 		home := env.Dir("CODEX_HOME", ".codex")
 		return []string{filepath.Join(home, liveFolder), filepath.Join(home, archivedFolder), filepath.Join(home, nameIndex)}

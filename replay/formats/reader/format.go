@@ -29,6 +29,9 @@ type Format struct {
 
 	// Roots lists the folders and files where the agent keeps transcripts. Optional, as are the rest.
 	Roots func(env Env) []string
+	// Base returns, from a transcript's first record, how the name of the file that holds its earlier history ends,
+	// without its extensions.
+	Base func(first gjson.Result) string
 	// Wants asks for files in folders whose extension is not one of JSON's.
 	Wants func(path string) bool
 	// SideFile recognises what the agent keeps beside its transcripts.
