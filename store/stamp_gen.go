@@ -3,4 +3,4 @@
 package store
 
 // Stamp is a hash of the readers, the turn rules and the search index. What another stamp made is derived again.
-const Stamp = "ec6a1f40b55f52c2"
+const Stamp = "74da68270f19efb1"

@@ -26,7 +26,7 @@ var rollouts = []rollout{
 	{"05/rollout-2027-01-05T10-00-00-" + rewoundThread + "_01900000-0003-7000-8000-000000000000", 1, []string{"Dword"}},
 }
 
-func (w *world) writeRollout(n int) string {
+func (w *world) writeRollout(n int) {
 	const recordsPerTurn = 4
 	r := rollouts[n]
 	var lines []string
@@ -43,11 +43,10 @@ func (w *world) writeRollout(n int) string {
 	}
 	path := filepath.Join(w.home, ".codex", "sessions", "2027", "01", r.name+".jsonl")
 	must(w.t, sample.Append(path, lines...))
-	return path
 }
 
-// wantThread fails unless the thread is the only session, with these turns. Rewound ones are in brackets.
-func (w *world) wantThread(turns string) {
+// wantThread fails unless the thread is the only session, and whole.
+func (w *world) wantThread() {
 	w.t.Helper()
 	equal(w.t, "sessions", len(decoded[[]struct{}](w, "list", "--json")), 1)
 	session := decoded[struct {
@@ -64,11 +63,9 @@ func (w *world) wantThread(turns string) {
 		}
 		got = append(got, turn.Opener.Text)
 	}
-	equal(w.t, "turns", strings.Join(got, " "), turns)
+	equal(w.t, "turns, with rewound ones in brackets", strings.Join(got, " "), "Aword [Bword] [Cword] Dword")
 	equal(w.t, "tokens", session.Totals.Tokens, 10*len(got))
 }
-
-const wholeThread = "Aword [Bword] [Cword] Dword"
 
 func TestARewoundCodexThreadIsOneSessionInAnyOrder(t *testing.T) {
 	t.Parallel()
@@ -80,7 +77,7 @@ func TestARewoundCodexThreadIsOneSessionInAnyOrder(t *testing.T) {
 				w.writeRollout(n)
 				w.ok("index")
 			}
-			w.wantThread(wholeThread)
+			w.wantThread()
 		})
 	}
 }
@@ -93,14 +90,14 @@ func TestARewoundCodexThreadIsKeptRestoredAndForgottenWhole(t *testing.T) {
 		w.writeRollout(n)
 	}
 	original := filesIn(t, codex)
-	w.wantThread(wholeThread)
+	w.wantThread()
 
 	must(t, os.RemoveAll(codex))
 	w.removeCache()
-	w.wantThread(wholeThread)
+	w.wantThread()
 	w.ok("restore", rewoundThread)
 	equal(t, "the restored files", filesIn(t, codex), original)
-	w.wantThread(wholeThread)
+	w.wantThread()
 
 	w.ok("forget", rewoundThread)
 	w.removeCache()

@@ -18,7 +18,8 @@ const (
 )
 
 // appContext is what an editor or the desktop app puts before a prompt: headed lists or elements, and then a heading for the request.
-var appContext = regexp.MustCompile(`(?s)^\s*(?:# .*?## My request for Codex:|(?:# [^\n]*:\r?\n|<[\w-]+context\b).*?\n## My request(?: for Codex)?:)`)
+var appContext = regexp.MustCompile(`(?s)^\s*(?:# .*?## My request for Codex:|` +
+	`(?:# [^\n]*:\r?\n|<[\w-]+context\b).*?\n## My request(?: for Codex)?:)`)
 
 // input reads a message in the user's role, which the user often did not write.
 // Only an event proves a prompt, so what may be one is held for it.

@@ -109,7 +109,9 @@ func (f *stream) threadOf(r *record, out *reader.Out) *thread {
 	// What a client sends may carry a made-up id, and only an init starts another session.
 	if f.Main == nil || r.subtype == "init" && r.session != "" && r.session != f.Main.Head.ID {
 		id := cmp.Or(r.session, reader.Stem(f.path))
-		head := replay.Head{ID: strings.Clone(id), Agent: claudecode.Agent, AgentName: claudecode.AgentName, Surface: replay.Main, Streamed: true}
+		head := replay.Head{
+			ID: strings.Clone(id), Agent: claudecode.Agent, AgentName: claudecode.AgentName, Surface: replay.Main, Streamed: true,
+		}
 		f.Main, f.Meter = &thread{Head: head}, meter{}
 		early := f.Early
 		f.Early = nil
