@@ -2,6 +2,11 @@ package store
 
 import "turnfold/store/archive"
 
+// blockedInRelay is the activity of a row of sessions whose driver has put a question to the user, which the agent's own
+// file need not record. If that file has gone on for a minute since, the chat was resumed without the driver.
+const blockedInRelay = `(SELECT 'blocked' FROM copies WHERE session = sessions.key AND relayed IS NOT NULL AND waits
+	AND newest + 60000 >= own_updated AND (SELECT present FROM versions WHERE versions.id = copies.version))`
+
 // saveChat stores the chat that a draft is a copy of. A relayed copy and its original become one here.
 func (b *Batch) saveChat(chat *archive.Chat, identity *archive.Identity) error {
 	ended, err := b.Archive.Join(chat, identity)

@@ -107,6 +107,7 @@ CREATE TABLE copies (
     streamed INTEGER NOT NULL,
     files   INTEGER NOT NULL, -- those that were read for it, if it continues any
     relayed TEXT,             -- the surface, if the copy is from a program that drove the agent
+    waits   INTEGER NOT NULL, -- its last turn waits for an answer
     PRIMARY KEY (session, version)
 ) WITHOUT ROWID;
 CREATE INDEX copies_by_version ON copies (version);

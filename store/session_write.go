@@ -54,9 +54,9 @@ func (b *Batch) saveCopy(chat archive.Chat, version archive.Version, d *Draft, s
 }
 
 func (b *Batch) saveRank(session, version int64, d *Draft) error {
-	return b.SQL.Exec(`REPLACE INTO copies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, iif(?, ?, NULL))`,
+	return b.SQL.Exec(`REPLACE INTO copies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, iif(?, ?, NULL), ?)`,
 		session, version, d.Head.ID, d.builder.Summary.AllTurns, d.newest, d.Head.FrozenAt != 0, d.weight, d.Head.Streamed, d.Head.Files,
-		d.Head.Relayed, string(d.Head.Surface))
+		d.Head.Relayed, string(d.Head.Surface), d.builder.Summary.LiveState == replay.Waiting)
 }
 
 // rereadIfPartCame has the shown copy read again if the version is a new one, and may be a file that it continues and was read without.

@@ -3,4 +3,4 @@
 package store
 
 // Stamp is a hash of the readers, the turn rules and the search index. What another stamp made is derived again.
-const Stamp = "74da68270f19efb1"
+const Stamp = "4fbfcd01b637be5c"

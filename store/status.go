@@ -10,7 +10,7 @@ import (
 // activity is what the agent's process says of a row of sessions, or is empty. A subagent ends with its parent's process.
 const activity = `coalesce((SELECT activity FROM statuses
 	WHERE statuses.own_id = coalesce(parent_id, sessions.own_id) AND statuses.agent = sessions.agent
-	AND until >= own_updated AND (parent_id IS NULL OR activity = 'gone')), '')`
+	AND until >= own_updated AND (parent_id IS NULL OR activity = 'gone')), ` + blockedInRelay + `, '')`
 
 // stateAfter is replay.Session.State for a row of sessions, given the time after which a record keeps it live.
 func stateAfter(liveFrom string) string {

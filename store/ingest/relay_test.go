@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"turnfold/replay"
 	"turnfold/replay/formats/formattest"
@@ -121,6 +122,22 @@ func TestEachOfTheAgentsChatsUnderOneDriverKeepsItsTurns(t *testing.T) {
 	d.write(secondID+".jsonl", chat(secondID, "two"))
 	d.want(secondID+": two", "k: one")
 	d.same([]string{"one two"}, d.earlier("k"))
+}
+
+func TestAQuestionInTheRelayLeavesTheOriginalWaiting(t *testing.T) {
+	d := arrive(t, "slo")
+	prompt, _, _ := strings.Cut(chat(drivenID, "two"), "\n")
+	d.append(drivenID+".jsonl", prompt+"\n")
+	d.exec(sample.KandevRow, "two", "user", "message", "two", "{}")
+	d.exec(sample.KandevRow, "two", "agent", "permission_request", "Run rm?", "{}")
+	d.exec(`UPDATE task_session_turns SET completed_at = NULL WHERE id = 'two'`)
+	state := func() replay.State {
+		d.index()
+		return d.session(d.chat("k").ID).State(time.Now())
+	}
+	d.same(replay.Waiting, state())
+	d.exec(`UPDATE task_session_messages SET metadata = '{"status":"approved"}' WHERE type = 'permission_request'`)
+	d.same(replay.CutOff, state())
 }
 
 func TestKandevIsFollowedAsItStreams(t *testing.T) {

@@ -105,9 +105,20 @@ func (p *planner) addChat(key, wanted int64, id string) error {
 		if err != nil {
 			return err
 		}
-		p.add(side.ID, p.confine(filepath.Join(filepath.Dir(path), name)))
+		if beside := filepath.Join(filepath.Dir(path), name); !p.strays(side, beside, transcript.Format, path) {
+			p.add(side.ID, p.confine(beside))
+		}
 	}
 	return nil
+}
+
+// strays says that a side file would land in no place of the agent's, as one from a temporary folder does if its transcript moves.
+func (p *planner) strays(side archive.Version, path, format, transcript string) bool {
+	inFolderOf := func(file string) bool {
+		below, err := filepath.Rel(filepath.Dir(file), path)
+		return err == nil && filepath.IsLocal(below)
+	}
+	return p.to == "" && path != side.Source.Path && !inFolderOf(transcript) && !slices.ContainsFunc(formats.RootsOf(format, p.env), inFolderOf)
 }
 
 // addEarlierParts adds the best copy of each file that a transcript continues.

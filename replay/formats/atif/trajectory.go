@@ -63,6 +63,9 @@ func (t *trajectory) read(head replay.Head, out *reader.Out) {
 	s.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{
 		Dir: reader.First(agent, "extra.cwd", "extra.cwds.0"), Branch: reader.First(agent, "extra.git.branch", "extra.git_branches.0"),
 	}})
+	if version, named := strings.CutPrefix(t.members["schema_version"].Str, "ATIF-v"); named && !strings.HasPrefix(version, "1") {
+		out.Unread("version " + version)
+	}
 	for i, value := range t.steps {
 		s.step(split(value, i == len(t.steps)-1))
 	}

@@ -24,23 +24,20 @@ func claims(query reader.Query) (bool, error) {
 	return len(columns) == 3, err
 }
 
-// listChats stamps a chat with its own rows and the size of its last turn. Messages change in
+// listChats stamps a chat with a hash of its own row and the size of its last turn. Messages change in
 // place and need not say when, so a chat gets no stamp while a turn is open.
 func listChats(query reader.Query, _ map[string]string) (chats []reader.StampedChat, err error) {
-	const list = `SELECT s.id, t.id IS NOT NULL AND t.completed_at IS NULL, t.completed_at,
+	const list = `SELECT s.id, t.id IS NOT NULL AND t.completed_at IS NULL, t.completed_at, s.*,
+			(SELECT title FROM tasks WHERE id = s.task_id), (SELECT resume_token FROM executors_running WHERE session_id = s.id),
 			(SELECT count(*) FROM task_session_messages WHERE task_session_id = s.id),
-			(SELECT sum(octet_length(content)) || ' ' || sum(octet_length(metadata)) FROM task_session_messages WHERE turn_id = t.id)
+			(SELECT total(octet_length(content)) || ' ' || total(octet_length(metadata)) FROM task_session_messages WHERE turn_id = t.id)
 		FROM task_sessions s LEFT JOIN task_session_turns t
 			ON t.id = (SELECT id FROM task_session_turns WHERE task_session_id = s.id ORDER BY started_at DESC LIMIT 1)
 		WHERE s.id IS NOT NULL ORDER BY s.id`
 	err = query(list, nil, func(row reader.Row) error {
 		chat := reader.StampedChat{ID: row.Text(0)}
 		if row.Int(1) == 0 {
-			seen := fmt.Append(nil, row.Values...)
-			if err := copyDescription(query, chat.ID, func(_ string, row reader.Row) { seen = fmt.Append(seen, row.Values) }); err != nil {
-				return err
-			}
-			chat.Stamp = strconv.FormatUint(replay.KeyOf(string(seen)), 36)
+			chat.Stamp = strconv.FormatUint(replay.KeyOf(fmt.Sprint(row.Values)), 36)
 		}
 		chats = append(chats, chat)
 		return nil

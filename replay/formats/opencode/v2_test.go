@@ -117,3 +117,18 @@ func TestAForksCallsCountOnce(t *testing.T) {
 	}
 	same(t, replay.NewReport(accounts, time.Time{}, time.UTC).Tools["bash"].Calls, 1)
 }
+
+func TestRowsArchivedWithEveryColumn(t *testing.T) {
+	formattest.Want(t, formattest.Session(t, formattest.Write(t, "opencode.db", `{"turnfold_rows":"opencode"}`,
+		`{"table":"message","row":{"id":"m1","session_id":"ses_1","data":{"role":"user"}}}`,
+		`{"table":"part","row":{"id":"p1","message_id":"m1","session_id":"ses_1","data":`+text("Go")+`}}`,
+		`{"table":"message","row":{"id":"m2","session_id":"ses_1","data":{"role":"assistant",`+stop+`}}}`,
+		`{"table":"part","row":{"id":"p2","message_id":"m2","session_id":"ses_1","data":`+text("Done.")+`}}`,
+		`{"table":"session","row":{"id":"ses_1","slug":"kind-circuit","share_url":null}}`,
+	)), "prompt: Go | Done. | answered")
+}
+
+func TestAnExportOfVersion2(t *testing.T) {
+	session := export(t, "", `{"id":"m1","type":"user","text":"Go"}`, `{"id":"m2","type":"assistant",`+stop+`,"content":[`+text("Done.")+`]}`)
+	formattest.Want(t, session, "prompt: Go | Done. | answered")
+}
