@@ -15,7 +15,7 @@ import (
 
 // Signs that an agent has changed how it keeps its chats.
 var (
-	ErrNewTables = errors.New("some of its chats may be missing, since it has tables that this turnfold does not read")
+	ErrNewTables = errors.New("it has tables that this turnfold does not read")
 	ErrNoTurns   = errors.New("it holds messages in a form that this turnfold does not read")
 )
 

@@ -57,7 +57,7 @@ func readRows(_ string, rows []reader.KeptRow, out *reader.Out) {
 	c.subagents, c.calls = map[string]*replay.Head{}, map[string]startedCall{}
 	c.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{
 		Title: task.Get("title").String(), TitleRank: replay.TitleGenerated, Model: c.model, Branch: place.Text("worktree_branch"),
-		Dir: cmp.Or(session.Text("workspace_path"), place.Text("workspace_path"), place.Text("worktree_path")),
+		Dir: projectFolder(session, place),
 	}})
 	turns := groupTurns(byTable[turnsTable], byTable[messagesTable], out)
 	for i, turn := range turns {
@@ -65,6 +65,15 @@ func readRows(_ string, rows []reader.KeptRow, out *reader.Out) {
 	}
 	c.endSubagents()
 	c.spend()
+}
+
+// projectFolder is empty for a chat with no repository, which runs in a scratch folder named after it.
+func projectFolder(session, place reader.KeptRow) string {
+	folder := cmp.Or(session.Text("workspace_path"), place.Text("workspace_path"), place.Text("worktree_path"))
+	if strings.HasSuffix(folder, session.Text("id")) {
+		return ""
+	}
+	return folder
 }
 
 func distinct(ids ...string) (set []string) {

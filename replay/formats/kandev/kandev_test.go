@@ -95,6 +95,10 @@ func TestSession(t *testing.T) {
 	equal(t, session.UnknownTypes, []string{"hologram"})
 }
 
+func TestAScratchFolderIsNoProject(t *testing.T) {
+	equal(t, read(t, `UPDATE task_environments SET workspace_path = '/h/.kandev/quick-chat/k'`, prompt).Project(), "")
+}
+
 func TestCalls(t *testing.T) {
 	const asked = `{"status":"answered","question":{"options":[{"option_id":"o","label":"Red"}]},"response":{"selected_options":["o"],"custom_text":"dark"}}`
 	session := read(t, "", prompt,

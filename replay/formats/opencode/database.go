@@ -20,7 +20,7 @@ var (
 	v1 = schema{"session", "message", "part"}
 	v2 = schema{"session_v2", "session_message", "session_part"}
 
-	tables = []string{v1.sessions, v1.messages, v1.parts, v2.sessions, v2.messages, v2.parts}
+	tables = []string{v1.sessions, v1.messages, v1.parts, v2.sessions, v2.messages, v2.parts, "migration_v1_api_message"}
 )
 
 // listed is a row of a table of sessions.

@@ -99,12 +99,14 @@ func (s *session) readV1(rows []reader.KeptRow) {
 }
 
 func (s *session) readV2(rows []reader.KeptRow) {
-	partRows := map[string][]reader.KeptRow{}
+	parts := map[string][]gjson.Result{}
 	s.pictures = map[string]string{}
 	for _, row := range rows {
 		switch row.Table {
 		case v2.parts:
-			partRows[row.Text("message_id")] = append(partRows[row.Text("message_id")], row)
+			if id, part := row.Text("message_id"), row.JSON("data", s.out); part.Exists() {
+				parts[id] = append(parts[id], part)
+			}
 		case "blob":
 			s.pictures["media:"+row.Text("hash")] = row.Get("data").Get("base64").Str
 		}
@@ -113,28 +115,13 @@ func (s *session) readV2(rows []reader.KeptRow) {
 		if row.Table != v2.messages {
 			continue
 		}
-		if data := row.JSON("data", s.out); data.Exists() {
-			id := row.Text("id")
-			s.addV2(row.Text("type"), message{id, data, s.withPartRows(data.Get("content").Array(), partRows[id])})
+		m := message{row.Text("id"), row.JSON("data", s.out), parts[row.Text("id")]}
+		// A reply's parts are either rows of their own or inside it.
+		if len(m.parts) == 0 {
+			m.parts = m.info.Get("content").Array()
+		}
+		if m.info.Exists() {
+			s.addV2(row.Text("type"), m)
 		}
 	}
-}
-
-// withPartRows brings a message up to date with the parts that are kept apart while it is written.
-func (s *session) withPartRows(parts []gjson.Result, rows []reader.KeptRow) []gjson.Result {
-	for _, row := range rows {
-		part := row.JSON("data", s.out)
-		if !part.IsObject() {
-			continue
-		}
-		if !part.Get("type").Exists() && len(reader.Split(part)) > 0 {
-			part = gjson.Parse(`{"type":` + string(row.Raw("type")) + "," + part.Raw[1:])
-		}
-		if at := row.Get("ordinal").Int(); at >= 0 && at < int64(len(parts)) {
-			parts[at] = part
-		} else {
-			parts = append(parts, part)
-		}
-	}
-	return parts
 }

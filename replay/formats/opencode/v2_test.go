@@ -82,7 +82,7 @@ func TestTurnsOfVersion2(t *testing.T) {
 }
 
 func TestWhatVersion2KeepsApart(t *testing.T) {
-	const apart = `INSERT INTO session_part VALUES ('m1', 'ses_1', 0, 'text', 1, '{"text":"Half"}');
+	const apart = `INSERT INTO session_part VALUES ('m1', 'ses_1', 0, 'text', 1, '{"type":"text","text":"Half"}');
 		INSERT INTO blob VALUES ('h', 'image/png', x'89504e', 1); INSERT INTO blob_ref VALUES ('ses_1', 'h');
 		UPDATE session_v2 SET tokens_input = 15, cost = 1.5`
 	session := formattest.Session(t, writeV2(t, apart, askV2+`,"files":[{"mime":"image/png","uri":"media:h"}]`, stepV2(stop)))
