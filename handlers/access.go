@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -34,9 +36,22 @@ func bearer(c echo.Context) string {
 	return token
 }
 
+// A browser sends a cookie to every port of its host, but only under the cookie's path. So the
+// owner's cookie lives under a secret folder, such as /~3f9c…, which no other server can name.
+var secretFolderForm = regexp.MustCompile(`^/~[0-9a-f]{16}(?:/|$)`)
+
+// takeSecretFolder removes any such folder from the path, and keeps it for requireOwner to judge.
+func takeSecretFolder(c echo.Context) {
+	address := c.Request().URL
+	if folder := secretFolderForm.FindString(address.Path); folder != "" {
+		c.Set(secretFolderKey, strings.TrimSuffix(folder, "/"))
+		address.Path, address.RawPath = "/"+address.Path[len(folder):], ""
+	}
+}
+
 func (s *Server) requireOwner(next echo.HandlerFunc) echo.HandlerFunc {
-	// Cookies ignore ports, so the cookie is not the token, and two servers on one host name theirs apart.
-	cookieName, cookieValue := "turnfold_"+s.derive("cookie name")[:8], s.derive("cookie")
+	folder, cookieValue := "/~"+s.derive("secret folder")[:16], s.derive("cookie in a secret folder")
+	root := pathOf(s.URL) + folder
 	own, _ := url.Parse(s.URL)
 	crossOrigin := http.NewCrossOriginProtection()
 	_ = crossOrigin.AddTrustedOrigin(own.Scheme + "://" + own.Host) // the URL was checked when it was given
@@ -50,20 +65,27 @@ func (s *Server) requireOwner(next echo.HandlerFunc) echo.HandlerFunc {
 		if crossOrigin.Check(request) != nil {
 			return echo.NewHTTPError(http.StatusForbidden, "turnfold refuses changes that come from another site.")
 		}
-		cookie, _ := c.Cookie(cookieName)
-		signedIn := cookie != nil && same(cookie.Value, cookieValue) || s.Token != "" && same(bearer(c), s.Token)
+		asked, _ := c.Get(secretFolderKey).(string)
+		inFolder := same(asked, folder)
+		// Another server on this host can add cookies of the same name.
+		hasCookie := slices.ContainsFunc(request.CookiesNamed(ownerCookie), func(k *http.Cookie) bool { return same(k.Value, cookieValue) })
+		signedIn := inFolder && hasCookie || s.Token != "" && same(bearer(c), s.Token)
 		query := request.URL.Query()
 		offered := query.Has("token") && (request.Method == http.MethodGet || request.Method == http.MethodHead)
 		if offered && s.Token != "" && same(query.Get("token"), s.Token) {
-			signedIn = true
+			signedIn, inFolder = true, true
 			c.SetCookie(&http.Cookie{
-				Name: cookieName, Value: cookieValue, Path: views.URL(request.Context(), "/"), MaxAge: cookieSeconds,
+				Name: ownerCookie, Value: cookieValue, Path: root, MaxAge: cookieSeconds,
 				HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: own.Scheme == "https" && !share.Loopback(host),
 			})
 		}
 		if !signedIn {
 			c.Response().Header().Set("WWW-Authenticate", "Bearer")
-			return echo.NewHTTPError(http.StatusUnauthorized, "Open the address that turnfold printed when it started. It ends in ?token=, and signs this browser in.")
+			return errSignedOut
+		}
+		if inFolder {
+			request = request.WithContext(views.WithRoot(request.Context(), root))
+			c.SetRequest(request)
 		}
 		if offered {
 			query.Del("token")
@@ -74,4 +96,11 @@ func (s *Server) requireOwner(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-const isOwnerKey = "owner"
+const (
+	isOwnerKey      = "owner"
+	secretFolderKey = "secret folder"
+	ownerCookie     = "turnfold_owner"
+)
+
+var errSignedOut = echo.NewHTTPError(http.StatusUnauthorized,
+	"Run turnfold open, or open the address that turnfold printed when it started. It ends in ?token=, and signs this browser in.")

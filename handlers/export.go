@@ -1,34 +1,86 @@
 package handlers
 
 import (
+	"bytes"
 	"cmp"
+	"io"
 	"mime"
 	"regexp"
 	"strings"
 
+	"github.com/klauspost/compress/gzip"
+
+	"turnfold/replay"
+	"turnfold/replay/excerpt"
 	"turnfold/store/db"
+	"turnfold/store/library"
 	"turnfold/views"
 )
 
 var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
 
 func sendExport(r *sessionRequest) (reply, error) {
-	extension := cmp.Or(r.QueryParam("format"), "html")
-	mediaType, known := views.ExportTypes[extension]
-	if !known {
+	format := cmp.Or(r.QueryParam("format"), "html")
+	if views.ExportTypes[format] == "" {
 		return reply{}, &db.Refusal{Reason: "the format must be html, md or json"}
 	}
-	return reply{send: func() error {
-		ctx, s := r.Request().Context(), r.server
-		transcript, err := r.exported()
-		if err != nil {
-			return err
-		}
-		export := views.NewExport(transcript, s.Prices.Cost, r.renderer.Clock.Location())
-		slug := strings.Trim(notInSlug.ReplaceAllString(strings.ToLower(export.Title), "-"), "-")
-		header := r.Response().Header()
-		header.Set("Content-Type", mediaType)
-		header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": cmp.Or(slug[:min(len(slug), 60)], "session") + "." + extension}))
-		return export.Write(ctx, longTransfer(r), extension)
-	}}, nil
+	if isGuest(r) {
+		return reply{send: func() error { return r.sendToGuest(format) }}, nil
+	}
+	return reply{send: func() error { return r.writeExport(longTransfer(r), format) }}, nil
+}
+
+func (r *sessionRequest) writeExport(to io.Writer, format string) error {
+	transcript, err := r.exported(format)
+	if err != nil {
+		return err
+	}
+	export := views.NewExport(transcript, r.server.Prices.Cost, r.renderer.Clock.Location())
+	export.Note = r.exportNote
+	slug := strings.Trim(notInSlug.ReplaceAllString(strings.ToLower(export.Title), "-"), "-")
+	name := cmp.Or(slug[:min(len(slug), 60)], "session") + "." + format
+	header := r.Response().Header()
+	header.Set("Content-Type", views.ExportTypes[format])
+	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	return export.Write(r.Request().Context(), to, format)
+}
+
+// sendToGuest writes the file to memory first, so that a reader who stalls holds only its compressed bytes.
+func (r *sessionRequest) sendToGuest(format string) error {
+	link, err := r.server.downloads.join(r.Param("token"))
+	if err != nil {
+		return err
+	}
+	defer r.server.downloads.leave(link)
+	var file bytes.Buffer
+	err = link.writeInTurn(r.Request().Context(), func() error {
+		packer, _ := gzip.NewWriterLevel(&file, gzip.BestSpeed) // the level is valid
+		return cmp.Or(r.writeExport(packer, format), packer.Close())
+	})
+	if err != nil {
+		return err
+	}
+	var body io.Reader = &file
+	if strings.Contains(r.Request().Header.Get("Accept-Encoding"), "gzip") {
+		r.Response().Header().Set("Content-Encoding", "gzip")
+	} else if body, err = gzip.NewReader(&file); err != nil {
+		return err
+	}
+	// In pieces, so that each moves the deadline on.
+	_, err = io.Copy(longTransfer(r), struct{ io.Reader }{body})
+	return err
+}
+
+// ownerExport holds what the format does by default, or the content that the address asks for.
+func (r *sessionRequest) ownerExport(id, format string) (transcript *replay.Transcript, err error) {
+	export := library.Export{At: r.server.Now()}
+	if export.Content, err = excerpt.ParseContent(cmp.Or(r.QueryParam("content"), string(library.DefaultContent(format)))); err != nil {
+		return nil, badRequest(err)
+	}
+	result, err := r.server.Library.Export(r.Request().Context(), id, export)
+	if err != nil {
+		return nil, err
+	}
+	r.exportNote = views.ExportNote(string(export.Content), "", true)
+	return result.Snapshot, nil
 }

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -23,36 +22,32 @@ import (
 )
 
 const (
-	missBurst       = 30
-	missEvery       = 2 * time.Second
-	cachedPages     = 256
-	maxCachedPage   = 128 << 10
-	exportsAtOnce   = 2
-	exportQueueWait = 20 * time.Second
+	missBurst     = 30
+	missEvery     = 2 * time.Second
+	cachedPages   = 256
+	maxCachedPage = 128 << 10
 )
 
 // guests is what is remembered about the readers of links.
 type guests struct {
-	once    sync.Once
-	misses  *lru.Cache[string, *rate.Limiter]
-	pages   *lru.Cache[pageKey, packed]
-	exports chan struct{}
+	once   sync.Once
+	misses *lru.Cache[string, *rate.Limiter]
+	pages  *lru.Cache[pageKey, packed]
 }
 
 // pageKey holds all that a share's page depends on.
 type pageKey struct {
-	address          string
-	edition, expires int64
-	density          replay.Density
-	day              string
-	fragment, follow bool
+	address                string
+	edition, expires       int64
+	density                replay.Density
+	day                    string
+	fragment, follow, live bool
 }
 
 func (g *guests) init() {
 	g.once.Do(func() {
 		g.misses, _ = lru.New[string, *rate.Limiter](4096)
 		g.pages, _ = lru.New[pageKey, packed](cachedPages)
-		g.exports = make(chan struct{}, exportsAtOnce)
 	})
 }
 
@@ -72,27 +67,18 @@ func (g *guests) mayMiss(address string) bool {
 func (s *Server) inShare(serve part) echo.HandlerFunc {
 	s.guests.init()
 	return func(c echo.Context) error {
-		// Each download holds a whole session in memory.
-		if strings.HasSuffix(c.Path(), "/export") {
-			select {
-			case s.guests.exports <- struct{}{}:
-				defer func() { <-s.guests.exports }()
-			case <-time.After(exportQueueWait):
-				return echo.NewHTTPError(http.StatusServiceUnavailable, "Too many downloads are under way. Try again in a minute.")
-			}
-		}
 		ctx, now := c.Request().Context(), s.clock(c)
 		key := pageKey{address: c.Request().URL.RequestURI(), density: density(c), day: now.Format("2006-01-02 -07:00"), fragment: isFragment(c)}
 		var answer reply
 		err := s.Library.Links.Store.ReadLink(ctx, c.Param("token"), func(snapshot *share.Snapshot) error {
 			link := snapshot.Link
-			if link.Expired(now.Time) || link.Server != "" {
+			if link.Expired(now.Time) || link.Server != "" || link.Paused {
 				return db.ErrNotFound
 			}
 			if c.Path() == "/s/:token" && c.Request().Method == http.MethodGet {
 				s.Library.Links.CountView(link.Token)
 			}
-			key.edition, key.expires, key.follow = link.Edition, link.Expires, link.Follow
+			key.edition, key.expires, key.follow, key.live = link.Edition, link.Expires, link.Follow, isLive(link, now.Time)
 			if page, cached := s.guests.pages.Get(key); cached {
 				answer.send = func() error { return page.send(c) }
 				return nil
@@ -119,6 +105,11 @@ func (s *Server) inShare(serve part) echo.HandlerFunc {
 		}
 		return page.send(c)
 	}
+}
+
+// isLive says whether a link has lately followed its session. One whose owner's machine went to sleep is not live for ever.
+func isLive(link share.Link, now time.Time) bool {
+	return link.Follow && now.Sub(time.UnixMilli(link.Updated)) < replay.LiveFor
 }
 
 func (s *Server) shareRequest(c echo.Context, snapshot *share.Snapshot) (*sessionRequest, error) {
@@ -171,8 +162,13 @@ func (s *Server) guestRequest(c echo.Context, path string, family []member, link
 	r := s.newSessionRequest(c, m.chat, views.Entry{Session: m.session, Cost: s.Prices.Cost(m.session.Usage)}, own)
 	r.page.Guest, r.page.Follows, r.page.Revision = true, link.Follow, link.Edition
 	// Each snapshot is redacted afresh.
-	r.page.Edition, r.exported = link.Edition, exported
-	r.page.Note = views.ShareNote(link.Content, link.Turns, link.Follow, link.Expires, r.renderer.Clock)
+	r.page.Edition, r.renderer.Following = link.Edition, isLive(link, r.renderer.Clock.Time)
+	r.exported = func(string) (*replay.Transcript, error) { return exported() }
+	r.exportNote = views.ExportNote(link.Content, link.Turns, true)
+	r.page.Note, r.page.Expires = views.ShareNote(link.Content, link.Turns, link.Follow), link.Expires
+	if m.session.AllTurns == 0 {
+		r.page.Note += " · its turns have been withdrawn"
+	}
 	if own == base {
 		r.page.Subagents = len(subagents)
 	} else {

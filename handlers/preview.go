@@ -58,25 +58,20 @@ func (p *previews) dropAll() {
 	p.kept = nil
 }
 
-// find returns a preview, or nil if it has lapsed. One that is taken is found only once, so a double click makes one link.
-func (p *previews) find(id string, take bool) *preview {
+// find returns a preview, or nil if it has lapsed.
+func (p *previews) find(id string) *preview {
 	p.Lock()
 	defer p.Unlock()
-	i := slices.IndexFunc(p.kept, func(kept *preview) bool { return kept.id == id })
-	if i < 0 {
-		return nil
+	if i := slices.IndexFunc(p.kept, func(kept *preview) bool { return kept.id == id }); i >= 0 {
+		return p.kept[i]
 	}
-	found := p.kept[i]
-	if take {
-		p.kept = slices.Delete(p.kept, i, i+1)
-	}
-	return found
+	return nil
 }
 
 // inPreview serves a part of a draft, as its reader would get it.
 func (s *Server) inPreview(serve part) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		p := s.previews.find(c.Param("preview"), false)
+		p := s.previews.find(c.Param("preview"))
 		if p == nil {
 			return echo.NewHTTPError(http.StatusGone, "This preview has lapsed. Press Refresh preview.")
 		}
@@ -89,6 +84,9 @@ func (s *Server) inPreview(serve part) echo.HandlerFunc {
 			return err
 		}
 		r.page.Follows = false
+		if p.choices.Format != "" {
+			r.page.Note, r.page.Expires = r.exportNote, 0
+		}
 		answer, err := serve(r)
 		if err != nil {
 			return err

@@ -3,7 +3,9 @@ package handlers
 import (
 	"cmp"
 	"errors"
+	"net"
 	"net/http"
+	"net/url"
 	"strconv"
 
 	"github.com/labstack/echo/v4"
@@ -52,7 +54,14 @@ func (s *Server) receipt(c echo.Context, link share.Link, err error) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, share.Receipt{Token: link.Token, URL: share.URL(s.ShareURL, link), Views: link.Views})
+	address := s.ShareURL
+	if s.SharePort != "" {
+		address = "http://" + net.JoinHostPort((&url.URL{Host: c.Request().Host}).Hostname(), s.SharePort)
+	}
+	return c.JSON(http.StatusOK, share.Receipt{
+		Token: link.Token, URL: share.URL(address, link), Exact: s.ExactShareURL || s.SharePort != "",
+		Views: link.Views, Expires: &link.Expires, Paused: link.Paused,
+	})
 }
 
 func (s *Server) askedExpiry(c echo.Context) (int64, error) {

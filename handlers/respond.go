@@ -94,7 +94,7 @@ func (s *Server) handleError(err error, c echo.Context) {
 		s.Log.Error("request failed", "route", c.Path(), "cause", err)
 	}
 	c.Response().Header().Del("Content-Disposition")
-	frame := views.Frame{Title: http.StatusText(status), Clock: s.clock(c), Guest: !isOwner}
+	frame := views.Frame{Title: http.StatusText(status), Clock: s.clock(c), Guest: !isOwner, SignedOut: errors.Is(err, errSignedOut)}
 	switch {
 	case strings.HasPrefix(c.Request().URL.Path, "/api/"):
 		err = c.JSON(status, share.Receipt{Error: message})
@@ -115,6 +115,9 @@ func (s *Server) classify(err error, isOwner bool) (status int, message string) 
 	httpError, isHTTP := errors.AsType[*echo.HTTPError](err)
 	switch {
 	case errors.Is(err, db.ErrNotFound), isHTTP && httpError.Code == http.StatusNotFound:
+		if !isOwner {
+			return http.StatusNotFound, "There is nothing at this address."
+		}
 		return http.StatusNotFound, "There is nothing at this address. The session may have been forgotten, or not read yet."
 	case isHTTP:
 		return httpError.Code, fmt.Sprint(httpError.Message)

@@ -66,6 +66,9 @@ func (s *Server) routes() []route {
 		{get, "/shares", s.showLinks, owner},
 		{post, "/shares/extend", s.extendLink, owner},
 		{post, "/shares/revoke", s.revokeLink, owner},
+		{post, "/shares/drop", s.dropLink, owner},
+		{post, "/shares/resume", s.resumeLinks, owner},
+		{post, "/shares/words", s.setStandingWords, owner},
 		{post, "/publishers", s.addPublisher, owner},
 		{post, "/publishers/withdraw", s.withdrawPublisher, owner},
 

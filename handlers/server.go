@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/klauspost/compress/gzhttp"
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
@@ -27,13 +28,21 @@ type Server struct {
 	Token string
 	// URL is the address that the owner uses, and ShareURL the one that links start with.
 	URL, ShareURL string
+	// ExactShareURL says that ShareURL was given, or is a listener's own. SharePort is set instead
+	// if links have a listener on every interface, which any of this machine's names leads to.
+	ExactShareURL bool
+	SharePort     string
 	Now           func() time.Time
 	Log           *slog.Logger
 	// Stopping closes when the server shuts down, and ends the requests that wait for changes.
 	Stopping <-chan struct{}
 
-	previews  previews
+	previews previews
+	// choices keeps what each open share form holds, and clicks what each of its buttons did.
+	choices   *lru.Cache[string, views.ShareChoices]
+	clicks    *clicks
 	guests    guests
+	downloads downloads
 	usageMemo usageMemo
 }
 
@@ -44,6 +53,10 @@ func (s *Server) Handler() http.Handler { return s.handler(true) }
 func (s *Server) ShareHandler() http.Handler { return s.handler(false) }
 
 func (s *Server) handler(withOwner bool) http.Handler {
+	if withOwner {
+		s.choices, _ = lru.New[string, views.ShareChoices](keptForms) // the size is positive
+		s.clicks = newClicks()
+	}
 	e := echo.New()
 	e.HTTPErrorHandler = s.handleError
 	// Only a proxy on this machine may say who the client is. Anyone on the network could claim a new address each time.
@@ -89,6 +102,7 @@ func (s *Server) underRoot(withOwner bool) echo.MiddlewareFunc {
 			if !s.stripPrefix(c, shareRoot) {
 				s.stripPrefix(c, ownerRoot)
 			}
+			takeSecretFolder(c)
 			root := ownerRoot
 			if isGuest(c) {
 				root = shareRoot

@@ -68,6 +68,7 @@ func showSession(r *sessionRequest) (reply, error) {
 		// Whoever opens a running session wants to see what it is doing.
 		state := r.page.State(r.renderer.Clock.Time)
 		underWay := r.renderer.Display.Live && !r.renderer.Display.Frozen && (state == replay.Running || state == replay.Waiting)
+		underWay = underWay || r.renderer.Display.Live && r.renderer.Following
 		if err = nil; underWay || r.QueryParam("end") != "" {
 			from, r.page.AtEnd = last, true
 		}

@@ -9,7 +9,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"turnfold/replay"
-	"turnfold/replay/excerpt"
 	"turnfold/replay/formats"
 	"turnfold/store/archive"
 	"turnfold/store/db"
@@ -48,9 +47,7 @@ func (s *Server) ownerRequest(c echo.Context, session *library.Session, cursor s
 		}
 		return found, err
 	}
-	r.exported = func() (*replay.Transcript, error) {
-		return s.Library.Export(ctx, session.ID, library.Export{Selection: excerpt.Selection{Content: excerpt.All}, At: s.Now()})
-	}
+	r.exported = func(format string) (*replay.Transcript, error) { return r.ownerExport(session.ID, format) }
 	r.fillFrame = func(frame *views.Frame) error {
 		frame.Cursor, frame.Progress = cursor, shownProgress(s.Library.Progress())
 		return errors.Join(s.fillHeader(r, session), s.fillVersions(r, session), s.fillSidebar(r, frame, session))

@@ -24,7 +24,9 @@ type sessionRequest struct {
 	// subagents lists those that a call in this session may have started.
 	subagents func() ([]views.Subagent, error)
 	// exported returns what a download holds. It is called after the read has ended.
-	exported func() (*replay.Transcript, error)
+	exported func(format string) (*replay.Transcript, error)
+	// exportNote tells the reader of that file what it holds.
+	exportNote string
 	// fillFrame fills in the header and the frame, which a fragment does without.
 	fillFrame func(*views.Frame) error
 }

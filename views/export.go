@@ -15,6 +15,8 @@ var ExportTypes = map[string]string{"html": "text/html; charset=utf-8", "md": "t
 // Export is a whole session, with its clock frozen, ready to be written in any format.
 type Export struct {
 	*replay.Played
+	// Note tells the reader of HTML or Markdown what was left out.
+	Note       string
 	transcript *replay.Transcript
 	cost       replay.Cost
 	// clock is in no year, so that every time shows its date.
@@ -24,12 +26,12 @@ type Export struct {
 // NewExport plays a transcript for export.
 func NewExport(transcript *replay.Transcript, price func([]replay.ModelUsage) replay.Cost, zone *time.Location) Export {
 	played := transcript.Play()
-	return Export{played, transcript, price(played.Usage), Clock{time.Time{}.In(zone)}}
+	return Export{Played: played, transcript: transcript, cost: price(played.Usage), clock: Clock{time.Time{}.In(zone)}}
 }
 
 // Write writes the session in one of ExportTypes.
 func (e Export) Write(ctx context.Context, w io.Writer, format string) (err error) {
-	buffered := bufio.NewWriterSize(w, 64<<10)
+	buffered := bufio.NewWriterSize(stoppable{ctx, w}, 64<<10)
 	switch format {
 	case "json":
 		err = e.writeJSON(buffered)
@@ -42,4 +44,25 @@ func (e Export) Write(ctx context.Context, w io.Writer, format string) (err erro
 		return err
 	}
 	return buffered.Flush()
+}
+
+// ExportNote says what a file holds, or is "" for a whole session.
+func ExportNote(content, turns string, redacted bool) string {
+	if content == "all" && turns == "" {
+		return ""
+	}
+	return dotted("An excerpt", TurnRange(turns), ContentNames[content], when(redacted, "redacted"))
+}
+
+// stoppable fails once its context has ended.
+type stoppable struct {
+	ctx context.Context
+	io.Writer
+}
+
+func (s stoppable) Write(p []byte) (int, error) {
+	if err := s.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return s.Writer.Write(p)
 }

@@ -27,7 +27,7 @@ func (e Export) writeHTML(ctx context.Context, w io.Writer) error {
 	for _, subagent := range e.Subagents {
 		renderer.Subagents = append(renderer.Subagents, Subagent{Session: &subagent.Session, played: subagent})
 	}
-	return renderer.exportPage(e.Played, e.cost).Render(ctx, w)
+	return renderer.exportPage(e.Played, e.cost, e.Note).Render(ctx, w)
 }
 
 func (e *wholePage) renderer(played *replay.Played, clock Clock, nested bool) *Renderer {

@@ -27,6 +27,7 @@ func (e Export) writeMarkdown(out *bufio.Writer) {
 	m.put("# " + markup.Literal(Title(m.Session)))
 	m.put(markup.Literal(dotted(e.Project(), e.Branch, agentName(m.Session), Count(e.Summary.Turns, "turn"),
 		when(e.cost.Tokens > 0, Tokens(e.cost.Tokens)+" tok"), Dollars(e.cost)+when(e.cost.Estimated, " at list prices"))))
+	m.put(markup.Literal(e.Note))
 	m.turns(e.Turns)
 	for _, subagent := range e.Subagents {
 		if subagent.AllTurns > 0 {

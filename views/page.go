@@ -15,6 +15,8 @@ type Frame struct {
 	Clock Clock
 	// Guest says that the reader holds a link, and sees nothing of the owner's.
 	Guest bool
+	// SignedOut says that the page is the owner's, and was asked for without the cookie.
+	SignedOut bool
 	// Section is the link in the navigation that leads here.
 	Section string
 	// Cursor is the state of the store that the page was drawn from.
@@ -112,8 +114,9 @@ type SessionPage struct {
 	// AtEnd says that the page opens on its last turn.
 	AtEnd   bool
 	Outline Outline
-	// Note is a word about a share: what it holds, and until when.
-	Note string
+	// Note is a word about a share: what it holds. Expires is until when, or 0.
+	Note    string
+	Expires int64
 }
 
 // Link is a place to go.

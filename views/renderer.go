@@ -31,6 +31,8 @@ type Renderer struct {
 	Whole bool
 	// Nested says that the turns are a subagent's, inside another session's page.
 	Nested bool
+	// Following says that the session is a snapshot which is being kept up to date.
+	Following bool
 
 	export *wholePage
 }

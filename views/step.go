@@ -126,7 +126,7 @@ func (s *Renderer) endingText(r *replay.Layout) string {
 		return cmp.Or(cutText(s.Events[r.EndSeq].Text, 40, 0).head, "The turn ended on an error.")
 	case r.State == replay.Waiting:
 		return "Waiting for an answer"
-	case r.State == replay.Running && s.Display.Frozen:
+	case r.State == replay.Running && s.Display.Frozen && !s.Following:
 		return "Still working when this was shared"
 	case r.State == replay.Running:
 		return "Working…"

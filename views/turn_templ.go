@@ -1376,7 +1376,7 @@ func (s *Renderer) ending(r *replay.Layout) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if !s.Display.Frozen {
+			if !s.Display.Frozen || s.Following {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 99, "<i class=\"dot running\"></i> ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

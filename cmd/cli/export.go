@@ -12,36 +12,15 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
-	"turnfold/replay"
 	"turnfold/replay/excerpt"
 	"turnfold/replay/price"
+	"turnfold/replay/redact"
 	"turnfold/store/disk"
 	"turnfold/store/library"
 	"turnfold/store/share"
 	"turnfold/views"
 )
-
-// choices are the flags that export and share have in common.
-type choices struct {
-	turns, content, session string
-	hide                    []string
-}
-
-func (c *choices) bind(flags *pflag.FlagSet, content excerpt.Content) {
-	flags.StringVar(&c.turns, "turns", "", "only these turns, as in 3, 2-5 or 2-")
-	flags.StringVar(&c.content, "content", string(content), "messages, work (also tool calls and diffs) or all (also output, thinking, images, subagents)")
-	flags.StringVar(&c.session, "session", "", "which `session`, where FILE holds several")
-	flags.StringArrayVar(&c.hide, "hide", nil, "also redact this `text`; may be repeated")
-}
-
-func (c *choices) selection() (selection excerpt.Selection, err error) {
-	if selection.Turns, err = excerpt.ParseRange(c.turns); err == nil {
-		selection.Content, err = excerpt.ParseContent(c.content)
-	}
-	return selection, err
-}
 
 type exportOptions struct {
 	choices
@@ -57,7 +36,7 @@ func (a *app) exportCommand() *cobra.Command {
 		Args:    takes("session or file"),
 		RunE:    func(command *cobra.Command, args []string) error { return a.export(command.Context(), args[0], o) },
 	}
-	o.bind(command.Flags(), excerpt.All)
+	o.bind(command.Flags(), "work, or all for json")
 	command.Flags().StringVar(&o.format, "format", "", "html, md or json (default: as the output is named, or html)")
 	command.Flags().StringVarP(&o.output, "output", "o", "", "write to this `file` and not to standard output")
 	command.Flags().StringVar(&o.at, "at", "", "set the clock to this RFC 3339 `time`")
@@ -72,7 +51,7 @@ func (a *app) export(ctx context.Context, source string, o exportOptions) error 
 	if o.format = cmp.Or(o.format, "html"); views.ExportTypes[o.format] == "" {
 		return fmt.Errorf("the format %q is not html, md or json", o.format)
 	}
-	selection, err := o.selection()
+	chosen, err := o.parse(library.DefaultContent(o.format))
 	if err != nil {
 		return err
 	}
@@ -85,13 +64,13 @@ func (a *app) export(ctx context.Context, source string, o exportOptions) error 
 	if o.noRedact && len(o.hide) > 0 {
 		return errors.New("--hide is part of redaction, so it cannot go with --no-redact")
 	}
-	wanted := library.Export{Selection: selection, Hide: o.hide, Raw: o.noRedact, At: now}
-	var transcript *replay.Transcript
+	wanted := library.Export{Choices: chosen, Raw: o.noRedact, At: now}
+	var result *redact.Result
 	var prices price.Table
 	path := source
 	if isFile(source) {
 		prices = a.prices()
-		transcript, err = a.exportFile(ctx, source, o.session, wanted)
+		result, err = a.exportFile(ctx, source, o.session, wanted)
 	} else {
 		err = a.withData(ctx, nil, func(d *data) error {
 			session, err := a.find(ctx, d, source)
@@ -102,14 +81,19 @@ func (a *app) export(ctx context.Context, source string, o exportOptions) error 
 			if earlier, _ := d.EarlierVersions(ctx); earlier[session.ID] != nil {
 				a.tell("Earlier versions hold something that this one lacks: %s", strings.Join(earlier[session.ID], ", "))
 			}
-			transcript, err = d.Export(ctx, session.ID, wanted)
+			result, err = d.Export(ctx, session.ID, wanted)
 			return err
 		})
 	}
 	if err != nil {
 		return err
 	}
-	export := views.NewExport(transcript, prices.Cost, a.now().Location())
+	export := views.NewExport(result.Snapshot, prices.Cost, a.now().Location())
+	export.Note = views.ExportNote(string(chosen.Content), chosen.Turns.String(), !o.noRedact)
+	if len(export.Turns) == 0 && result.Rewound+result.Doubtful > 0 {
+		return errors.New("the chosen turns were rewound, or may have been; --content all with no --turns exports them")
+	}
+	a.tellExport(o, chosen, export, result)
 	if export.Damaged > 0 {
 		a.tell("turnfold: skipped %s", views.SkippedRecords(&export.Summary))
 	}
@@ -126,14 +110,34 @@ func (a *app) export(ctx context.Context, source string, o exportOptions) error 
 	return errors.Join(export.Write(ctx, file, o.format), file.Close())
 }
 
+// tellExport says what a file for people holds. Of JSON, which scripts ask for, it gives only warnings.
+func (a *app) tellExport(o exportOptions, chosen share.Choices, export views.Export, result *redact.Result) {
+	whole := chosen.Content == excerpt.All && chosen.Turns == excerpt.Range{}
+	review := views.Review{Result: result, Turns: export.Summary.Turns, KeepsDoubtful: chosen.KeepDoubtful || whole}
+	if o.format == "json" {
+		a.tellMistyped(review)
+		return
+	}
+	a.tell("Exporting %q", views.Title(&export.Session))
+	a.tellExtent(chosen, review)
+	if whole {
+		a.tell("  any rewound turns are included; --turns 1- leaves them out")
+	} else if o.content == "" {
+		a.tell("  left out: tool output, thinking, images and subagents; --content all keeps them")
+	}
+	if !o.noRedact {
+		a.tellFindings(review)
+	}
+}
+
 func sameFile(a, b string) bool {
 	first, firstErr := os.Stat(a)
 	second, secondErr := os.Stat(b)
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
-// exportFile does without the data folder.
-func (a *app) exportFile(ctx context.Context, path, id string, wanted library.Export) (*replay.Transcript, error) {
+// exportFile takes only the standing words from the data folder, if there is one.
+func (a *app) exportFile(ctx context.Context, path, id string, wanted library.Export) (*redact.Result, error) {
 	transcripts, err := disk.Load(ctx, path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %s", path, disk.Cause(err))
@@ -146,5 +150,17 @@ func (a *app) exportFile(ctx context.Context, path, id string, wanted library.Ex
 	if err != nil {
 		return nil, err
 	}
-	return wanted.Of(ctx, share.Original{Transcript: transcripts[i]}, a.home())
+	original := share.Original{Transcript: transcripts[i]}
+	if wanted.Raw {
+		return wanted.Of(ctx, original, nil, "")
+	}
+	standing, err := library.StandingWords(ctx, a.inData(""))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the words to always hide (--data with an empty folder does without them): %w", err)
+	}
+	original.Parent = library.ParentOnDisk(ctx, path, original.Transcript)
+	if original.Parent == nil && original.Transcript.Parent != "" {
+		a.tell("turnfold: the session that started this subagent is not beside it, so a secret that only it gives away is not hidden")
+	}
+	return wanted.Of(ctx, original, standing, a.home())
 }

@@ -15,6 +15,8 @@ import (
 type site struct {
 	main, shares  net.Listener
 	url, shareURL string
+	// sharePort is set if links are served on every interface, so that the host in shareURL is a guess.
+	sharePort string
 }
 
 func listen(o serveOptions) (s site, err error) {
@@ -38,6 +40,9 @@ func listen(o serveOptions) (s site, err error) {
 		return s, err
 	}
 	s.shareURL = cmp.Or(o.shareURL, addressOf(s.shares, networkAddress()))
+	if address := s.shares.Addr().(*net.TCPAddr); o.shareURL == "" && address.IP.IsUnspecified() {
+		s.sharePort = strconv.Itoa(address.Port)
+	}
 	return s, nil
 }
 

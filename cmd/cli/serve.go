@@ -100,6 +100,7 @@ func (a *app) serve(ctx context.Context, o serveOptions, paths []string) (err er
 		group, ctx := errgroup.WithContext(ctx)
 		server := &handlers.Server{
 			Library: d.Library, Prices: d.prices, PriceFile: a.inData(prices.OwnFile), Token: token, URL: site.url, ShareURL: site.shareURL,
+			ExactShareURL: o.shareURL != "" || site.shares != nil, SharePort: site.sharePort,
 			Now: a.now, Log: slog.New(slog.NewTextHandler(a.errs, nil)), Stopping: ctx.Done(),
 		}
 		group.Go(func() error { return serveUntilDone(ctx, site.main, server.Handler()) })

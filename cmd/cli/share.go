@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"turnfold/replay/excerpt"
-	"turnfold/replay/redact"
 	"turnfold/store"
 	"turnfold/store/share"
 	"turnfold/views"
@@ -33,7 +32,7 @@ func (a *app) shareCommand() *cobra.Command {
 		RunE:    func(command *cobra.Command, args []string) error { return a.share(command.Context(), args[0], o) },
 	}
 	flags := command.Flags()
-	o.bind(flags, excerpt.Work)
+	o.bind(flags, string(excerpt.Work))
 	flags.StringVar(&o.expires, "expires", share.DefaultLifetime, "how long the link works: 45s, 12h, 30d or never")
 	flags.BoolVar(&o.follow, "follow", false, "share later messages too, while a server runs")
 	flags.StringVar(&o.to, "to", "", "publish to the team server at this `URL`")
@@ -44,8 +43,8 @@ func (a *app) shareCommand() *cobra.Command {
 }
 
 func (a *app) share(ctx context.Context, source string, o shareOptions) (err error) {
-	request := share.Request{Hide: o.hide, Follow: o.follow}
-	if request.Selection, err = o.selection(); err != nil {
+	request := share.Request{Follow: o.follow}
+	if request.Choices, err = o.parse(excerpt.Work); err != nil {
 		return err
 	}
 	if request.Lifetime, err = share.ParseLifetime(o.expires); err != nil {
@@ -64,7 +63,7 @@ func (a *app) share(ctx context.Context, source string, o shareOptions) (err err
 		paths = []string{source}
 	}
 	return a.withData(ctx, paths, func(d *data) error {
-		address, err := a.linkAddress(ctx, d, o.shareURL)
+		address, err := a.linkAddress(ctx, d.Links, o.shareURL)
 		if err != nil {
 			return err
 		}
@@ -89,11 +88,11 @@ func (a *app) share(ctx context.Context, source string, o shareOptions) (err err
 	})
 }
 
-func (a *app) linkAddress(ctx context.Context, d *data, flag string) (string, error) {
+func (a *app) linkAddress(ctx context.Context, links *share.Service, flag string) (string, error) {
 	if address := cmp.Or(flag, a.getenv("TURNFOLD_SHARE_URL")); address != "" {
 		return share.ParseAddress(address)
 	}
-	return d.Links.Address(ctx)
+	return links.Address(ctx)
 }
 
 func (a *app) sessionToShare(ctx context.Context, d *data, source, id string) (*store.Session, error) {
@@ -131,8 +130,8 @@ func (a *app) confirmedDraft(ctx context.Context, d *data, sessionID string, req
 		return nil, err
 	}
 	a.tell("Sharing %q", views.Title(&draft.Played.Session))
-	a.tell("  %s (%s)", views.Count(draft.Played.Summary.Turns, "turn"), cmp.Or(views.TurnRange(request.Turns.String()), "all"))
-	a.tell("  content: %s, that is %s", request.Content, views.ContentNames[string(request.Content)])
+	review := views.Review{Result: draft.Result, Turns: draft.Played.Summary.Turns, KeepsDoubtful: request.KeepDoubtful}
+	a.tellExtent(request.Choices, review)
 	a.tell("  %s", expiry)
 	if request.Follow {
 		a.tell("  follows the session: later messages are shared too, redacted but unseen")
@@ -140,11 +139,7 @@ func (a *app) confirmedDraft(ctx context.Context, d *data, sessionID string, req
 	if request.Server != "" {
 		a.tell("  uploads to %s", request.Server)
 	}
-	a.tell("  redaction: %s", views.SecretsHidden(redact.CountSecrets(draft.Findings)))
-	for _, finding := range draft.Findings {
-		a.tell("    %s: %s, %s", finding.Kind, finding.Hint(), views.Places(finding.Count))
-	}
-	a.tell("  not recognised: names, customer data, a password in plain words, anything in an image; use --hide")
+	a.tellFindings(review)
 	if yes {
 		return draft, nil
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -25,6 +26,8 @@ type linkJSON struct {
 	Expires *time.Time `json:"expires"`
 	Expired bool       `json:"expired"`
 	Views   *int       `json:"views"`
+	Paused  bool       `json:"paused"`
+	Trouble string     `json:"trouble"`
 }
 
 // onLink is the body of a command whose argument is a link or its token.
@@ -41,27 +44,38 @@ func (a *app) onLink(do func(ctx context.Context, d *data, link share.Link) erro
 func (a *app) sharesCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
-		Use: "shares", Short: "List, update and extend links", Args: cobra.NoArgs,
+		Use: "shares", Short: "List, update, extend and resume links, and keep words to always hide", Args: cobra.NoArgs,
 		Example: "  turnfold shares\n  turnfold shares update LINK --hide \"Acme Corp\"\n  turnfold shares extend LINK --expires 7d",
-		RunE:    a.inStore(func(ctx context.Context, d *data, _ []string) error { return a.printLinks(ctx, d, asJSON) }),
+		RunE: func(command *cobra.Command, _ []string) error {
+			ctx := command.Context()
+			return a.withLinks(ctx, func(links *share.Service) error { return a.printLinks(ctx, links, asJSON) })
+		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	command.AddCommand(a.updateCommand(), a.extendCommand())
+	command.AddCommand(a.updateCommand(), a.extendCommand(), a.resumeCommand(), a.hideCommand())
 	return command
 }
 
-func (a *app) printLinks(ctx context.Context, d *data, asJSON bool) error {
-	address, err := a.linkAddress(ctx, d, "")
+func (a *app) printLinks(ctx context.Context, service *share.Service, asJSON bool) error {
+	address, err := a.linkAddress(ctx, service, "")
 	if err != nil {
 		return err
 	}
-	links, err := d.Links.List(ctx)
+	links, err := service.List(ctx)
 	if err != nil {
 		return err
 	}
 	described, rows := []linkJSON{}, [][]string{{"LINK", "CREATED", "EXPIRY", "VIEWS", "CONTENT", "TURNS", "TITLE"}}
 	for _, l := range links {
-		link := linkJSON{share.URL(address, l), l.SessionID, l.Title, l.Content, l.Turns, l.Follow, jsonTime(l.Created), jsonTime(l.Updated), jsonTime(l.Expires), l.Expired(a.now()), nil}
+		link := linkJSON{
+			URL: share.URL(address, l), Session: l.SessionID, Title: l.Title, Content: l.Content, Turns: l.Turns, Follow: l.Follow,
+			Created: jsonTime(l.Created), Updated: jsonTime(l.Updated), Expires: jsonTime(l.Expires), Expired: l.Expired(a.now()),
+			Paused: l.Paused, Trouble: l.Trouble,
+		}
+		expiry := views.Clock{Time: a.now()}.Expiry(l.Expires)
+		if l.Paused {
+			expiry = "paused, " + expiry
+		}
 		viewed, turns := "?", cmp.Or(l.Turns, "all")
 		if l.Views >= 0 {
 			link.Views, viewed = &l.Views, strconv.Itoa(l.Views)
@@ -70,7 +84,7 @@ func (a *app) printLinks(ctx context.Context, d *data, asJSON bool) error {
 			turns += ", follows"
 		}
 		described = append(described, link)
-		rows = append(rows, []string{link.URL, localTime(l.Created), views.Clock{Time: a.now()}.Expiry(l.Expires), viewed, l.Content, turns, shorten(l.Title, 50)})
+		rows = append(rows, []string{link.URL, localTime(l.Created), expiry, viewed, l.Content, turns, shorten(l.Title, 50)})
 	}
 	switch {
 	case asJSON:
@@ -79,7 +93,16 @@ func (a *app) printLinks(ctx context.Context, d *data, asJSON bool) error {
 		a.tell("Nothing is shared.")
 		return nil
 	}
-	return a.table(rows)
+	err = a.table(rows)
+	for _, link := range described {
+		if link.Trouble != "" {
+			a.tell("%s: %s", link.URL, link.Trouble)
+		}
+	}
+	if slices.ContainsFunc(links, func(l share.Link) bool { return l.Paused }) {
+		a.tell("Links from a backup are paused. Revoke those that must stay dead, then run: turnfold shares resume --all")
+	}
+	return err
 }
 
 func (a *app) updateCommand() *cobra.Command {
@@ -116,9 +139,13 @@ func (a *app) extendCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "extend LINK", Short: "Change when a link expires", Args: takes("link"),
 		RunE: a.onLink(func(ctx context.Context, d *data, link share.Link) error {
-			lifetime, err := share.ParseLifetime(expires)
+			change := d.Links.ExpireAfter
+			if expires == "" {
+				change = d.Links.Extend
+			}
+			lifetime, err := share.ParseLifetime(cmp.Or(expires, share.DefaultLifetime))
 			if err == nil {
-				link, err = d.Links.Extend(ctx, link, lifetime)
+				link, err = change(ctx, link, lifetime)
 			}
 			if err == nil {
 				a.tell("The link %s.", views.Clock{Time: a.now()}.Expiry(link.Expires))
@@ -126,54 +153,65 @@ func (a *app) extendCommand() *cobra.Command {
 			return err
 		}),
 	}
-	command.Flags().StringVar(&expires, "expires", share.DefaultLifetime, "how long from now: 45s, 12h, 30d or never")
+	command.Flags().StringVar(&expires, "expires", "", "how long from now: 45s, 12h, 30d or never (default: 30d, unless it would last longer)")
 	return command
 }
 
-func (a *app) revokeCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "revoke LINK", Short: "End a link and delete its snapshot", Args: takes("link"),
-		Example: "  turnfold revoke LINK     its URL or its token, as `turnfold shares` lists it",
-		RunE: a.onLink(func(ctx context.Context, d *data, link share.Link) error {
-			err := d.Links.Revoke(ctx, link)
-			if err == nil {
-				a.tell("Revoked the link to %q.", link.Title)
+func (a *app) resumeCommand() *cobra.Command {
+	var all bool
+	command := &cobra.Command{
+		Use: "resume LINK|--all", Short: "Make links work again after a backup was restored",
+		Args: func(command *cobra.Command, args []string) error {
+			if all {
+				return cobra.NoArgs(command, args)
 			}
-			return err
-		}),
+			return takes("link, or --all")(command, args)
+		},
+		RunE: func(command *cobra.Command, args []string) error {
+			ctx := command.Context()
+			return a.withLinks(ctx, func(links *share.Service) error {
+				if all {
+					return links.Store.ResumeAll(ctx)
+				}
+				link, err := links.Link(ctx, args[0])
+				if err != nil {
+					return err
+				}
+				return links.Store.Resume(ctx, link)
+			})
+		},
 	}
+	command.Flags().BoolVar(&all, "all", false, "resume every paused link")
+	return command
 }
 
-func (a *app) publishersCommand() *cobra.Command {
+func (a *app) hideCommand() *cobra.Command {
+	var remove bool
 	command := &cobra.Command{
-		Use: "publishers", Short: "On a team server, list who may publish, and issue or withdraw their tokens", Args: cobra.NoArgs,
-		Example: "  turnfold publishers add laptop\n  turnfold publishers remove laptop",
-		RunE: a.inStore(func(ctx context.Context, d *data, _ []string) error {
-			publishers, err := d.Links.Store.Publishers(ctx)
+		Use: "hide [TEXT...]", Short: "List or add to the words that every link and export hides",
+		Example: "  turnfold shares hide \"Acme Corp\" project-falcon\n  turnfold shares hide --remove project-falcon",
+		RunE: a.inStore(func(ctx context.Context, d *data, args []string) error {
+			words, err := d.Links.StandingWords(ctx)
 			if err != nil {
 				return err
 			}
-			rows := [][]string{{"NAME", "SINCE", "LINKS"}}
-			for _, p := range publishers {
-				rows = append(rows, []string{p.Name, localTime(p.Created), strconv.Itoa(p.Links)})
+			if remove {
+				words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(args, word) })
+			} else {
+				words = share.Words(slices.Concat(words, args)...)
 			}
-			return a.table(rows)
+			if len(args) > 0 {
+				if err := d.Links.SetStandingWords(ctx, words); err != nil {
+					return err
+				}
+				a.tell("Saved. Links that follow take the list up at once, and others when you update them.")
+			}
+			for _, word := range words {
+				fmt.Fprintln(a.out, shorten(word, 2000))
+			}
+			return nil
 		}),
 	}
-	command.AddCommand(&cobra.Command{
-		Use: "add NAME", Short: "Issue a token, and print it this once", Args: takes("name"),
-		RunE: a.inStore(func(ctx context.Context, d *data, args []string) error {
-			token, err := d.Links.AddPublisher(ctx, args[0])
-			if err == nil {
-				fmt.Fprintln(a.out, token)
-			}
-			return err
-		}),
-	}, &cobra.Command{
-		Use: "remove NAME", Short: "Withdraw a token; its links stay until they expire or you revoke them", Args: takes("name"),
-		RunE: a.inStore(func(ctx context.Context, d *data, args []string) error {
-			return d.Links.Store.DeletePublisher(ctx, args[0])
-		}),
-	})
+	command.Flags().BoolVar(&remove, "remove", false, "take the words off the list")
 	return command
 }

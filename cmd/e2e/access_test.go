@@ -9,10 +9,12 @@ import (
 	"testing"
 )
 
-func (s *server) signIn() header {
+// signIn returns what a browser is given: the secret folder, and the cookie for it.
+func (s *server) signIn() (folder string, cookie header) {
 	s.t.Helper()
-	cookie, _, _ := strings.Cut(s.asGuest("/?token="+ownerToken).header.Get("Set-Cookie"), ";")
-	return header{"Cookie", cookie}
+	given, err := http.ParseSetCookie(s.asGuest("/?token=" + ownerToken).header.Get("Set-Cookie"))
+	must(s.t, err)
+	return given.Path, header{"Cookie", given.Name + "=" + given.Value}
 }
 
 func TestOwnerTokenIsExchangedForACookie(t *testing.T) {
@@ -20,29 +22,32 @@ func TestOwnerTokenIsExchangedForACookie(t *testing.T) {
 	w := newWorld(t)
 	w.write(oneTurn())
 	s := w.serve()
+	folder, signedIn := s.signIn()
 	r := s.asGuest("/sessions/s?view=messages&token=" + ownerToken)
-	equal(t, "redirect", []any{r.status, r.header.Get("Location")}, []any{http.StatusSeeOther, "/sessions/s?view=messages"})
+	equal(t, "redirect", []any{r.status, r.header.Get("Location")}, []any{http.StatusSeeOther, folder + "/sessions/s?view=messages"})
 	cookie, err := http.ParseSetCookie(r.header.Get("Set-Cookie"))
 	must(t, err)
 	equal(t, "cookie", []any{cookie.HttpOnly, cookie.SameSite, cookie.Secure, cookie.MaxAge}, []any{true, http.SameSiteLaxMode, false, 400 * 24 * 60 * 60})
 	lacks(t, cookie.String(), ownerToken)
-	equal(t, "with the cookie", s.asGuest("/sessions/s", s.signIn()).status, http.StatusOK)
+	equal(t, "with the cookie", s.asGuest(folder+"/sessions/s", signedIn).status, http.StatusOK)
 	for name, r := range map[string]response{
-		"a wrong token":           s.asGuest("/?token=wrong"),
-		"an empty token":          s.asGuest("/?token=", withBearer("")),
-		"the cookie as a token":   s.asGuest("/?token="+cookie.Value, withBearer(cookie.Value)),
-		"the token as a cookie":   s.asGuest("/", header{"Cookie", cookie.Name + "=" + ownerToken}),
-		"a write with it in URL ": s.send(http.MethodPost, "/sessions/s/forget?token="+ownerToken, nil),
+		"the cookie alone":             s.asGuest("/sessions/s", signedIn),
+		"the cookie in another folder": s.asGuest("/~0123456789abcdef/sessions/s", signedIn),
+		"the folder alone":             s.asGuest(folder + "/sessions/s"),
+		"a wrong token":                s.asGuest("/?token=wrong"),
+		"an empty token":               s.asGuest("/?token=", withBearer("")),
+		"the cookie as a token":        s.asGuest("/?token="+cookie.Value, withBearer(cookie.Value)),
+		"the token as a cookie":        s.asGuest(folder, header{"Cookie", cookie.Name + "=" + ownerToken}),
+		"a write with it in URL ":      s.send(http.MethodPost, "/sessions/s/forget?token="+ownerToken, nil),
 	} {
 		equal(t, name, []any{r.status, r.header.Get("Set-Cookie")}, []any{http.StatusUnauthorized, ""})
-		lacks(t, r.body, "uploads stall")
+		lacks(t, r.body, "uploads stall", folder)
 	}
 
-	signedIn := s.signIn()
 	s.stop()
-	equal(t, "after a restart", w.serve().asGuest("/", signedIn).status, http.StatusOK)
+	equal(t, "after a restart", w.serve().asGuest(folder, signedIn).status, http.StatusOK)
 	w.env["TURNFOLD_TOKEN"] = "another"
-	equal(t, "after the token changes", w.start().asGuest("/", signedIn).status, http.StatusUnauthorized)
+	equal(t, "after the token changes", w.start().asGuest(folder, signedIn).status, http.StatusUnauthorized)
 }
 
 func TestOwnerTokenIsMadeOnceAndKeptPrivate(t *testing.T) {
@@ -77,10 +82,11 @@ func TestCrossOriginWritesAreRefused(t *testing.T) {
 	w.write(oneTurn())
 	s := w.serve()
 	link := w.share("s")
+	folder, signedIn := s.signIn()
 	revoke := func(from header) int {
-		return s.send(http.MethodPost, "/shares/revoke", strings.NewReader("link=1"), s.signIn(), asForm, from).status
+		return s.send(http.MethodPost, folder+"/shares/revoke", strings.NewReader("link=1"), signedIn, asForm, from).status
 	}
-	// Another port on this machine is the same site, and so is sent the cookie.
+	// Another port on this machine is the same site, so SameSite does not stop it.
 	for _, from := range []header{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "http://127.0.0.1:1"}, {"Origin", "null"}} {
 		equal(t, from[1], revoke(from), http.StatusForbidden)
 	}

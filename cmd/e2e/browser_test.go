@@ -133,7 +133,8 @@ func (s *server) browse(path string, width int) *tab {
 func (b *tab) visit(address string) {
 	b.t.Helper()
 	must(b.t, b.Timeout(patience).Navigate(address))
-	must(b.t, b.Timeout(patience).WaitLoad())
+	// A plain address of the owner's leads on to the secret folder.
+	b.await(`document.readyState == "complete" && !document.body?.hidden`)
 }
 
 func (b *tab) resize(width int) {

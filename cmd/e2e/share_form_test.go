@@ -36,7 +36,7 @@ func TestPreviewIsExactlyWhatIsShared(t *testing.T) {
 	w.write(chat)
 	s := w.serve()
 	form := s.previewWith("hide", "chunk\r\nflag\r\n")
-	equal(t, "summary", text(form.Find("#findings h2")), "1 turn · 2 secrets hidden")
+	equal(t, "summary", text(form.Find("#tally b")), "1 turn · 2 secrets hidden")
 	preview := form.Find("iframe").AttrOr("src", "")
 	seen, seenFile := s.page(preview), s.asGuest(preview+"/export?format=json", asOwner).body
 	download := s.asGuest(form.Find("#reach a[download]").AttrOr("href", ""), asOwner).body
@@ -51,7 +51,7 @@ func TestPreviewIsExactlyWhatIsShared(t *testing.T) {
 	equal(t, "download", s.asGuest(link+"/export?format=json").body, seenFile)
 	lacks(t, s.crawlShare(link), "Something private")
 
-	holds(t, form.confirm().body, "lapsed or been used")
+	equal(t, "a second click", form.confirm().header.Get("Location"), "/shares?new=1")
 	equal(t, "links after a second click", len(w.links()), 1)
 }
 
@@ -66,7 +66,7 @@ func TestChangedChoicesArePreviewedAgain(t *testing.T) {
 		equal(t, "previews after changing "+name, again.Find("iframe").Length(), 1)
 	}
 	wrong := s.previewWith("turns", "7")
-	equal(t, "problem", text(wrong.Find("#findings")), "Nothing was shared: there is no turn 7: the session has 1 turn.")
+	equal(t, "problem", text(wrong.Find("#problem")), "There is no turn 7: the session has 1 turn.")
 	equal(t, "ways to go on", wrong.Find("#confirm, iframe, #reach a").Length(), 0)
 
 	form := s.previewWith()
@@ -160,7 +160,7 @@ func TestPublishingInBrowser(t *testing.T) {
 	b.click(`[name="token"]`)
 	// The form is drawn again while the token is being typed.
 	b.press(token[:9]...)
-	b.awaitText("#findings", "needs a publisher token")
+	b.awaitText("#problem", "needs a publisher token")
 	b.press(append(token[9:], "Enter")...)
 	b.click("#confirm")
 	b.awaitText(".link.new", team.url+"/s/")

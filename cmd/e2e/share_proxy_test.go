@@ -86,7 +86,7 @@ func TestTeamServerBehindNginx(t *testing.T) {
 			owner := team.browse("/shares", desktop)
 			owner.click(".link button.danger")
 			owner.awaitText("main", "Nothing is shared.")
-			equal(t, "the owner's address", owner.eval("location.href"), team.url+"/shares")
+			holds(t, owner.eval("location.href"), team.url+"/~", "/shares")
 			equal(t, "revoked", team.asGuest(link).status, http.StatusNotFound)
 			w.ok("revoke", link)
 

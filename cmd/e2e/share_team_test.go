@@ -89,7 +89,7 @@ func TestPublishingFromTheFormAndFollowing(t *testing.T) {
 	s := w.serve()
 	token := regexp.MustCompile(`tfp_\w+`).FindString(team.post("/publishers", "name", "laptop").body)
 	lacks(t, team.asGuest("/shares", asOwner).body, token)
-	holds(t, text(s.previewWith("server", team.url).Find("#findings")), "needs a publisher token")
+	holds(t, text(s.previewWith("server", team.url).Find("#problem")), "needs a publisher token")
 	lacks(t, s.post("/sessions/s/share", "content", "work", "server", team.url, "token", token).body, token, "needs a publisher token")
 	equal(t, "uploads before confirming", len(team.links()), 0)
 	equal(t, "redirect", s.previewWith("server", team.url, "follow", "1").confirm().header.Get("Location"), "/shares?new=1")

@@ -57,7 +57,7 @@ func TestStoredSessionsStayReadableWhenNothingCanBeWritten(t *testing.T) {
 					holds(t, o.Out, want)
 					holds(t, o.Errs, "showing what was stored before", scenario.advice)
 				}
-				for _, args := range [][]string{{"index"}, {"share", "chat-0", "--yes"}, {"revoke", link}} {
+				for _, args := range [][]string{{"index"}, {"share", "chat-0", "--yes"}} {
 					o, _ := c.run(args...)
 					equal(t, "the status and output of "+args[0], outcome{Status: o.Status, Out: o.Out}, outcome{Status: 1})
 					holds(t, o.Errs, w.data, scenario.advice)
@@ -67,6 +67,14 @@ func TestStoredSessionsStayReadableWhenNothingCanBeWritten(t *testing.T) {
 				equal(t, "turns", s.page("/sessions/chat-0").Find("article").Length(), 4)
 				equal(t, "the link", s.statusOfLink(link), http.StatusOK)
 				eventually(t, "the list tells of the failure", func() bool { return strings.Contains(text(s.page("/").Selection), scenario.advice) })
+
+				revoked, _ := c.run("revoke", link)
+				if name == "a full disk" {
+					equal(t, "revoking, and the link", []int{revoked.Status, s.statusOfLink(link)}, []int{0, http.StatusNotFound})
+				} else {
+					equal(t, "the status of revoke", revoked.Status, 1)
+					holds(t, revoked.Errs, w.data, scenario.advice)
+				}
 
 				delete(w.env, "TURNFOLD_TOKEN")
 				s = w.spawn(os.Interrupt)

@@ -49,11 +49,11 @@ func BenchmarkSnapshotOfCorpus(b *testing.B) {
 
 func mustSnapshot(t testing.TB, transcript *replay.Transcript, s excerpt.Selection, o redact.Options) (*replay.Transcript, []redact.Finding) {
 	t.Helper()
-	snapshot, findings, err := redact.Snapshot(t.Context(), transcript, s, o)
+	result, err := redact.Prepare(t.Context(), transcript, s, o)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return snapshot, findings
+	return result.Snapshot, result.Findings
 }
 
 func states(played *replay.Played) (lines []string) {

@@ -35,18 +35,6 @@ type Result struct {
 	Unmatched []string
 }
 
-// Snapshot is Prepare with a shorter report, in which a word that matched nothing is a finding with no Count.
-func Snapshot(ctx context.Context, t *replay.Transcript, s excerpt.Selection, o Options) (*replay.Transcript, []Finding, error) {
-	result, err := Prepare(ctx, t, s, o)
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, word := range result.Unmatched {
-		result.Findings = append(result.Findings, Finding{Kind: WordKind, Text: word})
-	}
-	return result.Snapshot, result.Findings, nil
-}
-
 // Prepare takes an excerpt and redacts it. It looks for secrets in the whole
 // transcript, since what is left out may be all that gives one away. It never
 // changes t, and on any error it returns nothing.

@@ -134,8 +134,8 @@ func TestHiddenWordsBreakNoStructure(t *testing.T) {
 func TestAFailedSnapshotReturnsNothing(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	snapshot, findings, err := redact.Snapshot(ctx, session(replay.Event{Kind: replay.Prompt, Text: "Go"}), whole, redact.Options{})
-	if snapshot != nil || findings != nil || !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v, %v, %v", snapshot, findings, err)
+	result, err := redact.Prepare(ctx, session(replay.Event{Kind: replay.Prompt, Text: "Go"}), whole, redact.Options{})
+	if result != nil || !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v, %v", result, err)
 	}
 }

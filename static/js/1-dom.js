@@ -47,10 +47,12 @@ function morph(target, html, swap) {
 /**
  * Fetches a fragment. It is null if nothing has changed or the server cannot be reached.
  * @param {string} url
+ * @param {() => void} [ifGone] runs if there is nothing at that address
  */
-async function fragment(url) {
+async function fragment(url, ifGone) {
   try {
     const response = await fetch(url, { headers: { "HX-Request": "true" } });
+    if (response.status === 404) ifGone?.();
     return response.status === 200 ? await response.text() : null;
   } catch {
     return null;

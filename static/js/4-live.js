@@ -12,7 +12,7 @@ const updateSession = coalesced(async () => {
   url.searchParams.set("from", String(loaded[0] ?? 0));
   if (later) url.searchParams.set("until", String((loaded.at(-1) ?? 0) + 1));
   if ("settlesIn" in turnList.dataset) url.searchParams.set("live", "1");
-  const html = await fragment(url.href);
+  const html = await fragment(url.href, linkEnded);
   const update = html && one("[data-update]", new DOMParser().parseFromString(html, "text/html"));
   if (update) await applyUpdate(turnList, update);
 }, 30);
@@ -134,6 +134,15 @@ document.addEventListener("visibilitychange", wake);
 addEventListener("pageshow", wake);
 addEventListener("pagehide", () => listening.abort());
 awaitSettling();
+
+/** Stops following a link that has expired or been revoked, and says so where the reader is. */
+function linkEnded() {
+  if (document.body.dataset.cursor || !turnList?.dataset.live) return;
+  delete turnList.dataset.live;
+  for (const status of all(".status:has(.dot.running)", turnList)) status.remove();
+  const textContent = "This link has expired or been revoked. What you see is no longer updated.";
+  one("main")?.append(Object.assign(document.createElement("p"), { id: "ended", className: "notice", role: "alert", textContent }));
+}
 
 // A guest has no way to wait for changes, and asks now and then.
 if (!document.body.dataset.cursor && turnList?.dataset.live) setInterval(() => document.hidden || refresh(), 3000);

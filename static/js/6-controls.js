@@ -1,5 +1,20 @@
 // Copy buttons, times and forms.
 
+/**
+ * A page that came over plain HTTP from another machine has no navigator.clipboard.
+ * @type {(text: string, button: HTMLElement) => void}
+ */
+function copyBySelection(text, button) {
+  const field = Object.assign(document.createElement("textarea"), { value: text, readOnly: true });
+  Object.assign(field.style, { position: "fixed", top: "0", opacity: "0" });
+  button.after(field);
+  field.select();
+  const copied = document.execCommand("copy");
+  field.remove();
+  button.focus({ preventScroll: true });
+  if (!copied) throw new Error("refused");
+}
+
 /** @param {HTMLElement} button */
 async function copy(button) {
   const url = button.dataset.copy;
@@ -7,7 +22,9 @@ async function copy(button) {
   const text = url ? fetch(url).then((response) => (response.ok ? response.text() : Promise.reject(new Error(response.statusText)))) : Promise.resolve(shownText);
   try {
     // Safari allows the write only if it starts before the text has arrived.
-    await navigator.clipboard.write([new ClipboardItem({ "text/plain": text.then((value) => new Blob([value], { type: "text/plain" })) })]);
+    const blob = () => text.then((value) => new Blob([value], { type: "text/plain" }));
+    if (navigator.clipboard) await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob() })]);
+    else copyBySelection(await text, button);
     button.classList.add("copied");
     setTimeout(() => button.classList.remove("copied"), 1500);
   } catch {

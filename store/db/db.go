@@ -31,6 +31,8 @@ type Options struct {
 	Durable bool
 	// IfDamaged tells the user what to do about a damaged file.
 	IfDamaged string
+	// IfRestored runs, before any migration, on a backup that is opened for the first time.
+	IfRestored Migration
 }
 
 // Open opens or creates the database at path, and brings it up to date.

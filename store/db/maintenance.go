@@ -38,3 +38,18 @@ func (d *DB) Backup(ctx context.Context, path string) error {
 	// The readers' connections may not write, even to another file.
 	return d.withPool("", copyOut)
 }
+
+// KeepSmall makes the file give back the space of what is deleted, from now on. The first call rewrites it.
+func (d *DB) KeepSmall(ctx context.Context) error {
+	if err := d.obstructed(ctx); err != nil {
+		return d.explain(err)
+	}
+	var already bool
+	if err := d.written.QueryRowContext(ctx, `PRAGMA auto_vacuum`).Scan(&already); err != nil || already {
+		return d.explain(err)
+	}
+	if _, err := d.written.ExecContext(ctx, `PRAGMA auto_vacuum = FULL; VACUUM`); err != nil {
+		return d.explain(err)
+	}
+	return d.Scrub(ctx)
+}

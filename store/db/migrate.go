@@ -30,6 +30,11 @@ func (d *DB) migrate(ctx context.Context) error {
 	if version > newest {
 		return fmt.Errorf("%s %w (schema %d, and this one knows %d); upgrade turnfold", d.path, ErrNewer, version, newest)
 	}
+	if version > 0 && d.options.IfRestored != nil {
+		if err := d.noteRestored(ctx); err != nil {
+			return err
+		}
+	}
 	// A restored backup has every migration, and no write-ahead log.
 	switch err := d.useLog(ctx); {
 	case version == newest && (err == nil || cannotWrite(err)):
@@ -60,4 +65,16 @@ func (d *DB) useLog(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+// noteRestored tells a backup by its lack of a write-ahead log, which every database in use has.
+func (d *DB) noteRestored(ctx context.Context) error {
+	var mode string
+	if err := d.written.QueryRowContext(ctx, `PRAGMA journal_mode`).Scan(&mode); cannotWrite(err) || mode == "wal" {
+		// Only a database with a log has to write in order to be read.
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return d.Write(ctx, d.options.IfRestored)
 }

@@ -12,33 +12,45 @@ import (
 
 // Export says what a file made from a session should hold.
 type Export struct {
-	excerpt.Selection
-	// Hide lists more words to redact. Raw leaves everything in.
-	Hide []string
-	Raw  bool
+	share.Choices
+	// Raw leaves secrets in.
+	Raw bool
 	// At is the clock.
 	At time.Time
 }
 
+// DefaultContent is what an export in that format holds unless told otherwise. Only JSON, which is read back, holds more than a link.
+func DefaultContent(format string) excerpt.Content {
+	if format == "json" {
+		return excerpt.All
+	}
+	return excerpt.Work
+}
+
 // Export returns what a file made from one of the owner's sessions should hold.
-func (l *Library) Export(ctx context.Context, id string, export Export) (*replay.Transcript, error) {
+func (l *Library) Export(ctx context.Context, id string, export Export) (*redact.Result, error) {
+	standing, err := l.Links.StandingWords(ctx)
+	if err != nil {
+		return nil, err
+	}
 	original, err := l.loadOriginal(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	return export.Of(ctx, original, l.options.Env.Home)
+	return export.Of(ctx, original, standing, l.options.Env.Home)
 }
 
 // Of returns what a file made from a session in memory should hold. Home is the user's home folder.
-func (e Export) Of(ctx context.Context, original share.Original, home string) (part *replay.Transcript, err error) {
+func (e Export) Of(ctx context.Context, original share.Original, standing []string, home string) (part *redact.Result, err error) {
 	whole := original.Transcript
 	whole.Freeze(e.At)
 	// A whole export reads back as the same session. Any less leaves out what a link would.
 	e.KeepRewound = e.Turns == excerpt.Range{} && e.Content == excerpt.All
 	if e.Raw {
-		part, err = excerpt.Select(whole, e.Selection)
+		part = &redact.Result{}
+		part.Snapshot, part.Report, err = excerpt.Take(whole, e.Selection)
 	} else {
-		part, _, err = redact.Snapshot(ctx, whole, e.Selection, redact.Options{Hide: e.Hide, Home: home, Parent: original.Parent})
+		part, err = e.Redact(ctx, original, standing, home)
 	}
 	if err != nil {
 		return nil, err
@@ -46,7 +58,7 @@ func (e Export) Of(ctx context.Context, original share.Original, home string) (p
 	// The file says that records were skipped, without their text.
 	for _, event := range whole.Events {
 		if event.Kind == replay.Damaged || event.Kind == replay.Unknown {
-			part.Events = append(part.Events, replay.Event{Kind: event.Kind, Count: event.Count})
+			part.Snapshot.Events = append(part.Snapshot.Events, replay.Event{Kind: event.Kind, Count: event.Count})
 		}
 	}
 	return part, nil
@@ -61,7 +73,9 @@ func (l *Library) findOriginal(ctx context.Context, id string) (share.Original, 
 }
 
 func (l *Library) loadOriginal(ctx context.Context, id string) (original share.Original, err error) {
+	var path string
 	err = l.Read(ctx, id, func(s *Session) (err error) {
+		path = s.Path
 		original = share.Original{Session: &s.Session.Session, Revision: s.Revision}
 		if original.Transcript, err = s.transcript(); err != nil {
 			return err
@@ -72,5 +86,8 @@ func (l *Library) loadOriginal(ctx context.Context, id string) (original share.O
 		}
 		return err
 	})
+	if err == nil && original.Parent == nil {
+		original.Parent = ParentOnDisk(ctx, path, original.Transcript)
+	}
 	return original, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"slices"
 	"time"
 
 	"turnfold/replay"
@@ -30,6 +31,11 @@ type Link struct {
 	WasLive  bool
 	// Edition goes up with each snapshot.
 	Edition int64
+	// Paused says that it came from a backup, and waits for the owner to resume it.
+	Paused bool
+	// Trouble says why it is not following its session, or what its team server answered. Gone says that the server no longer has it.
+	Trouble string
+	Gone    bool
 }
 
 // Expired says whether the link has stopped working by now.
@@ -37,22 +43,24 @@ func (l *Link) Expired(now time.Time) bool { return l.Expires != 0 && l.Expires 
 
 func selectLinks(tx *db.Tx, where string, args ...any) ([]Link, error) {
 	return db.Collect(tx, `SELECT id, token, session_id, publisher, server, url, title, content, turns, follow,
-		created, updated, expires, views, revision, was_live, edition FROM links `+where, args, func(rows *sql.Rows, l *Link) error {
+		created, updated, expires, views, revision, was_live, edition, trouble,
+		EXISTS (SELECT 1 FROM paused WHERE link = id) FROM links `+where, args, func(rows *sql.Rows, l *Link) error {
 		return rows.Scan(&l.ID, &l.Token, &l.SessionID, &l.Publisher, &l.Server, &l.URL, &l.Title, &l.Content, &l.Turns, &l.Follow,
-			&l.Created, &l.Updated, &l.Expires, &l.Views, &l.Revision, &l.WasLive, &l.Edition)
+			&l.Created, &l.Updated, &l.Expires, &l.Views, &l.Revision, &l.WasLive, &l.Edition, &l.Trouble, &l.Paused)
 	})
 }
 
-func linkWith(tx *db.Tx, token string) (Link, error) {
+func (s *Store) linkWith(tx *db.Tx, token string) (Link, error) {
 	found, err := selectLinks(tx, `WHERE token = ?`, token)
-	if len(found) == 0 {
+	if len(found) == 0 || s.isMarked(found[0]) {
 		return Link{}, cmp.Or(err, db.ErrNotFound)
 	}
 	return found[0], err
 }
 
 func (s *Store) links(ctx context.Context, where string) ([]Link, error) {
-	return db.Get(ctx, s.db, func(tx *db.Tx) ([]Link, error) { return selectLinks(tx, where) })
+	links, err := db.Get(ctx, s.db, func(tx *db.Tx) ([]Link, error) { return selectLinks(tx, where) })
+	return slices.DeleteFunc(links, s.isMarked), err
 }
 
 // Links lists every link, newest first.
@@ -89,8 +97,8 @@ func (s *Store) save(ctx context.Context, l *Link, snapshot *replay.Transcript) 
 func saveLink(tx *db.Tx, l *Link) error {
 	values := db.Args(l.Title, l.Content, l.Turns, l.Follow, l.Updated, l.Revision, l.WasLive, l.Token)
 	if l.ID != 0 {
-		return tx.Get(`UPDATE links SET (title, content, turns, follow, updated, revision, was_live) = (?, ?, ?, ?, ?, ?, ?), edition = edition + 1
-			WHERE token = ? RETURNING id, expires, edition`, values, &l.ID, &l.Expires, &l.Edition)
+		return tx.Get(`UPDATE links SET (title, content, turns, follow, updated, revision, was_live) = (?, ?, ?, ?, ?, ?, ?),
+			edition = edition + 1, trouble = '' WHERE token = ? RETURNING id, expires, edition`, values, &l.ID, &l.Expires, &l.Edition)
 	}
 	return tx.Get(`INSERT INTO links (title, content, turns, follow, updated, revision, was_live, token, expires, session_id, publisher, server, url, created)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, edition`,
@@ -102,13 +110,4 @@ func (s *Store) change(ctx context.Context, token, assignments string, args ...a
 	return s.db.Write(ctx, func(tx *db.Tx) error {
 		return tx.Get(`UPDATE links SET `+assignments+` WHERE token = ? RETURNING id`, append(args, token), new(int64))
 	})
-}
-
-// delete deletes a link and its snapshot, and leaves no trace of them.
-func (s *Store) delete(ctx context.Context, link Link) error {
-	if err := s.db.Exec(ctx, `DELETE FROM links WHERE id = ?`, link.ID); err != nil {
-		return err
-	}
-	s.opened.Remove(snapshotKey{link.Token, link.Edition})
-	return s.db.Scrub(ctx)
 }

@@ -1,33 +1,88 @@
 package share
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
 	"turnfold/store/db"
 )
 
-// List returns every link, newest first. Those on team servers have their views from there, if it answers.
+const statusTimeout = 2 * time.Second
+
+// Link returns the link that a token or a whole URL names.
+func (s *Service) Link(ctx context.Context, tokenOrURL string) (Link, error) {
+	link, err := db.Get(ctx, s.Store.db, func(tx *db.Tx) (Link, error) { return s.Store.linkWith(tx, tokenOf(tokenOrURL)) })
+	if errors.Is(err, db.ErrNotFound) {
+		return link, fmt.Errorf("link %w; it may have been revoked", db.ErrNotFound)
+	}
+	return link, err
+}
+
+// List returns every link, newest first. Those on team servers are as their servers describe them.
 func (s *Service) List(ctx context.Context) ([]Link, error) {
 	// Listing must work on a full disk too.
-	_ = s.SaveViews(ctx)
+	_ = errors.Join(s.SaveViews(ctx), s.Store.deleteMarked(ctx))
 	links, err := s.Store.Links(ctx)
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
-	defer cancel()
 	var asking sync.WaitGroup
-	for i := range links {
-		if links[i].Server != "" {
-			asking.Go(func() { links[i].Views = s.remoteViews(ctx, links[i]) })
+	for i, link := range links {
+		if link.Server == "" {
+			continue
 		}
+		if _, silent := s.silentServers.Load(link.Server); silent {
+			// It is asked again for the next list, and this one does not wait.
+			links[i].Views, links[i].Trouble = -1, link.Server+" does not answer"
+			go s.askAbout(context.WithoutCancel(ctx), link)
+			continue
+		}
+		asking.Go(func() { links[i] = s.askAbout(ctx, link) })
 	}
 	asking.Wait()
 	return links, err
 }
 
-// Extend makes a link expire after lifetime from now or, with 0, never.
+// askAbout fills in what only a link's team server knows.
+func (s *Service) askAbout(ctx context.Context, link Link) Link {
+	asking, cancel := context.WithTimeout(ctx, statusTimeout)
+	defer cancel()
+	receipt, err := s.describeRemote(asking, link)
+	if errors.Is(asking.Err(), context.DeadlineExceeded) {
+		s.silentServers.Store(link.Server, true)
+		link.Views, link.Trouble = -1, link.Server+" does not answer"
+		return link
+	}
+	s.silentServers.Delete(link.Server)
+	if err != nil {
+		link.Views, link.Gone, link.Trouble = -1, errors.Is(err, errGone), err.Error()
+		return link
+	}
+	link.Views = receipt.Views
+	if receipt.Paused {
+		link.Trouble = "the team server has paused this link, until its owner resumes it"
+	}
+	if expires := receipt.Expires; expires != nil && *expires != link.Expires {
+		link.Expires = *expires
+		_ = s.SetExpiry(ctx, link.Token, link.Expires) // the next list tries again
+	}
+	return link
+}
+
+// Extend makes a link last for lifetime from now or, with 0, for ever. One that would last longer is left as it is.
 func (s *Service) Extend(ctx context.Context, link Link, lifetime time.Duration) (Link, error) {
+	if link.Server != "" {
+		link = s.askAbout(ctx, link)
+	}
+	if link.Expires == 0 || link.Expires > cmp.Or(Expiry(s.Now(), lifetime), link.Expires) {
+		return link, nil
+	}
+	return s.ExpireAfter(ctx, link, lifetime)
+}
+
+// ExpireAfter makes a link expire after lifetime from now or, with 0, never.
+func (s *Service) ExpireAfter(ctx context.Context, link Link, lifetime time.Duration) (Link, error) {
 	link.Expires = Expiry(s.Now(), lifetime)
 	if link.Server != "" {
 		if err := s.extendRemote(ctx, link); err != nil {
@@ -40,79 +95,4 @@ func (s *Service) Extend(ctx context.Context, link Link, lifetime time.Duration)
 // SetExpiry changes only a link's expiry.
 func (s *Service) SetExpiry(ctx context.Context, token string, expires int64) error {
 	return s.Store.change(ctx, token, `expires = ?`, expires)
-}
-
-// Revoke ends a link and deletes its snapshot. It does not wait behind indexing.
-func (s *Service) Revoke(ctx context.Context, link Link) error {
-	if link.Server != "" {
-		if err := s.withdraw(ctx, link); err != nil {
-			return db.Refuse("%s still works: %v", link.URL, err)
-		}
-	}
-	return s.Store.delete(ctx, link)
-}
-
-// RevokeAll revokes the links of the sessions that are about to be forgotten. It goes on if a team
-// server cannot be reached, and says so in unreached.
-func (s *Service) RevokeAll(ctx context.Context, forgotten func(sessionID string) (bool, error)) (revoked int, unreached, err error) {
-	links, err := s.Store.links(ctx, `WHERE session_id > ''`)
-	if err != nil {
-		return 0, nil, err
-	}
-	for _, link := range links {
-		if is, err := forgotten(link.SessionID); err != nil {
-			return revoked, unreached, err
-		} else if !is {
-			continue
-		}
-		switch err := s.Revoke(ctx, link); {
-		case err == nil:
-			revoked++
-		case link.Server == "":
-			return revoked, unreached, err
-		default:
-			// The link must stay on record to be revoked later, but its title need not.
-			unreached = errors.Join(unreached, err, s.Store.change(ctx, link.Token, `title = ''`), s.Store.db.Scrub(ctx))
-		}
-		// Without its secrets a link stops following, even if another session takes this id.
-		if err := s.dropSecrets(ctx, link.Token); err != nil {
-			return revoked, unreached, err
-		}
-	}
-	return revoked, unreached, nil
-}
-
-// viewCounts keeps readers from each costing a write to disk.
-type viewCounts struct {
-	sync.Mutex
-	byToken map[string]int
-}
-
-// CountView notes that a link was opened.
-func (s *Service) CountView(token string) { s.views.add(token, 1) }
-
-func (v *viewCounts) add(token string, views int) {
-	v.Lock()
-	defer v.Unlock()
-	if v.byToken == nil {
-		v.byToken = map[string]int{}
-	}
-	v.byToken[token] += views
-}
-
-// SaveViews stores the views counted since it was last called.
-func (s *Service) SaveViews(ctx context.Context) error {
-	s.views.Lock()
-	counted := s.views.byToken
-	s.views.byToken = nil
-	s.views.Unlock()
-	if counted == nil {
-		return nil
-	}
-	return s.Store.db.Write(ctx, func(tx *db.Tx) (err error) {
-		for token, views := range counted {
-			err = errors.Join(err, tx.Exec(`UPDATE links SET views = views + ? WHERE token = ?`, views, token))
-		}
-		return err
-	})
 }

@@ -5,14 +5,23 @@ import (
 	"encoding/json"
 	"errors"
 
+	"turnfold/replay/excerpt"
 	"turnfold/store/db"
 )
 
-const secretsPrefix = "hide:"
+const (
+	secretsPrefix = "hide:"
+	untitled      = "Untitled session"
+)
 
 // secrets is what updating a link takes and shares.db must not hold, so it is kept in the archive.
 type secrets struct {
-	Hide []string
+	Hide         []string
+	Show         []string    `json:",omitempty"`
+	KeepDoubtful bool        `json:",omitempty"`
+	Pin          excerpt.Pin `json:",omitempty"`
+	// Title is the one that the owner last saw, which a following link keeps.
+	Title string `json:",omitempty"`
 	// Origin tells the shared chat from another that later takes its file and id. It is a hash of unredacted text.
 	Origin uint64
 }

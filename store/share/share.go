@@ -6,14 +6,12 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
 	"sync"
 	"time"
 
 	"turnfold/replay"
 	"turnfold/replay/excerpt"
-	"turnfold/replay/redact"
 	"turnfold/store/archive"
 	"turnfold/store/db"
 )
@@ -22,6 +20,7 @@ import (
 type Service struct {
 	Store *Store
 	// Private keeps what the readers of links must never reach: words to hide and team servers' tokens.
+	// Listing and revoking do without it, if it is nil.
 	Private *archive.Archive
 	// Find looks one of the owner's sessions up, and Load reads all of it.
 	Find func(ctx context.Context, sessionID string) (Original, error)
@@ -31,62 +30,13 @@ type Service struct {
 	Home string
 	// Encode writes a snapshot as turnfold/1, for a team server.
 	Encode func(io.Writer, *replay.Transcript) error
+	// PublisherToken, if set, is tried before the tokens that are kept.
+	PublisherToken string
 
-	// updating keeps a slow refresh from undoing a newer update.
-	updating sync.Mutex
+	updating linkLocks
 	views    viewCounts
-}
-
-// Original is one of the owner's sessions, unredacted.
-type Original struct {
-	*replay.Session
-	Revision int64
-	// Transcript is set by Load, and so is Parent if it is a subagent's.
-	Transcript, Parent *replay.Transcript
-}
-
-// Request is what the owner chose to share.
-type Request struct {
-	excerpt.Selection
-	// Hide lists more words to redact.
-	Hide   []string
-	Follow bool
-	// Lifetime is 0 for a link that never expires.
-	Lifetime time.Duration
-	// Server is a team server's URL, or "" for this machine.
-	Server string
-}
-
-// Draft is a redacted snapshot that has not been shared yet.
-type Draft struct {
-	Request
-	SessionID string
-	Snapshot  *replay.Transcript
-	Played    *replay.Played
-	Findings  []redact.Finding
-
-	revision int64
-	origin   uint64
-	wasLive  bool
-}
-
-// Prepare makes the snapshot that sharing the session would serve.
-func (s *Service) Prepare(ctx context.Context, sessionID string, request Request) (*Draft, error) {
-	original, err := s.Load(ctx, sessionID)
-	if err != nil {
-		return nil, err
-	}
-	now := s.Now()
-	draft := &Draft{Request: request, SessionID: sessionID, revision: original.Revision, origin: original.Origin}
-	draft.wasLive = original.Live(now) && original.FrozenAt == 0
-	original.Transcript.Freeze(now)
-	options := redact.Options{Hide: request.Hide, Home: s.Home, Parent: original.Parent}
-	draft.Snapshot, draft.Findings, err = redact.Snapshot(ctx, original.Transcript, request.Selection, options)
-	if err != nil {
-		return nil, db.Refuse("nothing was shared: %v", err)
-	}
-	draft.Played = draft.Snapshot.Play()
-	return draft, nil
+	// silentServers holds the team servers that last let a question time out.
+	silentServers sync.Map
 }
 
 // Create shares a draft under a new link.
@@ -95,7 +45,8 @@ func (s *Service) Create(ctx context.Context, draft *Draft) (Link, error) {
 		return Link{}, db.Refuse("nothing was shared: the session was forgotten after the preview was made")
 	}
 	now := s.Now()
-	link := Link{Token: rand.Text(), SessionID: draft.SessionID, Server: draft.Server, Created: now.UnixMilli(), Expires: Expiry(now, draft.Lifetime)}
+	link := Link{Token: rand.Text(), SessionID: draft.SessionID, Server: draft.Server}
+	link.Created, link.Expires = now.UnixMilli(), Expiry(now, draft.Lifetime)
 	draft.describe(&link, now)
 	if link.Server != "" {
 		if err := s.upload(ctx, &link, draft.Snapshot); err != nil {
@@ -112,8 +63,7 @@ func (s *Service) Create(ctx context.Context, draft *Draft) (Link, error) {
 
 // Update makes an existing link serve the draft, and keeps its expiry.
 func (s *Service) Update(ctx context.Context, token string, draft *Draft) (Link, error) {
-	s.updating.Lock()
-	defer s.updating.Unlock()
+	defer s.updating.take(token)()
 	return s.update(ctx, token, draft)
 }
 
@@ -134,13 +84,12 @@ func (s *Service) update(ctx context.Context, token string, draft *Draft) (Link,
 	return link, s.save(ctx, &link, draft)
 }
 
-func (d *Draft) describe(link *Link, now time.Time) {
-	link.Title, link.Content, link.Turns, link.Follow = d.Played.Title, string(d.Content), d.Turns.String(), d.Follow
-	link.Updated, link.Revision, link.WasLive = now.UnixMilli(), d.revision, d.wasLive
-}
-
 func (s *Service) save(ctx context.Context, link *Link, draft *Draft) error {
-	if err := s.saveSecrets(ctx, link.Token, secrets{draft.Hide, draft.origin}); err != nil {
+	kept := secrets{
+		Hide: draft.Hide, Show: draft.Show, KeepDoubtful: draft.KeepDoubtful, Origin: draft.origin,
+		Pin: draft.Report.Pin, Title: cmp.Or(draft.Title, link.Title, untitled),
+	}
+	if err := s.saveSecrets(ctx, link.Token, kept); err != nil {
 		return err
 	}
 	return s.Store.save(ctx, link, draft.Snapshot)
@@ -149,18 +98,10 @@ func (s *Service) save(ctx context.Context, link *Link, draft *Draft) error {
 // RequestOf returns what a link was made with.
 func (s *Service) RequestOf(ctx context.Context, link Link) (Request, error) {
 	kept, err := s.secrets(ctx, link.Token)
-	request := Request{Hide: kept.Hide, Follow: link.Follow, Server: link.Server}
+	request := Request{Follow: link.Follow, Server: link.Server}
+	request.Hide, request.Show, request.KeepDoubtful, request.Pin = kept.Hide, kept.Show, kept.KeepDoubtful, kept.Pin
 	var turnsErr, contentErr error
 	request.Turns, turnsErr = excerpt.ParseRange(link.Turns)
 	request.Content, contentErr = excerpt.ParseContent(link.Content)
 	return request, cmp.Or(err, turnsErr, contentErr)
-}
-
-// Link returns the link that a token or a whole URL names.
-func (s *Service) Link(ctx context.Context, tokenOrURL string) (Link, error) {
-	link, err := db.Get(ctx, s.Store.db, func(tx *db.Tx) (Link, error) { return linkWith(tx, tokenOf(tokenOrURL)) })
-	if errors.Is(err, db.ErrNotFound) {
-		return link, fmt.Errorf("link %w; it may have been revoked", db.ErrNotFound)
-	}
-	return link, err
 }

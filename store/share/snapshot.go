@@ -32,7 +32,7 @@ type snapshotKey struct {
 // ReadLink runs use on a link and its snapshot as they are now, expired or not.
 func (s *Store) ReadLink(ctx context.Context, token string, use func(*Snapshot) error) error {
 	return s.db.Read(ctx, func(tx *db.Tx) error {
-		link, err := linkWith(tx, token)
+		link, err := s.linkWith(tx, token)
 		if err != nil {
 			return err
 		}

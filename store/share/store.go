@@ -18,7 +18,8 @@ var schema string
 
 // Store is shares.db. It holds only what the readers of links may see, and shares no type with the owner's own sessions.
 type Store struct {
-	db *db.DB
+	db   *db.DB
+	path string
 	// opened keeps the turns of the snapshots that were read last.
 	opened  *lru.Cache[snapshotKey, []Member]
 	opening singleflight.Group
@@ -29,7 +30,7 @@ func OpenStore(ctx context.Context, path string) (*Store, error) {
 	const keptSnapshots = 256
 	none := func(*db.Tx) error { return nil }
 	opened, err := db.Open(ctx, path, db.Options{
-		Migrations: []db.Migration{none, none, toOwnSchema}, Durable: true,
+		Migrations: []db.Migration{none, none, toOwnSchema}, Durable: true, IfRestored: pauseLinks,
 		IfDamaged: "restore a backup, or move it away, which ends every link",
 	})
 	if err != nil {
@@ -39,13 +40,15 @@ func OpenStore(ctx context.Context, path string) (*Store, error) {
 	if err := opened.Read(ctx, func(tx *db.Tx) error { return tx.Get(`SELECT count(*) FROM publishers`, nil, new(int)) }); err != nil {
 		return nil, errors.Join(err, opened.Close())
 	}
+	// On a full disk this waits for a later start.
+	_ = opened.KeepSmall(ctx)
 	cache, _ := lru.New[snapshotKey, []Member](keptSnapshots) // the size is positive
-	return &Store{db: opened, opened: cache}, nil
+	return &Store{db: opened, path: path, opened: cache}, nil
 }
 
 // toOwnSchema also moves the snapshots out of the tables that the first release kept them in.
 func toOwnSchema(tx *db.Tx) error {
-	if err := tx.Script(schema); err != nil {
+	if err := tx.Script(schema + pausedTable); err != nil {
 		return err
 	}
 	return released.MoveSnapshots(tx, func(link int64, member int, head []byte, chunks []chunk.Chunk) error {
@@ -55,9 +58,6 @@ func toOwnSchema(tx *db.Tx) error {
 
 // Close closes the database.
 func (s *Store) Close() error { return s.db.Close() }
-
-// Backup writes a consistent copy to a new file.
-func (s *Store) Backup(ctx context.Context, path string) error { return s.db.Backup(ctx, path) }
 
 // Setting returns a stored value, or db.ErrNotFound.
 func (s *Store) Setting(ctx context.Context, name string) (string, error) {

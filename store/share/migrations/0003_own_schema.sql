@@ -23,6 +23,8 @@ CREATE INDEX IF NOT EXISTS links_by_session ON links (session_id);
 
 -- It goes up with each snapshot.
 ALTER TABLE links ADD COLUMN edition INTEGER NOT NULL DEFAULT 1;
+-- Why its last attempt to follow the session failed.
+ALTER TABLE links ADD COLUMN trouble TEXT NOT NULL DEFAULT '';
 
 CREATE TABLE IF NOT EXISTS publishers (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,

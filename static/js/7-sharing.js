@@ -1,0 +1,16 @@
+// The share form, and buttons that change something.
+
+// The form's address finds its choices again, after a reload or on coming back.
+const shareForm = one("#share-form");
+shareForm?.addEventListener("change", () => history.replaceState(null, "", shareForm.getAttribute("action")));
+
+// The second click of a double click would undo the first, or land on what has taken its place.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !closest(event, 'form[method="post"] button, #findings label')) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);

@@ -1,0 +1,47 @@
+package library
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"time"
+
+	"turnfold/store/archive"
+	"turnfold/store/share"
+)
+
+// WithLinks opens only what listing and revoking links take, so that no trouble with the sessions can prevent them.
+func WithLinks(ctx context.Context, dir string, now func() time.Time, use func(*share.Service) error) error {
+	shares, err := share.OpenStore(ctx, filepath.Join(dir, sharesFile))
+	if err != nil {
+		return err
+	}
+	links := &share.Service{Store: shares, Now: now}
+	// It is needed only for team servers' tokens, which the user can give instead.
+	if links.Private, _ = openArchiveIfAny(ctx, dir); links.Private != nil {
+		defer links.Private.Close()
+	}
+	return errors.Join(use(links), shares.Close())
+}
+
+// MarkRevoked ends a link of a data folder whose links cannot be opened.
+func MarkRevoked(dir, tokenOrURL string) error {
+	return share.MarkRevoked(filepath.Join(dir, sharesFile), tokenOrURL)
+}
+
+// StandingWords lists the words that every export hides. It makes no data folder.
+func StandingWords(ctx context.Context, dir string) ([]string, error) {
+	private, err := openArchiveIfAny(ctx, dir)
+	if private == nil {
+		return nil, err
+	}
+	defer private.Close()
+	return (&share.Service{Private: private}).StandingWords(ctx)
+}
+
+func openArchiveIfAny(ctx context.Context, dir string) (*archive.Archive, error) {
+	if path := filepath.Join(dir, archiveFile); exists(path) {
+		return archive.Open(ctx, path)
+	}
+	return nil, nil
+}

@@ -1,0 +1,100 @@
+package share
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"turnfold/replay"
+	"turnfold/replay/excerpt"
+	"turnfold/replay/redact"
+	"turnfold/store/db"
+)
+
+// Original is one of the owner's sessions, unredacted.
+type Original struct {
+	*replay.Session
+	Revision int64
+	// Transcript is set by Load, and so is Parent if it is a subagent's.
+	Transcript, Parent *replay.Transcript
+}
+
+// Choices say what a link or an export holds.
+type Choices struct {
+	excerpt.Selection
+	// Hide lists more words to redact, and Show the IDs of findings that are harmless.
+	Hide, Show []string
+}
+
+// Redact makes the copy that the choices describe. The standing words are hidden too, and need not occur.
+func (c Choices) Redact(ctx context.Context, original Original, standing []string, home string) (*redact.Result, error) {
+	options := redact.Options{Hide: slices.Concat(c.Hide, standing), Show: c.Show, Home: home, Parent: original.Parent}
+	result, err := redact.Prepare(ctx, original.Transcript, c.Selection, options)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), db.Refuse("%v", err))
+	}
+	result.Unmatched = slices.DeleteFunc(result.Unmatched, func(word string) bool { return slices.Contains(standing, word) })
+	return result, nil
+}
+
+// Request is what the owner chose to share.
+type Request struct {
+	Choices
+	Follow bool
+	// Lifetime is 0 for a link that never expires.
+	Lifetime time.Duration
+	// Server is a team server's URL, or "" for this machine.
+	Server string
+}
+
+// Draft is a redacted snapshot that has not been shared yet.
+type Draft struct {
+	Request
+	*redact.Result
+	SessionID string
+	Played    *replay.Played
+
+	revision int64
+	origin   uint64
+	wasLive  bool
+}
+
+// Prepare makes the snapshot that sharing the session would serve, for the owner to look at.
+func (s *Service) Prepare(ctx context.Context, sessionID string, request Request) (*Draft, error) {
+	draft, err := s.prepare(ctx, sessionID, request)
+	switch {
+	case err != nil || len(draft.Played.Turns) > 0:
+		return draft, err
+	case draft.Doubtful > 0:
+		return nil, db.Refuse("the chosen turns may have been rewound, so there is nothing to share unless you include doubtful turns")
+	}
+	return nil, db.Refuse("there is nothing to share, since rewound turns stay private and no other turn was chosen")
+}
+
+// prepare may leave no turn, as it must for a following link whose turns have been rewound.
+func (s *Service) prepare(ctx context.Context, sessionID string, request Request) (*Draft, error) {
+	standing, err := s.StandingWords(ctx)
+	if err != nil {
+		return nil, err
+	}
+	original, err := s.Load(ctx, sessionID)
+	if err != nil {
+		return nil, err
+	}
+	now := s.Now()
+	request.FinishedOnly = request.Follow
+	draft := &Draft{Request: request, SessionID: sessionID, revision: original.Revision, origin: original.Origin}
+	draft.wasLive = original.Live(now) && original.FrozenAt == 0
+	original.Transcript.Freeze(now)
+	if draft.Result, err = request.Redact(ctx, original, standing, s.Home); err != nil {
+		return nil, err
+	}
+	draft.Played = draft.Snapshot.Play()
+	return draft, nil
+}
+
+func (d *Draft) describe(link *Link, now time.Time) {
+	link.Title, link.Content, link.Turns, link.Follow = d.Played.Title, string(d.Content), d.Turns.String(), d.Follow
+	link.Updated, link.Revision, link.WasLive = now.UnixMilli(), d.revision, d.wasLive
+}

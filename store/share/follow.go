@@ -1,0 +1,92 @@
+package share
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"turnfold/store/db"
+)
+
+const retryAfter = 30 * time.Second
+
+// follower refreshes following links, each at its own pace.
+type follower struct {
+	*Service
+	log     *slog.Logger
+	running sync.WaitGroup
+	// notBefore maps a link's ID to the time of its next refresh.
+	notBefore sync.Map
+}
+
+// start begins the refreshes that are due, and waits for none.
+func (f *follower) start(ctx context.Context) error {
+	links, err := f.Store.links(ctx, `WHERE follow AND session_id > ''`)
+	for _, link := range links {
+		next, waits := f.notBefore.Load(link.ID)
+		if link.Paused || link.Expired(f.Now()) || waits && time.Now().Before(next.(time.Time)) {
+			continue
+		}
+		f.running.Go(func() { f.updating.ifFree(ctx, link.Token, func(ctx context.Context) { f.attempt(ctx, link) }) })
+	}
+	return err
+}
+
+func (f *follower) attempt(ctx context.Context, link Link) {
+	start := time.Now()
+	err := f.refresh(ctx, link.Token)
+	if ctx.Err() != nil {
+		return
+	}
+	if err == nil {
+		// Redacting a huge session takes a while, and must not take all the time.
+		f.notBefore.Store(link.ID, time.Now().Add(min(4*time.Since(start), 10*retryAfter)))
+		return
+	}
+	f.notBefore.Store(link.ID, time.Now().Add(retryAfter))
+	if errors.Is(err, db.ErrNotFound) {
+		return
+	}
+	f.log.Warn("cannot keep links up to date", "cause", err)
+	if trouble := "later messages are not getting through: " + err.Error(); trouble != link.Trouble {
+		_ = f.Store.change(ctx, link.Token, `trouble = ?`, trouble) // the log has it too
+	}
+}
+
+// refresh updates a link if its session has changed, or has gone quiet.
+func (s *Service) refresh(ctx context.Context, token string) error {
+	link, err := s.Link(ctx, token)
+	if err != nil {
+		return err
+	}
+	session, err := s.Find(ctx, link.SessionID)
+	if err != nil || !link.Follow || session.Revision == link.Revision && (!link.WasLive || session.Live(s.Now())) {
+		return err
+	}
+	request, err := s.RequestOf(ctx, link)
+	if err != nil {
+		return err
+	}
+	kept, err := s.secrets(ctx, token)
+	if err != nil {
+		return err
+	}
+	request.Title = cmp.Or(kept.Title, link.Title, untitled)
+	draft, err := s.prepare(ctx, link.SessionID, request)
+	if err != nil {
+		return err
+	}
+	if kept.Origin != 0 && kept.Origin != draft.origin {
+		const trouble = "it stopped following, because another chat took its session's file"
+		return s.Store.change(ctx, token, `follow = 0, updated = ?, trouble = ?`, s.Now().UnixMilli(), trouble)
+	}
+	// Another process may have narrowed the link while this snapshot was being made.
+	if now, err := s.Link(ctx, token); err != nil || now.Updated != link.Updated {
+		return err
+	}
+	_, err = s.update(ctx, token, draft)
+	return err
+}

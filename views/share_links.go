@@ -1,0 +1,79 @@
+package views
+
+import "time"
+
+// Links is the page that manages shares.
+type Links struct {
+	Links      []SharedLink
+	Publishers []Publisher
+	// Standing lists the words that every link and export hides.
+	Standing []string
+	// NewToken is a publisher's token that was just made, for Server.
+	NewToken, Server string
+	// FormID tells a second click from a second request.
+	FormID string
+	// Done is a key of doneTexts, and Problem says why an action failed.
+	Done, Problem string
+}
+
+var doneTexts = map[string]string{
+	"revoked": "The link is revoked.",
+	"dropped": "The link is off this list. If its server still has it, only that server's owner can revoke it.",
+	"saved":   "The words are saved. Links that follow take them up at once, and others when you update them.",
+}
+
+func (page Links) paused() (count int) {
+	for _, link := range page.Links {
+		if link.Paused {
+			count++
+		}
+	}
+	return count
+}
+
+// SharedLink is one link. Views is negative if it is unknown.
+type SharedLink struct {
+	ID, Token, URL, Title, SessionID, Publisher string
+	Content, Turns, Trouble                     string
+	Created, Updated, Expires                   int64
+	Views                                       int
+	Follow, Uploaded, Remote, New, LocalOnly    bool
+	Expired, Paused, Gone                       bool
+}
+
+func (link SharedLink) dead() bool { return link.Expired || link.Gone || link.Paused && !link.Remote }
+
+// Publisher is someone who may upload to this server.
+type Publisher struct {
+	Name    string
+	Created int64
+	Links   int
+}
+
+// Sooner starts a choice of expiry that is meant to shorten a link's life.
+const Sooner = "sooner:"
+
+type lifetime struct {
+	text, value string
+	// hours is 0 for ever.
+	hours int
+}
+
+var lifetimes = []lifetime{
+	{"1 hour", "1h", 1}, {"1 day", "1d", 24}, {"7 days", "7d", 7 * 24}, {"30 days", "30d", 30 * 24}, {"1 year", "365d", 365 * 24},
+	{"Never", "never", 0},
+}
+
+// newLifetimes sorts the choices by what they would do to an expiry, and picks one that cannot shorten it.
+func (c Clock) newLifetimes(expires int64) (later, sooner []lifetime, usual string) {
+	for _, l := range lifetimes {
+		if l.hours != 0 && (expires == 0 || c.Add(time.Duration(l.hours)*time.Hour).UnixMilli() < expires) {
+			sooner = append(sooner, l)
+			continue
+		}
+		if later = append(later, l); usual == "" && (l.hours == 0 || l.hours >= 30*24) {
+			usual = l.value
+		}
+	}
+	return later, sooner, usual
+}
