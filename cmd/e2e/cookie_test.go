@@ -1,0 +1,122 @@
+//go:build unix
+
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// neighbour is another server on 127.0.0.1, and a proxy that shows what a browser asks of turnfold.
+// With them a browser needs no driver: the proxy adds a Refresh header to send it to the next address.
+type neighbour struct {
+	start       string
+	heard, sent output
+}
+
+func newNeighbour(t *testing.T, s *server) *neighbour {
+	n := &neighbour{}
+	var front *httptest.Server
+	other := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		fmt.Fprintln(&n.heard, r.URL, r.Header)
+		fmt.Fprintf(out, `<meta http-equiv="refresh" content="0;url=%s/sessions/s">`, front.URL)
+	}))
+	t.Cleanup(other.Close)
+	back, err := url.Parse(s.url)
+	must(t, err)
+	proxy := httputil.NewSingleHostReverseProxy(back)
+	proxy.ErrorHandler = func(http.ResponseWriter, *http.Request, error) {}
+	proxy.ModifyResponse = func(r *http.Response) error {
+		fmt.Fprintln(&n.sent, r.StatusCode, r.Request.URL.Path)
+		if r.StatusCode == http.StatusOK && strings.HasSuffix(r.Request.URL.Path, "/shares") {
+			r.Header.Set("Refresh", "1;url="+other.URL+"/app")
+		}
+		return nil
+	}
+	front = httptest.NewServer(proxy)
+	t.Cleanup(func() { front.CloseClientConnections(); front.Close() })
+	n.start = front.URL + "/shares?token=" + ownerToken
+	return n
+}
+
+// launch runs a browser in a home folder of its own until the test ends.
+func launch(t *testing.T, home string, command ...string) {
+	if _, err := exec.LookPath(command[0]); err != nil {
+		t.Skip(err)
+	}
+	browser := exec.Command(command[0], command[1:]...)
+	browser.Env = []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "WEBKIT_DISABLE_SANDBOX_THIS_IS_DANGEROUS=1", "WEBKIT_DISABLE_COMPOSITING_MODE=1"}
+	browser.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	must(t, browser.Start())
+	t.Cleanup(func() {
+		_ = syscall.Kill(-browser.Process.Pid, syscall.SIGTERM)
+		_ = browser.Wait()
+	})
+}
+
+// offline makes Firefox send all that is not for this machine nowhere.
+const offline = `user_pref("network.proxy.type", 1); user_pref("network.dns.disabled", true);`
+
+var browsers = map[string]func(t *testing.T, home, address string){
+	"Chromium": func(t *testing.T, _, address string) { must(t, newProfile(t).newTab(desktop).Navigate(address)) },
+	"Firefox": func(t *testing.T, home, address string) {
+		must(t, os.WriteFile(filepath.Join(home, "user.js"), []byte(offline), 0o600))
+		launch(t, home, "firefox-esr", "--headless", "--no-remote", "--profile", home, address)
+	},
+	"WebKit": func(t *testing.T, home, address string) {
+		found, _ := filepath.Glob("/usr/lib/*/webkit2gtk-*/MiniBrowser")
+		if len(found) == 0 {
+			t.Skip("WebKit was not found; install webkit2gtk-driver, xvfb and xauth")
+		}
+		launch(t, home, "xvfb-run", "-a", found[0], address)
+	},
+}
+
+func TestOtherServersOnThisMachineGetNoCookie(t *testing.T) {
+	for name, open := range browsers {
+		t.Run(name, func(t *testing.T) {
+			if testing.Short() && name != "Chromium" {
+				t.Skip("it starts another browser")
+			}
+			w := newWorld(t)
+			w.write(oneTurn())
+			s := w.serve()
+			folder, cookie := s.signIn()
+			n := newNeighbour(t, s)
+			// Not the test's own folder, whose removal fails if a browser is still writing as it ends.
+			home, err := os.MkdirTemp("", "browser")
+			must(t, err)
+			atExit = append(atExit, func() { _ = os.RemoveAll(home) })
+			open(t, home, n.start)
+			eventually(t, "a plain address leads the owner in", func() bool { return strings.Contains(n.sent.String(), "200 "+folder+"/sessions/s\n") })
+			holds(t, n.heard.String(), "/app")
+			lacks(t, n.heard.String(), cookie[1], "turnfold", folder[2:], ownerToken)
+		})
+	}
+}
+
+func TestOwnerStaysSignedInWithoutScripts(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write(oneTurn())
+	s := w.serve()
+	b := newProfile(t).newTab(desktop)
+	must(t, proto.EmulationSetScriptExecutionDisabled{Value: true}.Call(b))
+	b.visit(s.url + "/?token=" + ownerToken)
+	for _, control := range []string{"[data-session]", `a[href$="/share"]`, "#confirm"} {
+		b.await(fmt.Sprintf(`$(%q)`, control))
+		b.eval(fmt.Sprintf(`$(%q).click()`, control))
+	}
+	b.awaitText(".link.new", s.url+"/s/")
+}
