@@ -45,7 +45,7 @@ func TestCases(t *testing.T) {
 			exported := decoded[map[string]any](w, "export", id, "--format", "json")
 			compareFields(t, "from the store", exported, want.JSON)
 			compareFields(t, "from the file", decoded[map[string]any](w, "export", file, "--format", "json"), want.JSON)
-			want.checkText(t, parse(t, w.ok("export", id)))
+			want.checkText(t, parse(t, w.ok("export", id, "--content", "all")))
 
 			page := s.page("/sessions/" + id)
 			checkTurnsMatch(t, page, exported)

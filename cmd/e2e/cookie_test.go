@@ -56,7 +56,7 @@ func launch(t *testing.T, home string, command ...string) {
 		t.Skip(err)
 	}
 	browser := exec.Command(command[0], command[1:]...)
-	browser.Env = []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "WEBKIT_DISABLE_SANDBOX_THIS_IS_DANGEROUS=1", "WEBKIT_DISABLE_COMPOSITING_MODE=1"}
+	browser.Env = []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "WEBKIT_DISABLE_COMPOSITING_MODE=1"}
 	browser.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	must(t, browser.Start())
 	t.Cleanup(func() {
@@ -65,8 +65,8 @@ func launch(t *testing.T, home string, command ...string) {
 	})
 }
 
-// offline makes Firefox send all that is not for this machine nowhere.
-const offline = `user_pref("network.proxy.type", 1); user_pref("network.dns.disabled", true);`
+// offline keeps Firefox from calling its maker.
+const offline = `user_pref("network.dns.disabled", true);`
 
 var browsers = map[string]func(t *testing.T, home, address string){
 	"Chromium": func(t *testing.T, _, address string) { must(t, newProfile(t).newTab(desktop).Navigate(address)) },

@@ -162,7 +162,7 @@ func TestDroppingSeveralFilesAndBringingOneBack(t *testing.T) {
 	b.awaitText("#dropped .notice", "You forgot this chat")
 	equal(t, "the sessions before the answer", len(w.titles()), 1)
 	b.click("[data-bring-back]")
-	b.await(`location.pathname == "/sessions/small"`)
+	b.await(`location.pathname.endsWith("/sessions/small")`)
 	equal(t, "the sessions after it", len(w.titles()), 2)
 }
 

@@ -70,6 +70,7 @@ func TestBackupWhileTheServerWrites(t *testing.T) {
 	for _, backup := range backups {
 		checkSound(t, backup)
 		equal(t, "sessions", len(decoded[[]sessionJSON](w, "list", "--json", "--data", backup)), len(chats))
+		w.ok("shares", "resume", "--all", "--data", backup)
 		equal(t, "the link", w.serve("--data", backup).statusOfLink(link), http.StatusOK)
 	}
 }

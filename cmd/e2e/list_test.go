@@ -179,9 +179,9 @@ func TestJSONExportReadsBackAsTheSameSession(t *testing.T) {
 		w.ok("export", session.ID, "-o", file)
 		first, err := os.ReadFile(file)
 		must(t, err)
-		page := w.ok("export", session.ID)
+		page := w.ok("export", session.ID, "--content", "all")
 		// The clock is frozen, so a running turn stays running.
 		equal(t, "JSON of "+session.Title, w.ok("export", file, "--format", "json", "--at", "2100-01-01T00:00:00Z"), string(first))
-		equal(t, "HTML of "+session.Title, w.ok("export", file, "--at", "2100-01-01T00:00:00Z"), page)
+		equal(t, "HTML of "+session.Title, w.ok("export", file, "--content", "all", "--at", "2100-01-01T00:00:00Z"), page)
 	}
 }

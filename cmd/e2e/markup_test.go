@@ -90,7 +90,7 @@ func TestTranscriptTextStaysText(t *testing.T) {
 	s := w.serve()
 	id := s.listed("")[0]
 	export := filepath.Join(w.home, "export.html")
-	must(t, os.WriteFile(export, []byte(w.ok("export", id)), 0o600))
+	must(t, os.WriteFile(export, []byte(w.ok("export", id, "--content", "all")), 0o600))
 	link := strings.TrimSpace(w.ok("share", id, "--content", "all", "--yes"))
 	session := s.url + "/sessions/" + id
 

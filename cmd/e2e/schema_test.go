@@ -36,8 +36,10 @@ func TestShippedSchemaOpens(t *testing.T) {
 	opener := played.Events.Content(&played.Turns[0].Openers[0])
 	equal(t, "the image", opener.Images[0].Data[:4], []byte("\x89PNG"))
 	equal(t, "the subagent", played.Subagents[0].Title, "Find the uploader.")
-	holds(t, w.ok("export", "kept", "--format", "md"), "Why does it stall?", "grep -n chunkSize", "+last := n >= size", "The flag was never sent.", "It is in upload.go.")
+	holds(t, w.ok("export", "kept", "--format", "md", "--content", "all"), "Why does it stall?", "grep -n chunkSize", "+last := n >= size", "The flag was never sent.", "It is in upload.go.")
 
+	// It is a backup.
+	w.ok("shares", "resume", "--all")
 	s, links := w.serve(), decoded[[]linkJSON](w, "shares", "--json")
 	for _, path := range []string{"/sessions/kept", pathOfLink(links[0].URL)} {
 		page := s.page(path)

@@ -108,7 +108,7 @@ func TestLongOutputShowsHeadAndTail(t *testing.T) {
 	holds(t, text(s.follow(output.Find(".gap")).Selection), "line 1.", "line 250.", "line 500.")
 	equal(t, "what is copied", s.send(http.MethodGet, output.Find(".copy").AttrOr("data-copy", ""), nil, asOwner).body, numbered("line %d.", 500))
 	holds(t, text(s.follow(page.Find(".opener .gap")).Selection), "typed 100.")
-	holds(t, w.ok("export", "s"), "line 250.", "typed 100.")
+	holds(t, w.ok("export", "s", "--content", "all"), "line 250.", "typed 100.")
 }
 
 // Following links alone, as a browser without script does, reaches everything once.
@@ -190,7 +190,7 @@ func TestSubagentsAndTasks(t *testing.T) {
 	equal(t, "its parent", own.Find(".parent").AttrOr("href", ""), "/sessions/s")
 	equal(t, "the task's call", text(s.page(page.Find(".task .jump").AttrOr("href", "")).Find("[data-fold][open] .call[open] > summary .target")), "Look")
 	equal(t, "all subagents", slices.Sorted(slices.Values(texts(s.page("/sessions/s/subagents").Find(".sheet .title")))), []string{"Find it.", "Which port?"})
-	holds(t, text(parse(t, w.ok("export", "s")).Find("main")), "It is here.", "Side question · Which port?")
+	holds(t, text(parse(t, w.ok("export", "s", "--content", "all")).Find("main")), "It is here.", "Side question · Which port?")
 }
 
 func TestDamageIsReportedAndCostsOneLine(t *testing.T) {

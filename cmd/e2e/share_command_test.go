@@ -33,7 +33,7 @@ func TestShareCommandAsks(t *testing.T) {
 	holds(t, w.ok("shares"), strings.TrimSpace(stdout), "Deploy", "work")
 
 	_, stderr, _ = w.run("share", "s", "--yes", "--share-url", "https://links.example.com", "--hide", "mistyped")
-	holds(t, stderr, "Word to hide: m… (8 characters), not found")
+	holds(t, stderr, "Warning: --hide hid nothing. Not found: “mistyped”")
 	lacks(t, stderr, "Share it?", "only on this machine")
 }
 

@@ -24,7 +24,9 @@ func TestExportsTakeContentAndRanges(t *testing.T) {
 		export := func(args ...string) string {
 			return w.ok(append([]string{"export", "s", "--format", format}, args...)...)
 		}
-		holds(t, export(), slices.Concat(proseMarks, workMarks, outsideMarks, []string{"mark-output", "mark-thinking", "mark-subagent-output", "mark-rewound"})...)
+		usual := map[string]string{"html": "work", "md": "work", "json": "all"}[format]
+		equal(t, format+" by default", marksIn(export()), marksIn(export("--content", usual)))
+		holds(t, export("--content", "all"), slices.Concat(proseMarks, workMarks, outsideMarks, []string{"mark-output", "mark-thinking", "mark-subagent-output", "mark-rewound"})...)
 		equal(t, format, marksIn(export("--turns", "2", "--content", "messages")), slices.Sorted(slices.Values(proseMarks)))
 		// The PNG signature, in base 64.
 		lacks(t, export("--content", "work"), append(outputMarks, "iVBORw0KGg", "mark-compaction", "mark-rewound")...)
@@ -69,7 +71,7 @@ func TestHTMLExportWorksOffline(t *testing.T) {
 	w := newWorld(t)
 	w.write(oneTurn().User("Show me").Answer("![chart](http://127.0.0.1:1/chart.png) <script>alert(1)</script>"))
 	file := filepath.Join(w.home, "chat.html")
-	w.ok("export", "s", "-o", file)
+	w.ok("export", "s", "-o", file, "--content", "all")
 	b := newProfile(t).newTab(phone)
 	b.visit("file://" + file)
 	b.click("[data-fold] > summary")
@@ -93,7 +95,7 @@ func TestMarkdownExportReadsWell(t *testing.T) {
 	w := newWorld(t)
 	w.write(sample.NewChat("s", longAgo).User("Fix *both*\n1. now").Bash("go test", "Exit code 1\nFAIL").Edit("a.go", 3, "-old", "+new").
 		Answer("**Fixed** in `Vec<T>`; see [the docs](https://example.com/@team/a#12).\n\n| a | b |\n|---|---|\n| 1 | 2 |"))
-	page := trustingRender(t, w.ok("export", "s", "--format", "md"))
+	page := trustingRender(t, w.ok("export", "s", "--format", "md", "--content", "all"))
 	equal(t, "prompt", text(page.Find("blockquote")), "Fix *both* 1. now")
 	equal(t, "seam", texts(page.Find("details > summary")), []string{"2 tool calls · 1 failed"})
 	equal(t, "blocks", attributes(page.Find("details pre code"), "class"), []string{"language-sh", "", "language-diff"})
@@ -115,7 +117,7 @@ func TestMarkdownExportStaysInert(t *testing.T) {
 		chat := sample.NewChat(string(rune('a'+i)), longAgo).Title(hostile).User(hostile).Think(hostile).Bash(hostile, hostile)
 		chat.Tool("TodoWrite", sample.Object{"todos": []sample.Object{{"content": hostile}}}, "ok").Say(hostile).Tool(hostile, sample.Object{"query": hostile}, "ok")
 		w.write(chat.Say("- a list").Answer(hostile).User("Next").Answer("# The end"))
-		page := trustingRender(t, w.ok("export", chat.Path(w.chats), "--format", "md"))
+		page := trustingRender(t, w.ok("export", chat.Path(w.chats), "--format", "md", "--content", "all"))
 		equal(t, hostile+": live markup", page.Find(`img, script, a:not([href^="http"])`).Length(), 0)
 		equal(t, hostile+": what follows", text(page.Find("body > h1").Last()), "The end")
 		page.Find("code").Remove()

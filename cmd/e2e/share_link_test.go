@@ -100,7 +100,7 @@ func TestLinkExpiresAndIsExtended(t *testing.T) {
 
 	w.ok("shares", "extend", usual, "--expires", "2d")
 	equal(t, "extended by the command", statuses(), []int{404, 200, 200})
-	equal(t, "status", s.post("/shares/extend", "link", "3", "expires", "1h").status, http.StatusSeeOther)
+	equal(t, "status", s.post("/shares/extend", "link", "3", "expires", "sooner:1h").status, http.StatusSeeOther)
 	w.pass(oneDay)
 	equal(t, "shortened on the page", statuses(), []int{404, 200, 404})
 	eventually(t, "a link that expired 30 days ago is deleted", func() bool { return len(w.links()) == 2 })

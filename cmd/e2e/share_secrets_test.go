@@ -148,7 +148,7 @@ func TestASubagentHidesWhatOnlyItsParentGivesAway(t *testing.T) {
 	s := w.serve()
 	page := s.page("/sessions/s/subagents").Find(`main a[href*="a1"]`).AttrOr("href", "")
 	id := strings.TrimPrefix(page, "/sessions/")
-	for _, got := range []string{s.crawlShare(w.share(id)), w.ok("export", id), s.asGuest(page+"/export", asOwner).body} {
+	for _, got := range []string{s.crawlShare(w.share(id)), w.ok("export", id, "--content", "all"), s.asGuest(page+"/export", asOwner).body} {
 		holds(t, got, "Log in with [REDACTED]")
 		lacks(t, got, password)
 	}

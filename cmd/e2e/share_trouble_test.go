@@ -68,7 +68,7 @@ func TestRestoredLinksArePausedUntilResumed(t *testing.T) {
 
 func TestOnlyABackupOfTheFirstReleaseIsPaused(t *testing.T) {
 	t.Parallel()
-	fixture, err := zip.OpenReader("testdata/schema-2.zip")
+	fixture, err := zip.OpenReader(schema2)
 	must(t, err)
 	defer fixture.Close()
 	w := newWorld(t)

@@ -79,6 +79,9 @@ func TestSchema2Upgrades(t *testing.T) {
 			must(t, os.RemoveAll(w.chats))
 			w.checkUpgraded()
 
+			if folder == "backup" {
+				w.ok("shares", "resume", "--all")
+			}
 			s := w.serve()
 			holds(t, text(s.guestPage(w.EarlierLink).Selection), "cutaway")
 			holds(t, text(s.page("/sessions/"+rewrittenChat).Find("#versions")), "1 earlier version")
