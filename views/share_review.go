@@ -11,7 +11,7 @@ import (
 )
 
 // RedactionLimits is what the owner must still look for.
-const RedactionLimits = "names, customer data, a plain-word password with no label near it, and anything in an image"
+const RedactionLimits = "names, customer data, a plain-word password with no label near it, or anything in an image"
 
 const findingsPerPage = 50
 

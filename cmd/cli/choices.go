@@ -54,7 +54,12 @@ func (a *app) tellExtent(chosen share.Choices, review views.Review) {
 // tellFindings never prints a secret, since a terminal's text can end up in a log or in another chat.
 func (a *app) tellFindings(review views.Review) {
 	a.tell("  redaction: %s", review.Hidden())
-	a.tellSome(review.Findings, redact.Finding.Hint)
+	a.tellSome(review.Findings, func(f redact.Finding) string {
+		if f.Shown {
+			return f.Hint() + ", shown as you chose"
+		}
+		return f.Hint()
+	})
 	if len(review.Private) > 0 {
 		a.tell("  not hidden, and may be private:")
 		a.tellSome(review.Private, func(f redact.Finding) string {
@@ -77,11 +82,7 @@ func (a *app) tellMistyped(review views.Review) {
 func (a *app) tellSome(findings []redact.Finding, name func(redact.Finding) string) {
 	const most = 20
 	for _, finding := range findings[:min(most, len(findings))] {
-		where := views.Places(finding)
-		if finding.Shown {
-			where += "; shown, as you chose"
-		}
-		a.tell("    %s: %s, %s", finding.Kind, name(finding), where)
+		a.tell("    %s: %s, %s", finding.Kind, name(finding), views.Places(finding))
 	}
 	if len(findings) > most {
 		a.tell("    and %d more, which the preview on the page lists", len(findings)-most)

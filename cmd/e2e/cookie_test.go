@@ -14,6 +14,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 )
@@ -30,7 +31,7 @@ func newNeighbour(t *testing.T, s *server) *neighbour {
 	var front *httptest.Server
 	other := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
 		fmt.Fprintln(&n.heard, r.URL, r.Header)
-		fmt.Fprintf(out, `<meta http-equiv="refresh" content="0;url=%s/sessions/s">`, front.URL)
+		fmt.Fprintf(out, `<!doctype html><meta http-equiv="refresh" content="0;url=%s/sessions/s">`, front.URL)
 	}))
 	t.Cleanup(other.Close)
 	back, err := url.Parse(s.url)
@@ -46,6 +47,7 @@ func newNeighbour(t *testing.T, s *server) *neighbour {
 	}
 	front = httptest.NewServer(proxy)
 	t.Cleanup(func() { front.CloseClientConnections(); front.Close() })
+	t.Cleanup(func() { t.Log("turnfold answered:\n", n.sent.String()) })
 	n.start = front.URL + "/shares?token=" + ownerToken
 	return n
 }
@@ -58,6 +60,8 @@ func launch(t *testing.T, home string, command ...string) {
 	browser := exec.Command(command[0], command[1:]...)
 	browser.Env = []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "WEBKIT_DISABLE_COMPOSITING_MODE=1"}
 	browser.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	browser.Stderr = t.Output()
+	browser.WaitDelay = time.Second
 	must(t, browser.Start())
 	t.Cleanup(func() {
 		_ = syscall.Kill(-browser.Process.Pid, syscall.SIGTERM)
@@ -99,6 +103,9 @@ func TestOtherServersOnThisMachineGetNoCookie(t *testing.T) {
 			must(t, err)
 			atExit = append(atExit, func() { _ = os.RemoveAll(home) })
 			open(t, home, n.start)
+			// A browser's first start is slow, so each stage has its own time.
+			eventually(t, "the browser starts", func() bool { return n.sent.String() != "" })
+			eventually(t, "it visits the other server", func() bool { return n.heard.String() != "" })
 			eventually(t, "a plain address leads the owner in", func() bool { return strings.Contains(n.sent.String(), "200 "+folder+"/sessions/s\n") })
 			holds(t, n.heard.String(), "/app")
 			lacks(t, n.heard.String(), cookie[1], "turnfold", folder[2:], ownerToken)

@@ -40,8 +40,13 @@ func StandingWords(ctx context.Context, dir string) ([]string, error) {
 }
 
 func openArchiveIfAny(ctx context.Context, dir string) (*archive.Archive, error) {
-	if path := filepath.Join(dir, archiveFile); exists(path) {
-		return archive.Open(ctx, path)
+	path := filepath.Join(dir, archiveFile)
+	if !exists(path) {
+		return nil, nil
 	}
-	return nil, nil
+	opened, err := archive.Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return opened, nil
 }
