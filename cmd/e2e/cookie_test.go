@@ -73,7 +73,12 @@ func launch(t *testing.T, home string, command ...string) {
 const offline = `user_pref("network.dns.disabled", true);`
 
 var browsers = map[string]func(t *testing.T, home, address string){
-	"Chromium": func(t *testing.T, _, address string) { must(t, newProfile(t).newTab(desktop).Navigate(address)) },
+	"Chromium": func(t *testing.T, _, address string) {
+		b := newProfile(t).newTab(desktop)
+		must(t, b.Timeout(patience).Navigate(address))
+		// Closing a profile in the middle of a navigation can hang.
+		t.Cleanup(func() { b.await(`document.readyState == "complete" && $("article")`) })
+	},
 	"Firefox": func(t *testing.T, home, address string) {
 		must(t, os.WriteFile(filepath.Join(home, "user.js"), []byte(offline), 0o600))
 		launch(t, home, "firefox-esr", "--headless", "--no-remote", "--profile", home, address)

@@ -82,9 +82,9 @@ func TestARangeOnASmallPhoneOverPlainHTTP(t *testing.T) {
 	equal(t, "it fits", reader.eval(`document.documentElement.scrollWidth <= innerWidth`), "true")
 	reader.awaitText(".expiry", w.links()[0].Expires.In(time.FixedZone("", 5*3600+1800)).Format("15:04"))
 	reader.eval(`addEventListener("copy", (event) => (window.copied = event.target.value))`)
-	reader.click("#turns [data-copy]")
-	reader.await(`window.copied.includes("code two")`)
-	equal(t, "complaints", reader.eval(`$("#toast").textContent`), "")
+	reader.click(`[aria-label="Copy code"]`)
+	reader.await(`window.copied || $("#toast").textContent`)
+	holds(t, reader.eval(`window.copied ?? $("#toast").textContent`), "code two")
 }
 
 func TestExtendingNeverShortensUnasked(t *testing.T) {

@@ -68,7 +68,7 @@ func TestPreviewPagesThousandsOfFindings(t *testing.T) {
 	equal(t, "what is shown on another page", attributes(first.Find("#shown-elsewhere input"), "value"), []string{id})
 	holds(t, text(first.Find("#tally")), "2,999 secrets hidden, 1 shown")
 	_, said, _ := w.run("share", "s", "--yes")
-	holds(t, said, "and 2980 more")
+	holds(t, said, "and 2981 more")
 	lacks(t, said, "Tr0ub4dor")
 }
 

@@ -3,6 +3,7 @@ package e2e
 import (
 	"archive/zip"
 	"crypto/rand"
+	"encoding/base64"
 	"fmt"
 	"io"
 	"net"
@@ -80,25 +81,20 @@ func TestOnlyABackupOfTheFirstReleaseIsPaused(t *testing.T) {
 	}
 }
 
-// bulkyChat does not compress, and so fills a connection's buffers.
-func bulkyChat(words int) *sample.Chat {
-	noise := make([]byte, 4*words)
+// bulkyChat has an image that does not compress, and so fills a connection's buffers.
+func bulkyChat() *sample.Chat {
+	noise := make([]byte, 4<<20)
 	_, _ = rand.Read(noise)
-	var prose strings.Builder
-	for i, b := range noise {
-		if prose.WriteByte('a' + b%26); i%4 == 3 {
-			prose.WriteByte(' ')
-		}
-	}
-	return sample.NewChat("bulky", longAgo).User("Go").Answer(prose.String())
+	image := imageBlock(base64.StdEncoding.EncodeToString(append([]byte("\x89PNG\r\n\x1a\n"), noise...)))
+	return sample.NewChat("bulky", longAgo).User([]object{{"type": "text", "text": "Look"}, image}).Answer("I see.")
 }
 
 func TestStalledDownloadsHoldUpNobodyAndSpaceIsGivenBack(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	w.write(oneTurn(), bulkyChat(1_200_000))
+	w.write(oneTurn(), bulkyChat())
 	s := w.serve()
-	bulky, small := w.share("bulky"), w.share("s")
+	bulky, small := w.share("bulky", "--content", "all"), w.share("s")
 	for range 3 {
 		stalled, err := net.Dial("tcp", strings.TrimPrefix(s.url, "http://"))
 		must(t, err)
@@ -110,10 +106,15 @@ func TestStalledDownloadsHoldUpNobodyAndSpaceIsGivenBack(t *testing.T) {
 		equal(t, "a download", string(status), "HTTP/1.1 200")
 	}
 	holds(t, s.asGuest(small+"/export?format=md").body, "The last chunk")
+	isLarge := func() bool {
+		info, err := os.Stat(filepath.Join(w.data, "shares.db"))
+		must(t, err)
+		return info.Size() > 200<<10
+	}
+	w.ok("revoke", small)
+	equal(t, "shares.db is large", isLarge(), true)
 	w.ok("revoke", bulky)
-	info, err := os.Stat(filepath.Join(w.data, "shares.db"))
-	must(t, err)
-	equal(t, "shares.db is small again", info.Size() < 200<<10, true)
+	equal(t, "shares.db is still large", isLarge(), false)
 }
 
 func TestAHungServerHoldsUpNoOtherLink(t *testing.T) {

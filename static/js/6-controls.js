@@ -8,6 +8,7 @@ function copyBySelection(text, button) {
   const field = Object.assign(document.createElement("textarea"), { value: text, readOnly: true });
   Object.assign(field.style, { position: "fixed", top: "0", opacity: "0" });
   button.after(field);
+  field.focus({ preventScroll: true });
   field.select();
   const copied = document.execCommand("copy");
   field.remove();
