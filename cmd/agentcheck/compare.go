@@ -88,9 +88,9 @@ func (c *check) compare() error {
 	return errors.Join(faults...)
 }
 
-func differs[T any](what string, scripted, read T) error {
-	if difference := cmp.Diff(scripted, read); difference != "" {
-		return fmt.Errorf("%s (-scripted +read):\n%s", what, difference)
+func differs[T any](what string, want, got T) error {
+	if difference := cmp.Diff(want, got); difference != "" {
+		return fmt.Errorf("%s (-want +got):\n%s", what, difference)
 	}
 	return nil
 }

@@ -25,8 +25,10 @@ type check struct {
 	modelURL            string
 	viewer              *viewer
 	// id is the session's id as turnfold lists it, and played holds its turns so far.
-	id        string
-	played    []turn
+	id     string
+	played []turn
+	// originals holds the last content of each file that the agent has had in its folder of transcripts.
+	originals map[string]string
 	lastFault string
 }
 
@@ -64,6 +66,7 @@ func enterLoopback() error {
 
 func (c *check) run() error {
 	c.model = &model{agent: c.agent, project: c.project, requests: filepath.Join(c.work, "requests")}
+	c.originals = map[string]string{}
 	server := httptest.NewServer(c.model.routes())
 	c.modelURL = server.URL
 	if err := c.makeFolders(); err != nil {
@@ -101,7 +104,7 @@ func (c *check) play(t turn) error {
 	remembered := remembers(request, c.played)
 	c.played = append(c.played, t)
 	c.report(t.about, errors.Join(remembered, underWay, c.viewer.shows(t.prompt, "answered", t.answer), c.compare()))
-	return nil
+	return c.noteOriginals()
 }
 
 // take runs the agent for one turn, and returns its last request. The model holds the answer back during meanwhile.

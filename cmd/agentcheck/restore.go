@@ -43,8 +43,7 @@ func (c *check) restores() error {
 		return nil
 	}
 	for _, loss := range c.losses() {
-		originals, err := c.lose(c.id, loss.happen)
-		if err != nil {
+		if err := c.lose(c.id, loss.happen); err != nil {
 			return fmt.Errorf("%s: %w", loss.about, err)
 		}
 		c.report(loss.about+": the archive has the chat", c.compare())
@@ -52,7 +51,7 @@ func (c *check) restores() error {
 		if err != nil {
 			return err
 		}
-		c.report(fmt.Sprintf("  %d files restored, byte for byte", len(restored)), sameFiles(originals, restored))
+		c.report(fmt.Sprintf("  %d files restored, byte for byte", len(restored)), sameFiles(c.originals, restored))
 		if err := c.play(recall("  resumed with all its turns", len(c.played))); err != nil {
 			return fmt.Errorf("resuming after %s: %w", loss.about, err)
 		}
@@ -71,23 +70,19 @@ func (c *check) refusesRestore() error {
 	return nil
 }
 
-// lose indexes a chat and then loses it. It returns the files as they were.
-func (c *check) lose(id string, happen func() error) (map[string]string, error) {
+// lose indexes a chat and then loses it.
+func (c *check) lose(id string, happen func() error) error {
 	if _, err := c.output("turnfold", "index"); err != nil {
-		return nil, err
-	}
-	originals, err := c.chatFiles()
-	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := happen(); err != nil {
-		return nil, err
+		return err
 	}
 	// Otherwise a later resume would prove nothing about restore.
 	if _, err := c.take(recall("", len(c.played)), fill(c.agent.resume, id), nil); err == nil {
-		return nil, errors.New("the agent still resumes the chat")
+		return errors.New("the agent still resumes the chat")
 	}
-	return originals, nil
+	return nil
 }
 
 func (c *check) restore(id string) (map[string]string, error) {
@@ -106,7 +101,7 @@ func (c *check) restoreFork() error {
 	if ids = slices.DeleteFunc(ids, func(id string) bool { return id == c.id }); err != nil || len(ids) != 1 {
 		return errors.Join(fmt.Errorf("turnfold should list one fork, but lists %v", ids), err)
 	}
-	if _, err := c.lose(ids[0], c.loseHome); err != nil {
+	if err := c.lose(ids[0], c.loseHome); err != nil {
 		return err
 	}
 	if _, err := c.restore(ids[0]); err != nil {
@@ -117,6 +112,16 @@ func (c *check) restoreFork() error {
 		return err
 	}
 	return remembers(request, append(c.played, forking))
+}
+
+// noteOriginals is called after every turn, since Gemini CLI deletes a chat's side files when it resumes it.
+func (c *check) noteOriginals() error {
+	if c.agent.chats == "" {
+		return nil
+	}
+	files, err := c.chatFiles()
+	maps.Copy(c.originals, files)
+	return err
 }
 
 // chatFiles reads every file in the agent's folder of transcripts.
@@ -133,7 +138,7 @@ func (c *check) chatFiles() (map[string]string, error) {
 }
 
 func sameFiles(originals, restored map[string]string) error {
-	faults := []error{differs("files", slices.Sorted(maps.Keys(originals)), slices.Sorted(maps.Keys(restored)))}
+	faults := []error{differs("the files", slices.Sorted(maps.Keys(originals)), slices.Sorted(maps.Keys(restored)))}
 	for path, content := range restored {
 		if original, known := originals[path]; known && original != content {
 			faults = append(faults, fmt.Errorf("%s differs from the original", path))
