@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -8,10 +9,10 @@ import (
 	"turnfold/replay/formats/reader"
 )
 
-// How a preview names the file with the whole output. Version 1 keeps a command's last lines after the notice, and version 2 before it.
+// How a preview names the file with the whole output. A command's last lines follow the notice, unless that ends the preview.
 var (
 	noticeV1 = regexp.MustCompile(`^\.\.\.output truncated\.\.\.\n\nFull output saved to: ([^\n]+)\n`)
-	noticeV2 = regexp.MustCompile(`^\[[^\n]*full output saved to ([^\n]+)\]$`)
+	noticeV2 = regexp.MustCompile(`(?m)^\[[^\n]*full output saved to ([^\n]+)\]$`)
 )
 
 // wholeOutput returns the preview if the file that it was cut from is gone.
@@ -20,11 +21,8 @@ func (s *session) wholeOutput(state callState) string {
 		return state.output
 	}
 	recorded, tail := state.metadata.Get("outputPath").Str, ""
-	before, last := reader.LastLine(state.output)
-	if notice := noticeV1.FindStringSubmatch(state.output); notice != nil {
-		recorded, tail = notice[1], state.output[len(notice[0]):]
-	} else if notice := noticeV2.FindStringSubmatch(last); notice != nil {
-		recorded, tail = notice[1], before
+	if notice := cmp.Or(cutAt(noticeV1, state.output), cutAt(noticeV2, state.output)); notice != nil {
+		recorded, tail = notice.path, cmp.Or(strings.TrimSpace(notice.after), notice.before)
 	}
 	folder := "tool-output"
 	if strings.HasSuffix(recorded, ".out") {
@@ -35,4 +33,14 @@ func (s *session) wholeOutput(state callState) string {
 		return state.output
 	}
 	return reader.WithTail(spilled, tail)
+}
+
+type cutNotice struct{ before, path, after string }
+
+func cutAt(notice *regexp.Regexp, preview string) *cutNotice {
+	at := notice.FindStringSubmatchIndex(preview)
+	if at == nil {
+		return nil
+	}
+	return &cutNotice{preview[:at[0]], preview[at[2]:at[3]], preview[at[1]:]}
 }

@@ -94,6 +94,7 @@ func TestWhatVersion2KeepsApart(t *testing.T) {
 func TestSpilledOutput(t *testing.T) {
 	for preview, want := range map[string]string{
 		"3\n\n[showing lines 3-3 of 3; full output saved to /moved/shell/p/a.out]":    "1\n2\n3\n",
+		"1\n\n[2 B cut; full output saved to /moved/shell/p/a.out]\n\n3":              "1\n2\n3\n",
 		"...output truncated...\n\nFull output saved to: /moved/tool-output/b\n\n9":   "1\n\n…\n9",
 		"...output truncated...\n\nFull output saved to: /tool-output/../auth.json\n": "",
 	} {
