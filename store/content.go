@@ -9,10 +9,10 @@ import (
 	"turnfold/replay"
 )
 
-// content is one text or image that a reader of the chat would miss.
+// content is one thing that a reader of the chat would miss: a text, an image, a message's tokens or the project.
 type content struct {
 	mark uint64
-	// text is empty for an image.
+	// text is empty for all but a text.
 	text string
 }
 
@@ -23,6 +23,17 @@ func eachContent(e *replay.Event, imageHashes []byte, visit func(content)) {
 		// The same words typed again are another prompt.
 		seed = uint64(e.At)
 	case replay.Shell, replay.Task, replay.Output, replay.Message, replay.Thinking, replay.Call, replay.Result, replay.Compaction:
+	case replay.Spent:
+		if e.ID != "" && e.Usage != nil {
+			visit(content{mark: xxh3.HashStringSeed(e.ID, 1)})
+		}
+		return
+	case replay.About:
+		// Any folder will do, since a redacted export spells it otherwise.
+		if e.Facts != nil && e.Facts.Dir != "" {
+			visit(content{mark: 1})
+		}
+		return
 	default:
 		return
 	}

@@ -30,7 +30,7 @@ type OtherVersion struct {
 	Path     string
 	Modified int64
 	Dropped  bool
-	// Items counts the texts and images that only it holds, and FirstSeq is the event that has the first.
+	// Items counts the content that only it holds, and FirstSeq is the event that has the first.
 	Items, FirstSeq int
 }
 

@@ -127,7 +127,10 @@ func (d *Draft) Add(event *replay.Event) error {
 	d.pending.Add(d.record)
 	eachContent(event, imageHashes, func(c content) {
 		d.pendingMarks = appendMark(d.pendingMarks, c.mark)
-		d.newest, d.weight = max(d.newest, event.At), d.weight+int64(len(c.text))+1
+		if event.Kind != replay.Spent && event.Kind != replay.About {
+			d.newest = max(d.newest, event.At)
+		}
+		d.weight += int64(len(c.text)) + 1
 	})
 	if event.Kind == replay.Rewind {
 		d.newest = max(d.newest, event.At)

@@ -37,9 +37,10 @@ type Problem struct {
 
 func scanFile(rows *sql.Rows, f *File) error { return rows.Scan(&f.Path, &f.Size, &f.Modified) }
 
-// Files lists every file that was looked at.
+// Files lists every file that was looked at, and those that only the archive says are there.
 func (t *Tx) Files() ([]File, error) {
-	return db.Collect(t.SQL, `SELECT path, iif(stamp = ?, size, -1), modified FROM files`, db.Args(Stamp), scanFile)
+	return db.Collect(t.SQL, `SELECT path, iif(stamp = ?, size, -1), modified FROM files
+		UNION ALL SELECT DISTINCT path, -1, 0 FROM versions WHERE present AND path NOT IN (SELECT path FROM files)`, db.Args(Stamp), scanFile)
 }
 
 // SideFile is a file that the reader of a version asked for.

@@ -161,8 +161,15 @@ func (b *Batch) keepBehind(session, version int64, d *Draft) error {
 
 // saveSession stores the session's row, and what its builder needs to go on.
 func (b *Batch) saveSession(chat archive.Chat, version archive.Version, d *Draft, edition int64) error {
-	head, summary := &d.Head, &d.builder.Summary
-	session := replay.Session{Head: *head, Summary: *summary}
+	session := replay.Session{Head: d.Head, Summary: d.builder.Summary}
+	head, summary := &session.Head, &session.Summary
+	// Another copy may have told what this one does not.
+	if d.NamedByFile && archive.IsGlobal(replay.Head{ID: chat.OwnID}) {
+		head.ID = chat.OwnID
+	}
+	if head.Parent == "" && chat.IsSubagent() {
+		head.Parent, head.Surface = chat.ParentID, replay.Subagent
+	}
 	session.UpdatedAt = cmp.Or(head.UpdatedAt, version.Modified)
 	live, quiet := summary.LiveState, summary.QuietState
 	if head.FrozenAt != 0 || head.Activity != "" {

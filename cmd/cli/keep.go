@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -65,6 +66,9 @@ func (a *app) restore(ctx context.Context, d *data, prefix, to string) error {
 	}
 	if files[0].Outcome == library.InTheWay {
 		return fmt.Errorf("nothing was restored, because another file is at %s; move it away, or name a folder with --to", files[0].Path)
+	}
+	if rewrites, _ := d.Rewrites(ctx, id); len(rewrites) > 0 && !slices.Contains(rewrites, id) {
+		defer a.tell("Its file has been written over. These restore what it held before: %s", strings.Join(rewrites, ", "))
 	}
 	written := 0
 	for _, file := range files {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -193,4 +194,91 @@ func TestVersionsAndCopiesCostLittleMoreThanOneFile(t *testing.T) {
 		t.Errorf("ten rewrites and a copy take %d bytes, and the file alone %d", all, one)
 	}
 	equal(t, "the sessions", len(w.titles()), 1)
+}
+
+func TestARewriteThatOnlyDropsWhatNoTurnShows(t *testing.T) {
+	t.Parallel()
+	for name, scenario := range map[string]struct {
+		from, to string
+		listed   int
+	}{"tokens": {`"usage"`, `"other"`, 1}, "the project": {`"cwd"`, `"other"`, 1}, "an unknown record": {"unknownword", "", 0}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t)
+			chat := w.writeWholeChat()
+			w.ok("index")
+			original := string(fileBytes(t, chat.Path(w.chats)))
+			must(t, os.WriteFile(chat.Path(w.chats), []byte(strings.ReplaceAll(original, scenario.from, scenario.to)), 0o600))
+			equal(t, "the earlier versions", len(decoded[[]sessionJSON](w, "list", "--json")[0].Earlier), scenario.listed)
+
+			_, told, _ := w.run("restore", chat.ID)
+			folder := t.TempDir()
+			w.ok("restore", regexp.MustCompile(`\S+~v\d+`).FindString(told), "--to", folder)
+			equal(t, "the original is back", string(fileBytes(t, chat.Path(folder))) == original, true)
+		})
+	}
+}
+
+// geminiChat is a log whose first line alone has its id.
+func geminiChat(id, kind string, prompts ...string) []string {
+	lines := []string{fmt.Sprintf(`{"sessionId":%q,"projectHash":"p","kind":%q}`, id, kind)}
+	for i, prompt := range prompts {
+		lines = append(lines,
+			fmt.Sprintf(`{"id":"u%[1]d","timestamp":"2026-01-01T10:0%[1]d:00Z","type":"user","content":[{"text":%[2]q}]}`, i, prompt),
+			fmt.Sprintf(`{"id":"g%[1]d","timestamp":"2026-01-01T10:0%[1]d:30Z","type":"gemini","content":"Did %[2]s"}`, i, prompt))
+	}
+	return lines
+}
+
+func TestACopyThatHasLostItsIDOrItsParent(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	id, helper := sample.UUID("gemini"), sample.UUID("helper")
+	w.chats = filepath.Join(w.home, ".gemini", "tmp", "app", "chats")
+	lines, helperLines := geminiChat(id, "main", "one", "two", "three"), geminiChat(helper, "subagent", "look")
+	path := w.writeFile("session-2026-01-01T10-00-"+id[:8]+".jsonl", lines...)
+	w.writeFile(filepath.Join(id, helper+".jsonl"), helperLines...)
+	s := w.serve()
+	keepFrom := func(line int) { must(t, os.WriteFile(path, []byte(strings.Join(lines[line:], "\n")+"\n"), 0o600)) }
+
+	keepFrom(3)
+	s.drop(helper+".jsonl", strings.Join(geminiChat(helper, "subagent", "look", "more"), "\n"))
+	equal(t, "the list", w.titles(), []string{"two, turns: 2"})
+	s.stop()
+	w.removeCache()
+	holds(t, w.ok("export", id, "--format", "json"), "Did three", "Did more")
+
+	w.ok("forget", id)
+	keepFrom(5)
+	holds(t, w.serve().drop(helper+".jsonl", strings.Join(helperLines, "\n")).body, "You forgot this chat")
+	equal(t, "the sessions once it is forgotten", len(w.titles()), 0)
+}
+
+func TestForgettingTheLastChatThatAFileNames(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.chats = filepath.Join(w.home, ".codex")
+	ids := []string{sample.UUID("first"), sample.UUID("second")}
+	for i, id := range ids {
+		w.writeFile(filepath.Join("sessions", "rollout-2026-01-01T10-00-00-"+id+".jsonl"),
+			fmt.Sprintf(`{"timestamp":"2026-01-01T10:00:00Z","type":"session_meta","payload":{"id":%q,"cwd":"/app"}}`, id),
+			fmt.Sprintf(`{"timestamp":"2026-01-01T10:00:01Z","type":"event_msg","payload":{"type":"user_message","message":"Question %d"}}`, i))
+		w.writeFile("session_index.jsonl", fmt.Sprintf(`{"id":%q,"thread_name":"nameword%d","updated_at":"2026-01-01T10:01:00Z"}`, id, i))
+	}
+	holds(t, w.ok("list"), "nameword0", "nameword1")
+	for i, id := range ids {
+		w.ok("forget", id)
+		w.ok("index")
+		lacks(t, w.storedAnywhere(), fmt.Sprint("nameword", i))
+	}
+}
+
+func TestAForgottenChatLeavesOtherTabs(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.writeArchive(1)
+	s := w.serve()
+	b := s.browse("/sessions/chat-0", 1280)
+	s.post("/sessions/chat-0/forget")
+	b.await(`document.querySelector("h1") && !document.body.textContent.includes("Question")`)
 }

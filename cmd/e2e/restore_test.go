@@ -25,12 +25,13 @@ func filesIn(t testing.TB, folder string) map[string]string {
 	return files
 }
 
-// writeWholeChat writes a chat with an image, a subagent, a long output in a side file, and a file that no record names.
+// writeWholeChat writes a chat with an image, a subagent, a long output in a side file, and files that no record names.
 func (w *world) writeWholeChat() *sample.Chat {
 	chat := sample.NewChat(sample.UUID("whole"), longAgo)
 	image := sample.Object{"type": "image", "source": sample.Object{"type": "base64", "media_type": "image/png", "data": strings.Repeat("cGl4ZWxz", 9000)}}
 	side := w.writeFile(filepath.Join(chat.ID, "tool-results", "b1.txt"), "the start", "spilledword")
 	w.writeFile(filepath.Join(chat.ID, "tool-results", "page-1.jpg"), "unnamedword")
+	w.writeFile(filepath.Join(chat.ID, "workflows", "scripts", "count.js"), "count()")
 	chat.User([]sample.Object{{"type": "text", "text": "Explain promptword."}, image}).Think("thinkingword").Bash("make", spilledTo(side)).Answer("Done.")
 	w.write(chat.Raw(sample.Object{"type": "from-the-future", "body": "unknownword"}), chat.Subagent("scout").User("Look.").Answer("subagentword"))
 	return chat
@@ -85,6 +86,9 @@ func TestRestoreFromThePage(t *testing.T) {
 	b.click("#archived button")
 	b.awaitText("#restored", "claude --resume "+chat.ID)
 	equal(t, "the files", filesIn(t, w.chats), original)
+	w.write(chat.User("Resumed.").Answer("Yes."))
+	b.awaitText("#turns", "Resumed.")
+	b.awaitText("#restored", "claude --resume "+chat.ID)
 	equal(t, "a second click", s.post("/sessions/"+chat.ID+"/restore").status, http.StatusSeeOther)
 }
 
@@ -136,4 +140,32 @@ func TestRestoreWritesTheFilesThatACodexForkGoesOnFrom(t *testing.T) {
 	written, told, _ := w.run("restore", leaf)
 	equal(t, "what is written once the fork is forgotten", strings.Fields(written), []string{leafPath})
 	holds(t, told, "It goes on from "+fork)
+}
+
+func TestAChatAndItsForkEachGetBackTheirOwnFiles(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	chat := w.writeWholeChat()
+	fork := sample.NewChat(sample.UUID("fork"), longAgo).User("Go on.").Answer("Done.")
+	w.write(fork)
+	must(t, os.CopyFS(filepath.Join(w.chats, fork.ID, "subagents"), os.DirFS(filepath.Join(w.chats, chat.ID, "subagents"))))
+	original := filesIn(t, w.chats)
+	for _, one := range []*sample.Chat{chat, fork} {
+		w.ok("index")
+		must(t, os.RemoveAll(filepath.Join(w.chats, one.ID)))
+		must(t, os.Remove(one.Path(w.chats)))
+		w.ok("restore", one.ID)
+		equal(t, "the files", filesIn(t, w.chats), original)
+	}
+}
+
+func TestABackupNoticesThatFilesOutsideItsFoldersAreGone(t *testing.T) {
+	t.Parallel()
+	old, w := newWorld(t), newWorld(t)
+	old.writeArchive(1)
+	old.ok("index")
+	old.ok("backup", w.data)
+	equal(t, "archived while the file is there", decoded[[]sessionJSON](w, "list", "--json")[0].Archived, false)
+	must(t, os.RemoveAll(old.chats))
+	equal(t, "archived once it is gone", decoded[[]sessionJSON](w, "list", "--json")[0].Archived, true)
 }

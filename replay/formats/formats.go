@@ -56,6 +56,14 @@ func RootsOf(name string, env reader.Env) []string {
 	return nil
 }
 
+// AttachmentsOf lists the folders that belong to a transcript in the named format.
+func AttachmentsOf(name, path string) []string {
+	if format := named(name); format != nil && format.Attachments != nil {
+		return format.Attachments(path)
+	}
+	return nil
+}
+
 // Resume is the command that resumes the session in its agent, or nil.
 func Resume(head replay.Head) []string {
 	// An id that starts with a dash would be taken for a flag.

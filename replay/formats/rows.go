@@ -1,11 +1,12 @@
 package formats
 
 import (
-	"bytes"
+	"bufio"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -105,15 +106,16 @@ func readRows(format *reader.Format, path string, body io.Reader, out *reader.Ou
 	if format.Database == nil {
 		return errors.New("its rows are from a database that this turnfold does not read")
 	}
-	content, err := io.ReadAll(body)
-	if err != nil {
-		return fmt.Errorf("read the rows: %w", err)
-	}
 	var rows []reader.KeptRow
-	for line := range bytes.Lines(content) {
-		if fields := reader.Split(gjson.Parse(reader.ValidText(line))); fields.Has("row") {
+	lines := bufio.NewScanner(body)
+	lines.Buffer(nil, math.MaxInt)
+	for lines.Scan() {
+		if fields := reader.Split(gjson.Parse(reader.ValidText(lines.Bytes()))); fields.Has("row") {
 			rows = append(rows, reader.KeptRow{Table: fields.Text("table"), Object: reader.Split(fields.Get("row"))})
 		}
+	}
+	if err := lines.Err(); err != nil {
+		return fmt.Errorf("read the rows: %w", err)
 	}
 	format.Database.Read(path, rows, out)
 	return out.Err()

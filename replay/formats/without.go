@@ -44,7 +44,7 @@ func (s *Source) linesWithout(ctx context.Context, unwanted Unwanted, sideFile S
 		out.Touches, sink.leaf = 0, ""
 		names := func(id string) bool { return bytes.Contains(line, []byte(`"`+id+`"`)) }
 		switch {
-		case slices.Contains(unwanted.Titles, leaf):
+		case len(line) == 0, slices.Contains(unwanted.Titles, leaf):
 		// A line that is about no session belongs to the one before it, unless it names another.
 		case out.Last != nil && slices.Contains(unwanted.Sessions, out.Last.ID):
 		case !touched && slices.ContainsFunc(unwanted.Sessions, names):

@@ -12,7 +12,7 @@ const updateSession = coalesced(async () => {
   url.searchParams.set("from", String(loaded[0] ?? 0));
   if (later) url.searchParams.set("until", String((loaded.at(-1) ?? 0) + 1));
   if ("settlesIn" in turnList.dataset) url.searchParams.set("live", "1");
-  const html = await fragment(url.href, linkEnded);
+  const html = await fragment(url.href, document.body.dataset.cursor ? leaveForgotten : linkEnded);
   const update = html && one("[data-update]", new DOMParser().parseFromString(html, "text/html"));
   if (update) await applyUpdate(turnList, update);
 }, 30);
@@ -135,9 +135,14 @@ addEventListener("pageshow", wake);
 addEventListener("pagehide", () => listening.abort());
 awaitSettling();
 
+/** A session that was forgotten must not stay on the screen. */
+function leaveForgotten() {
+  location.reload();
+}
+
 /** Stops following a link that has expired or been revoked, and says so where the reader is. */
 function linkEnded() {
-  if (document.body.dataset.cursor || !turnList?.dataset.live) return;
+  if (!turnList?.dataset.live) return;
   delete turnList.dataset.live;
   for (const status of all(".status:has(.dot.running)", turnList)) status.remove();
   const textContent = "This link has expired or been revoked. What you see is no longer updated.";

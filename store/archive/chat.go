@@ -82,13 +82,18 @@ func (t Tx) Identify(i *Identity) (Chat, error) {
 
 func (t Tx) identifyAlone(i *Identity) (Chat, error) {
 	head := i.Head
-	candidates, err := t.chats(`WHERE (own_id = ?1 OR lead = ?2 AND (?3 OR named_by_file)) AND agent = ?4 AND parent_id IN (?5, ?6)
-		ORDER BY id IS NULL, own_id <> ?1, key`, head.ID, int64(i.lead()), i.mayBeRenamed(), head.Agent, head.Parent, anyParent)
+	// Some subagents name their parent only by their folder, which a dropped copy has lost.
+	candidates, err := t.chats(`WHERE (own_id = ?1 OR lead = ?2 AND (?3 OR named_by_file)) AND agent = ?4
+		AND (parent_id IN (?5, ?6) OR ?7 AND '' IN (parent_id, ?5)) ORDER BY id IS NULL, own_id <> ?1, key`,
+		head.ID, int64(i.lead()), i.mayBeRenamed(), head.Agent, head.Parent, anyParent, globalID.MatchString(head.ID))
 	if err != nil {
 		return Chat{}, err
 	}
 	if at := slices.IndexFunc(candidates, func(c Chat) bool { return i.is(&c) }); at >= 0 {
 		return candidates[at], nil
+	}
+	if beheaded, err := t.identifyBeheaded(i); err != nil || beheaded.Key != 0 {
+		return beheaded, err
 	}
 	chat := Chat{Agent: head.Agent, OwnID: head.ID, ParentID: head.Parent}
 	if head.Parent != "" {
@@ -97,14 +102,29 @@ func (t Tx) identifyAlone(i *Identity) (Chat, error) {
 	return chat, err
 }
 
+// identifyBeheaded finds the chat of a file that has lost its first lines, and its id with them: one that the file held before, or a forgotten one.
+func (t Tx) identifyBeheaded(i *Identity) (Chat, error) {
+	if !i.mayBeRenamed() {
+		return Chat{}, nil
+	}
+	candidates, err := t.chats(`WHERE agent = ? AND NOT named_by_file AND key IN (SELECT key FROM chats WHERE id IS NULL
+		UNION SELECT chat FROM holdings JOIN versions v ON v.id = version WHERE source = ?) ORDER BY id IS NULL, key DESC`, i.Head.Agent, i.Source.ID)
+	if at := slices.IndexFunc(candidates, func(c Chat) bool { return i.isRestOf(&c) }); at >= 0 {
+		return candidates[at], err
+	}
+	return Chat{}, err
+}
+
 // SaveChat stores a new chat, or adds to what a known one is recognised by. A new one takes its ID if that is free.
 func (t Tx) SaveChat(c *Chat, i *Identity) (err error) {
 	marks, lead := addMarks(slices.Clone(c.marks), i.kept()), cmp.Or(c.lead, int64(i.lead()))
 	if c.Key != 0 {
-		if slices.Equal(marks, c.marks) {
+		parent := cmp.Or(c.ParentID, i.Head.Parent)
+		if slices.Equal(marks, c.marks) && parent == c.ParentID {
 			return nil
 		}
-		return t.sql.Exec(`UPDATE chats SET lead = nullif(?, 0), marks = ? WHERE key = ?`, lead, encodeMarks(marks), c.Key)
+		c.ParentID = parent
+		return t.sql.Exec(`UPDATE chats SET lead = nullif(?, 0), marks = ?, parent_id = ? WHERE key = ?`, lead, encodeMarks(marks), parent, c.Key)
 	}
 	c.Agent, c.OwnID, c.ParentID = i.Head.Agent, i.Head.ID, i.Head.Parent
 	if c.ID, err = t.freeID(c.ID, c.OwnID); err != nil {

@@ -143,6 +143,12 @@ func (i *Identity) is(c *Chat) bool {
 	return slices.ContainsFunc(i.offered(), func(mark uint64) bool { return slices.Contains(c.marks, mark) })
 }
 
+// isRestOf says whether a session with no id says what the chat did: at the same time, or else in the same file.
+func (i *Identity) isRestOf(c *Chat) bool {
+	known := func(mark uint64) bool { return slices.Contains(c.marks, mark) }
+	return slices.ContainsFunc(i.dated, known) || known(placeMark(i.Source)) && slices.ContainsFunc(i.said, known)
+}
+
 func addMarks(marks, more []uint64) []uint64 {
 	for _, mark := range more {
 		if mark != 0 && !slices.Contains(marks, mark) {

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"path/filepath"
+	"slices"
 
 	"turnfold/store/db"
 )
@@ -103,6 +104,12 @@ func (t Tx) WorthReadingOf(chats []int64) ([]Version, error) {
 func (t Tx) HoldsFrom(path string) (bool, error) {
 	const query = `SELECT EXISTS (SELECT 1 FROM sources WHERE path = ?1 OR path > ?1 || ?2 AND path < ?1 || ?3)`
 	return db.First(t.sql, query, db.Args(path, string(filepath.Separator), string(filepath.Separator+1)), db.ScanOne[bool])
+}
+
+// FilesUnder lists the newest version of each transcript that was in a folder.
+func (t Tx) FilesUnder(folder string) ([]Version, error) {
+	versions, err := t.versions(`WHERE kind = 'file' AND path > ?1 || ?2 AND path < ?1 || ?3`, folder, string(filepath.Separator), string(filepath.Separator+1))
+	return slices.DeleteFunc(versions, func(v Version) bool { return !v.Latest }), err
 }
 
 // VersionsOf lists the versions that hold a part of a chat, side files included, oldest first.

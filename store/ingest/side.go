@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"turnfold/replay"
+	"turnfold/replay/formats"
 	"turnfold/store"
 	"turnfold/store/archive"
 	"turnfold/store/db"
@@ -101,7 +102,7 @@ func (s *sideFiles) choose(side *store.Side, stored *archive.Content, onDisk []b
 // keepFolder archives the files under a folder that no record has named, but for those that are as they were.
 func (s *sideFiles) keepFolder(owner replay.Head, folder string, known []store.SideFile) {
 	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-		if _, asked := s.found[path]; err != nil || asked || !entry.Type().IsRegular() {
+		if _, asked := s.found[path]; err != nil || asked || !entry.Type().IsRegular() || formats.Candidate(path) {
 			return nil //nolint:nilerr // most sessions have no such folder
 		}
 		now := sideFileAt(path)

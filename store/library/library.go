@@ -60,8 +60,9 @@ type Library struct {
 	search  *search.Index
 	indexer *ingest.Indexer
 	// replayed keeps the other versions that were opened last, since only the archive has them.
-	replayed *lru.Cache[replayKey, *playedChat]
-	closers  []io.Closer
+	replayed  *lru.Cache[replayKey, *playedChat]
+	restoring sync.Mutex
+	closers   []io.Closer
 }
 
 // Open opens a data folder, and first upgrades one that an earlier release wrote.

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"turnfold/store/archive"
 	"turnfold/store/disk"
@@ -35,6 +36,9 @@ type Restored struct {
 // Restore writes a session's own files, its subagents', their side files and those that it goes on from back where
 // their agent looks for them or, if to is set, into that folder. If another transcript is in the way, it writes nothing.
 func (l *Library) Restore(ctx context.Context, id, to string) (files []Restored, err error) {
+	// The second of two clicks must not find the first one's files half made.
+	l.restoring.Lock()
+	defer l.restoring.Unlock()
 	plan, err := l.planRestore(ctx, id, to)
 	if err != nil {
 		return nil, err
@@ -70,6 +74,23 @@ func (l *Library) Restore(ctx context.Context, id, to string) (files []Restored,
 		files = append(files, Restored{lacking, Lacking})
 	}
 	return files, nil
+}
+
+// Rewrites lists the ids of the forms that a session's files had before they were last written over, newest first.
+// They may differ only in what no page shows.
+func (l *Library) Rewrites(ctx context.Context, id string) (ids []string, err error) {
+	chat, _, err := l.resolve(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	versions, err := archive.Get(ctx, l.archive, func(t archive.Tx) ([]archive.Version, error) { return t.WorthReadingOf([]int64{chat.Key}) })
+	slices.SortFunc(versions, func(a, b archive.Version) int { return cmp.Compare(b.ID, a.ID) })
+	for _, v := range versions {
+		if !v.Latest && !v.Converted && v.Source.Kind == archive.File {
+			ids = append(ids, archive.VersionID(chat.ID, v.ID))
+		}
+	}
+	return ids, err
 }
 
 // compare says what restoring to path comes to. A file that has grown since holds all that the archive has.

@@ -85,15 +85,21 @@ func (p *planner) addChat(key, wanted int64, id string) error {
 	if at < 0 {
 		return whyNot(transcripts[0])
 	}
+	// A fork has copies of its original's subagents, and each must get back its own.
+	if own := slices.IndexFunc(transcripts, p.has); own >= 0 {
+		at = own
+	}
 	transcript := transcripts[at]
 	path, err := p.place(transcript, versions, id)
 	if err != nil {
 		return err
 	}
-	if len(p.files) == 0 {
+	if p.add(transcript.ID, path); p.from == "" {
 		p.from, p.into = filepath.Dir(transcript.Source.Path), filepath.Dir(path)
+		if err := p.addAttached(transcript); err != nil {
+			return err
+		}
 	}
-	p.add(transcript.ID, path)
 	if err := p.addEarlierParts(transcript, transcripts); err != nil {
 		return err
 	}
@@ -138,6 +144,26 @@ func (p *planner) addEarlierParts(transcript archive.Version, ranked []archive.V
 		p.add(v.ID, path)
 	}
 	return nil
+}
+
+// addAttached adds the transcripts that were in a transcript's own folders, whichever chats they are.
+func (p *planner) addAttached(transcript archive.Version) error {
+	for _, folder := range formats.AttachmentsOf(transcript.Format, transcript.Source.Path) {
+		versions, err := p.kept.FilesUnder(folder)
+		if err != nil {
+			return err
+		}
+		for _, v := range versions {
+			if below, err := filepath.Rel(p.from, v.Source.Path); err == nil && !v.Converted {
+				p.add(v.ID, filepath.Join(p.into, below))
+			}
+		}
+	}
+	return nil
+}
+
+func (p *planner) has(v archive.Version) bool {
+	return slices.ContainsFunc(p.files, func(f plannedFile) bool { return f.version == v.ID })
 }
 
 func (p *planner) add(version int64, path string) {

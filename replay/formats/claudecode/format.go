@@ -44,7 +44,7 @@ var Format = reader.Format{
 		if strings.HasPrefix(reader.Stem(path), subagentPrefix) {
 			return nil
 		}
-		return []string{filepath.Join(sessionFolder(path), outputFolder)}
+		return []string{sessionFolder(path)}
 	},
 	Resume: func(id string) []string { return []string{"claude", "--resume", id} },
 }

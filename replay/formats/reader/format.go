@@ -39,6 +39,7 @@ type Format struct {
 	// Companions lists the files and folders that hold a transcript's subagents.
 	Companions func(disk fs.FS, path string) []string
 	// Attachments lists the folders whose files are archived and restored with a transcript, though no record may name them.
+	// The transcripts among them are sources of their own.
 	Attachments func(path string) []string
 	// PartOf names the chat whose file this is, where a chat can go on in a new file. Parts are read in the
 	// order of their names, and the first has none. FindParts lists all the chat's files.
