@@ -108,17 +108,8 @@ func (w *worker) parse(in input, stored *archive.Content, grown bool, from forma
 	if err != nil {
 		return p, err
 	}
-	old, fresh := io.Reader(io.MultiReader()), &io.LimitedReader{R: io.MultiReader(), N: math.MaxInt64}
-	if in.content == nil || grown {
-		old = stored.From(w.ctx, from.Offset)
-	}
-	if in.content != nil {
-		var start int64
-		if grown {
-			start = stored.Size
-		}
-		fresh.R = io.NewSectionReader(in.content, start, in.content.Size()-start)
-	}
+	old, added := w.divide(in, stored, grown, from.Offset)
+	fresh := &io.LimitedReader{R: added, N: math.MaxInt64}
 	archived := io.TeeReader(fresh, update)
 	content := &watchedReader{Reader: io.MultiReader(old, archived)}
 	file := formats.File{Path: in.source.Path, Modified: update.Modified, Content: content, Earlier: w.earlierThan(in.source.Path)}
@@ -152,6 +143,18 @@ func (w *worker) parse(in input, stored *archive.Content, grown bool, from forma
 	err = update.Finish(w.ctx)
 	p.more = in.content != nil && update.Size < in.content.Size() && fresh.N == 0
 	return p, err
+}
+
+// divide returns the bytes to read from an offset on: those that the archive has, and those that are new to it.
+func (w *worker) divide(in input, stored *archive.Content, grown bool, from int64) (old, fresh io.Reader) {
+	none := io.MultiReader()
+	switch {
+	case in.content == nil:
+		return stored.From(w.ctx, from), none
+	case grown:
+		return stored.From(w.ctx, from), io.NewSectionReader(in.content, stored.Size, in.content.Size()-stored.Size)
+	}
+	return none, io.NewSectionReader(in.content, 0, in.content.Size())
 }
 
 func (w *worker) startUpdate(in input, stored *archive.Content, grown bool) (update *archive.Update, err error) {
