@@ -34,6 +34,8 @@ require (
 	modernc.org/sqlite v1.63.0
 )
 
+require mvdan.cc/sh/v3 v3.15.0
+
 require (
 	github.com/a-h/parse v0.0.42 // indirect
 	github.com/andybalholm/brotli v1.3.0 // indirect

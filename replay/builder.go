@@ -70,6 +70,7 @@ func (b *Builder) Add(e *Event) int {
 	switch e.Kind {
 	case Prompt, Shell, Task:
 		turn = b.addOpener(e, step)
+		b.trackTask(e)
 	case Rejection:
 		turn = b.addRejection(e, step)
 	case Output:
@@ -128,6 +129,7 @@ func (b *Builder) Release() []*Turn {
 		}
 		n = turn.Previous
 	}
+	b.Summary.LastTest = b.lastTest()
 	clear(b.inHand)
 	return changed
 }

@@ -36,7 +36,10 @@ func (b *Builder) addToCall(turn *Turn, e *Event, step Step) *Turn {
 		b.finishCall(call, e)
 	}
 	record.Open, record.Failed = call.Open(), call.Failed()
-	b.Summary.Edited = b.Summary.Edited || len(call.Changes) > 0
+	if len(call.Changes) > 0 {
+		b.Summary.Edited, b.Summary.EditedAt = true, max(b.Summary.EditedAt, call.At)
+	}
+	b.track(call, record, e)
 	return turn
 }
 

@@ -87,7 +87,7 @@ func (b *Builder) closeTurns() {
 	if last := b.last(); last != nil {
 		last.Closed, b.current().Closed = true, true
 	}
-	b.Behind = 0
+	b.Behind, b.Early = 0, nil
 	clear(b.Edits)
 }
 

@@ -207,6 +207,8 @@ type Outcome struct {
 	ExitCode int  `json:"exit_code,omitempty"`
 	// Background means that the work was only launched.
 	Background bool `json:"background,omitempty"`
+	// Job is the id by which later calls ask after that work, and report its exit code as their own.
+	Job string `json:"job,omitempty"`
 	// Diffs are the changes as applied. They replace the call's.
 	Diffs   []Diff   `json:"diffs,omitempty"`
 	Answers []Answer `json:"answers,omitempty"`

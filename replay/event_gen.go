@@ -1592,8 +1592,8 @@ func (z Option) Msgsize() (s int) {
 func (z *Outcome) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(7)
-	var zb0001Mask uint8 /* 7 bits */
+	zb0001Len := uint32(8)
+	var zb0001Mask uint8 /* 8 bits */
 	_ = zb0001Mask
 	if z.Failed == false {
 		zb0001Len--
@@ -1611,17 +1611,21 @@ func (z *Outcome) MarshalMsg(b []byte) (o []byte, err error) {
 		zb0001Len--
 		zb0001Mask |= 0x8
 	}
-	if z.Diffs == nil {
+	if z.Job == "" {
 		zb0001Len--
 		zb0001Mask |= 0x10
 	}
-	if z.Answers == nil {
+	if z.Diffs == nil {
 		zb0001Len--
 		zb0001Mask |= 0x20
 	}
-	if z.Subagent == "" {
+	if z.Answers == nil {
 		zb0001Len--
 		zb0001Mask |= 0x40
+	}
+	if z.Subagent == "" {
+		zb0001Len--
+		zb0001Mask |= 0x80
 	}
 	// variable map header, size zb0001Len
 	o = append(o, 0x80|uint8(zb0001Len))
@@ -1649,6 +1653,11 @@ func (z *Outcome) MarshalMsg(b []byte) (o []byte, err error) {
 			o = msgp.AppendBool(o, z.Background)
 		}
 		if (zb0001Mask & 0x10) == 0 { // if not omitted
+			// string "job"
+			o = append(o, 0xa3, 0x6a, 0x6f, 0x62)
+			o = msgp.AppendString(o, z.Job)
+		}
+		if (zb0001Mask & 0x20) == 0 { // if not omitted
 			// string "diffs"
 			o = append(o, 0xa5, 0x64, 0x69, 0x66, 0x66, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Diffs)))
@@ -1660,7 +1669,7 @@ func (z *Outcome) MarshalMsg(b []byte) (o []byte, err error) {
 				}
 			}
 		}
-		if (zb0001Mask & 0x20) == 0 { // if not omitted
+		if (zb0001Mask & 0x40) == 0 { // if not omitted
 			// string "answers"
 			o = append(o, 0xa7, 0x61, 0x6e, 0x73, 0x77, 0x65, 0x72, 0x73)
 			o = msgp.AppendArrayHeader(o, uint32(len(z.Answers)))
@@ -1674,7 +1683,7 @@ func (z *Outcome) MarshalMsg(b []byte) (o []byte, err error) {
 				o = msgp.AppendString(o, z.Answers[za0002].Text)
 			}
 		}
-		if (zb0001Mask & 0x40) == 0 { // if not omitted
+		if (zb0001Mask & 0x80) == 0 { // if not omitted
 			// string "subagent"
 			o = append(o, 0xa8, 0x73, 0x75, 0x62, 0x61, 0x67, 0x65, 0x6e, 0x74)
 			o = msgp.AppendString(o, z.Subagent)
@@ -1723,6 +1732,12 @@ func (z *Outcome) UnmarshalMsg(bts []byte) (o []byte, err error) {
 			z.Background, bts, err = msgp.ReadBoolBytes(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "Background")
+				return
+			}
+		case "job":
+			z.Job, bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Job")
 				return
 			}
 		case "diffs":
@@ -1812,7 +1827,7 @@ func (z *Outcome) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Outcome) Msgsize() (s int) {
-	s = 1 + 7 + msgp.BoolSize + 7 + msgp.BoolSize + 10 + msgp.IntSize + 11 + msgp.BoolSize + 6 + msgp.ArrayHeaderSize
+	s = 1 + 7 + msgp.BoolSize + 7 + msgp.BoolSize + 10 + msgp.IntSize + 11 + msgp.BoolSize + 4 + msgp.StringPrefixSize + len(z.Job) + 6 + msgp.ArrayHeaderSize
 	for za0001 := range z.Diffs {
 		s += z.Diffs[za0001].Msgsize()
 	}

@@ -1,5 +1,7 @@
 package replay
 
+import "turnfold/replay/work"
+
 // This file holds what is derived from events and stored beside them.
 
 //msgp:tuple Step FileChange Spend CallRecord Turn Class ModelUsage
@@ -50,6 +52,8 @@ type Step struct {
 	Tool     ToolKind
 	Status   CallStatus
 	Changes  []FileChange
+	// Deeds are the commits, pull requests and checks of a call.
+	Deeds []work.Deed
 }
 
 // FileChange sizes what a completed call did to one file.
@@ -116,6 +120,11 @@ type Summary struct {
 	TurnsBefore int
 	// Edited says that a call changed a file.
 	Edited bool
+	// EditedAt is when one last did, if the format has a clock.
+	EditedAt int64
+	// Commits, PullRequests and LastTest sum up its Work.
+	Commits, PullRequests int
+	LastTest              work.Result
 	// Origin tells apart sessions whose ids collide.
 	Origin uint64
 	// FirstPrompt is the hash of the first opener's text.
@@ -208,6 +217,12 @@ type Progress struct {
 	Settled int
 	// Titled says that a prompt, and no mere command, gave the fallback title.
 	Titled bool
+	// Work follows the commands that may yet deliver something.
+	Work work.Tracker
+	// Tested lists, in order, the turns in which tests passed or failed.
+	Tested []int
+	// Early is the newest result that came before its call.
+	Early *Event
 }
 
 // Usages is a session's usage by class.

@@ -3,6 +3,8 @@
 package replay
 
 import (
+	"turnfold/replay/work"
+
 	"github.com/tinylib/msgp/msgp"
 )
 
@@ -483,9 +485,9 @@ func (z OpenerKind) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Progress) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// map header, size 11
+	// map header, size 14
 	// string "Summary"
-	o = append(o, 0x8b, 0xa7, 0x53, 0x75, 0x6d, 0x6d, 0x61, 0x72, 0x79)
+	o = append(o, 0x8e, 0xa7, 0x53, 0x75, 0x6d, 0x6d, 0x61, 0x72, 0x79)
 	o, err = z.Summary.MarshalMsg(o)
 	if err != nil {
 		err = msgp.WrapError(err, "Summary")
@@ -553,6 +555,30 @@ func (z *Progress) MarshalMsg(b []byte) (o []byte, err error) {
 	// string "Titled"
 	o = append(o, 0xa6, 0x54, 0x69, 0x74, 0x6c, 0x65, 0x64)
 	o = msgp.AppendBool(o, z.Titled)
+	// string "Work"
+	o = append(o, 0xa4, 0x57, 0x6f, 0x72, 0x6b)
+	o, err = z.Work.MarshalMsg(o)
+	if err != nil {
+		err = msgp.WrapError(err, "Work")
+		return
+	}
+	// string "Tested"
+	o = append(o, 0xa6, 0x54, 0x65, 0x73, 0x74, 0x65, 0x64)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Tested)))
+	for za0009 := range z.Tested {
+		o = msgp.AppendInt(o, z.Tested[za0009])
+	}
+	// string "Early"
+	o = append(o, 0xa5, 0x45, 0x61, 0x72, 0x6c, 0x79)
+	if z.Early == nil {
+		o = msgp.AppendNil(o)
+	} else {
+		o, err = z.Early.MarshalMsg(o)
+		if err != nil {
+			err = msgp.WrapError(err, "Early")
+			return
+		}
+	}
 	return
 }
 
@@ -736,6 +762,48 @@ func (z *Progress) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "Titled")
 				return
 			}
+		case "Work":
+			bts, err = z.Work.UnmarshalMsg(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Work")
+				return
+			}
+		case "Tested":
+			var zb0008 uint32
+			zb0008, bts, err = msgp.ReadArrayHeaderBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Tested")
+				return
+			}
+			if cap(z.Tested) >= int(zb0008) {
+				z.Tested = (z.Tested)[:zb0008]
+			} else {
+				z.Tested = make([]int, zb0008)
+			}
+			for za0009 := range z.Tested {
+				z.Tested[za0009], bts, err = msgp.ReadIntBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Tested", za0009)
+					return
+				}
+			}
+		case "Early":
+			if msgp.IsNil(bts) {
+				bts, err = msgp.ReadNilBytes(bts)
+				if err != nil {
+					return
+				}
+				z.Early = nil
+			} else {
+				if z.Early == nil {
+					z.Early = new(Event)
+				}
+				bts, err = z.Early.UnmarshalMsg(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Early")
+					return
+				}
+			}
 		default:
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -779,7 +847,12 @@ func (z *Progress) Msgsize() (s int) {
 	for za0008 := range z.Sealed {
 		s += z.Sealed[za0008].Msgsize()
 	}
-	s += 6 + msgp.IntSize + 8 + msgp.IntSize + 7 + msgp.BoolSize
+	s += 6 + msgp.IntSize + 8 + msgp.IntSize + 7 + msgp.BoolSize + 5 + z.Work.Msgsize() + 7 + msgp.ArrayHeaderSize + (len(z.Tested) * (msgp.IntSize)) + 6
+	if z.Early == nil {
+		s += msgp.NilSize
+	} else {
+		s += z.Early.Msgsize()
+	}
 	return
 }
 
@@ -928,8 +1001,8 @@ func (z State) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Step) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// array header, size 11
-	o = append(o, 0x9b)
+	// array header, size 12
+	o = append(o, 0x9c)
 	o = msgp.AppendString(o, string(z.Kind))
 	o = msgp.AppendInt(o, z.Seq)
 	o = msgp.AppendArrayHeader(o, uint32(len(z.More)))
@@ -951,6 +1024,14 @@ func (z *Step) MarshalMsg(b []byte) (o []byte, err error) {
 		o = msgp.AppendInt(o, z.Changes[za0002].Added)
 		o = msgp.AppendInt(o, z.Changes[za0002].Removed)
 	}
+	o = msgp.AppendArrayHeader(o, uint32(len(z.Deeds)))
+	for za0003 := range z.Deeds {
+		o, err = z.Deeds[za0003].MarshalMsg(o)
+		if err != nil {
+			err = msgp.WrapError(err, "Deeds", za0003)
+			return
+		}
+	}
 	return
 }
 
@@ -962,8 +1043,8 @@ func (z *Step) UnmarshalMsg(bts []byte) (o []byte, err error) {
 		err = msgp.WrapError(err)
 		return
 	}
-	if zb0001 != 11 {
-		err = msgp.ArrayError{Wanted: 11, Got: zb0001}
+	if zb0001 != 12 {
+		err = msgp.ArrayError{Wanted: 12, Got: zb0001}
 		return
 	}
 	{
@@ -1079,6 +1160,24 @@ func (z *Step) UnmarshalMsg(bts []byte) (o []byte, err error) {
 			return
 		}
 	}
+	var zb0008 uint32
+	zb0008, bts, err = msgp.ReadArrayHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Deeds")
+		return
+	}
+	if cap(z.Deeds) >= int(zb0008) {
+		z.Deeds = (z.Deeds)[:zb0008]
+	} else {
+		z.Deeds = make([]work.Deed, zb0008)
+	}
+	for za0003 := range z.Deeds {
+		bts, err = z.Deeds[za0003].UnmarshalMsg(bts)
+		if err != nil {
+			err = msgp.WrapError(err, "Deeds", za0003)
+			return
+		}
+	}
 	o = bts
 	return
 }
@@ -1089,15 +1188,19 @@ func (z *Step) Msgsize() (s int) {
 	for za0002 := range z.Changes {
 		s += 1 + msgp.StringPrefixSize + len(z.Changes[za0002].Path) + msgp.IntSize + msgp.IntSize
 	}
+	s += msgp.ArrayHeaderSize
+	for za0003 := range z.Deeds {
+		s += z.Deeds[za0003].Msgsize()
+	}
 	return
 }
 
 // MarshalMsg implements msgp.Marshaler
 func (z *Summary) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// map header, size 19
+	// map header, size 23
 	// string "Title"
-	o = append(o, 0xde, 0x0, 0x13, 0xa5, 0x54, 0x69, 0x74, 0x6c, 0x65)
+	o = append(o, 0xde, 0x0, 0x17, 0xa5, 0x54, 0x69, 0x74, 0x6c, 0x65)
 	o = msgp.AppendString(o, z.Title)
 	// string "TitleRank"
 	o = append(o, 0xa9, 0x54, 0x69, 0x74, 0x6c, 0x65, 0x52, 0x61, 0x6e, 0x6b)
@@ -1132,6 +1235,22 @@ func (z *Summary) MarshalMsg(b []byte) (o []byte, err error) {
 	// string "Edited"
 	o = append(o, 0xa6, 0x45, 0x64, 0x69, 0x74, 0x65, 0x64)
 	o = msgp.AppendBool(o, z.Edited)
+	// string "EditedAt"
+	o = append(o, 0xa8, 0x45, 0x64, 0x69, 0x74, 0x65, 0x64, 0x41, 0x74)
+	o = msgp.AppendInt64(o, z.EditedAt)
+	// string "Commits"
+	o = append(o, 0xa7, 0x43, 0x6f, 0x6d, 0x6d, 0x69, 0x74, 0x73)
+	o = msgp.AppendInt(o, z.Commits)
+	// string "PullRequests"
+	o = append(o, 0xac, 0x50, 0x75, 0x6c, 0x6c, 0x52, 0x65, 0x71, 0x75, 0x65, 0x73, 0x74, 0x73)
+	o = msgp.AppendInt(o, z.PullRequests)
+	// string "LastTest"
+	o = append(o, 0xa8, 0x4c, 0x61, 0x73, 0x74, 0x54, 0x65, 0x73, 0x74)
+	o, err = z.LastTest.MarshalMsg(o)
+	if err != nil {
+		err = msgp.WrapError(err, "LastTest")
+		return
+	}
 	// string "Origin"
 	o = append(o, 0xa6, 0x4f, 0x72, 0x69, 0x67, 0x69, 0x6e)
 	o = msgp.AppendUint64(o, z.Origin)
@@ -1266,6 +1385,30 @@ func (z *Summary) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "Edited")
 				return
 			}
+		case "EditedAt":
+			z.EditedAt, bts, err = msgp.ReadInt64Bytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "EditedAt")
+				return
+			}
+		case "Commits":
+			z.Commits, bts, err = msgp.ReadIntBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Commits")
+				return
+			}
+		case "PullRequests":
+			z.PullRequests, bts, err = msgp.ReadIntBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "PullRequests")
+				return
+			}
+		case "LastTest":
+			bts, err = z.LastTest.UnmarshalMsg(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "LastTest")
+				return
+			}
 		case "Origin":
 			z.Origin, bts, err = msgp.ReadUint64Bytes(bts)
 			if err != nil {
@@ -1366,7 +1509,7 @@ func (z *Summary) Msgsize() (s int) {
 	for za0001 := range z.Models {
 		s += msgp.StringPrefixSize + len(z.Models[za0001])
 	}
-	s += 10 + msgp.Int64Size + 6 + msgp.IntSize + 9 + msgp.IntSize + 7 + msgp.IntSize + 12 + msgp.IntSize + 7 + msgp.BoolSize + 7 + msgp.Uint64Size + 12 + msgp.Uint64Size + 8 + msgp.IntSize + 13 + msgp.ArrayHeaderSize
+	s += 10 + msgp.Int64Size + 6 + msgp.IntSize + 9 + msgp.IntSize + 7 + msgp.IntSize + 12 + msgp.IntSize + 7 + msgp.BoolSize + 9 + msgp.Int64Size + 8 + msgp.IntSize + 13 + msgp.IntSize + 9 + z.LastTest.Msgsize() + 7 + msgp.Uint64Size + 12 + msgp.Uint64Size + 8 + msgp.IntSize + 13 + msgp.ArrayHeaderSize
 	for za0002 := range z.UnknownTypes {
 		s += msgp.StringPrefixSize + len(z.UnknownTypes[za0002])
 	}

@@ -16,6 +16,7 @@ type exportDocument struct {
 	replay.Head
 	Title     string               `json:"title"`
 	Totals    Totals               `json:"totals"`
+	Work      exportWork           `json:"work"`
 	Turns     []exportTurn         `json:"turns"`
 	Skipped   skippedRecords       `json:"skipped"`
 	Events    []replay.Event       `json:"events"`
@@ -76,6 +77,7 @@ func (e Export) writeJSON(w io.Writer) error {
 		Format: replay.ExportFormat, Head: transcript.Head, Title: session.Title, Totals: NewTotals(session.Summary.Turns, cost),
 		Skipped: skippedRecords{session.Damaged, session.Unknown}, Events: transcript.Events, Subagents: transcript.Subagents,
 	}
+	document.Work = describeWork(session)
 	display := session.Display(Clock{}.Time, replay.Answers)
 	for _, turn := range session.Turns {
 		document.Turns = append(document.Turns, describeTurn(turn.LayOut(display), session.Events))

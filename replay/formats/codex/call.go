@@ -162,6 +162,7 @@ func merge(into, other *replay.Outcome) {
 	if other != nil {
 		into.Failed, into.Denied = into.Failed || other.Failed, into.Denied || other.Denied
 		into.ExitCode, into.Background = cmp.Or(other.ExitCode, into.ExitCode), other.Background
+		into.Job = cmp.Or(other.Job, into.Job)
 		into.Diffs = append(into.Diffs, other.Diffs...)
 	}
 }

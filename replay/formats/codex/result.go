@@ -82,7 +82,7 @@ func readReport(text string) (output string, outcome replay.Outcome) {
 			outcome.ExitCode, _ = strconv.Atoi(line[strings.LastIndexByte(line, ' ')+1:])
 			outcome.Failed = outcome.ExitCode != 0
 		case strings.HasPrefix(line, "Process running with "), strings.HasPrefix(line, "Script running with "):
-			outcome.Background = true
+			outcome.Background, outcome.Job = true, line[strings.LastIndexByte(line, ' ')+1:]
 		case line == "Script failed":
 			outcome.Failed = true
 		}

@@ -55,7 +55,7 @@ func TestCalls(t *testing.T) {
 		},
 		"a process that goes on": {
 			[]string{call("c", "shell", `{"command":["serve","my site"]}`), output("c", "Wall time: 1\nProcess running with session ID 4\nOutput:\nup")},
-			replay.Content{Tool: run("shell", "serve 'my site'"), Text: "up", Outcome: replay.Outcome{Background: true}},
+			replay.Content{Tool: run("shell", "serve 'my site'"), Text: "up", Outcome: replay.Outcome{Background: true, Job: "4"}},
 		},
 		"a refusal": {
 			[]string{call("c", "exec_command", `{"cmd":"rm x"}`), output("c", "exec command rejected by user")},

@@ -1,0 +1,70 @@
+package replay
+
+import (
+	"slices"
+
+	"turnfold/replay/work"
+)
+
+// track shows the Tracker an event of the call at record, after the step has taken it in.
+func (b *Builder) track(call *Step, record *CallRecord, e *Event) {
+	place := work.Place{Turn: record.Turn, Step: record.Step}
+	if tool := e.Tool; tool != nil {
+		b.Work.Called(work.Call{
+			Place: place, Key: call.Key, Tool: tool.Name, Target: tool.Target, Purpose: tool.Purpose,
+			Shell: call.Tool == ToolRun, Opaque: call.Tool == ToolOther,
+		})
+	}
+	switch {
+	case record.Uncalled:
+		b.Early = &Event{Kind: Result, ID: e.ID, Text: e.Text, Outcome: e.Outcome, Withheld: e.Withheld}
+	case e.Kind == Result:
+		b.keep(b.Work.Returned(place, returned(call, e)))
+	case b.Early != nil && b.Early.ID == e.ID && e.ID != "":
+		b.keep(b.Work.Returned(place, returned(call, b.Early)))
+		b.Early = nil
+	case e.Tool != nil && e.Tool.NoResult:
+		b.keep(b.Work.Returned(place, work.Return{Unrecorded: true}))
+	}
+}
+
+func returned(call *Step, result *Event) work.Return {
+	o := result.outcome()
+	// A failure with no exit code may be a timeout or a hook's refusal.
+	exit := work.Exit{Known: !o.Background && (!o.Failed || o.ExitCode != 0), Code: o.ExitCode, Running: o.Background}
+	return work.Return{Output: result.Text, Unrecorded: result.Withheld, Exit: exit, Denied: call.Status == Denied, Job: o.Job}
+}
+
+func (b *Builder) trackTask(e *Event) {
+	if task := e.Task; task != nil {
+		b.keep(b.Work.Notified(work.Notice{Key: KeyOf(task.CallID), Summary: e.Text, Output: task.Result, Status: task.Status}))
+	}
+}
+
+// keep puts findings on their steps.
+func (b *Builder) keep(findings []work.Finding) {
+	for _, found := range findings {
+		deed, step := found.Deed, &b.turn(found.Place.Turn).Steps[found.Place.Step]
+		step.Deeds = deed.AddTo(step.Deeds)
+		switch {
+		case deed.Kind == work.Commit && deed.Ref != "":
+			b.Summary.Commits++
+		case deed.Kind == work.PullRequest:
+			b.Summary.PullRequests++
+		case deed.Kind == work.Test && deed.Result != "":
+			if at, listed := slices.BinarySearch(b.Tested, found.Place.Turn); !listed {
+				b.Tested = slices.Insert(b.Tested, at, found.Place.Turn)
+			}
+		}
+	}
+}
+
+// lastTest is the result that WorkOf would give, from as few turns as it takes.
+func (b *Builder) lastTest() work.Result {
+	for _, n := range slices.Backward(b.Tested) {
+		if result := WorkOf([]*Turn{b.turn(n)}, 0).LastTest; result != "" {
+			return result
+		}
+	}
+	return ""
+}

@@ -1,0 +1,88 @@
+package work
+
+// This file holds what is stored with a session's turns.
+
+//msgp:tuple Deed Place
+
+// Kind says what a Deed is.
+type Kind string
+
+// The kinds of deed. The last three are checks, and Lint covers type checks.
+const (
+	Commit      Kind = "commit"
+	PullRequest Kind = "pull_request"
+	Test        Kind = "test"
+	Lint        Kind = "lint"
+	Build       Kind = "build"
+)
+
+// Result is how a check ended. It is empty where that is unknown.
+type Result string
+
+// The results.
+const (
+	Passed Result = "passed"
+	Failed Result = "failed"
+)
+
+// Deed is a commit, a pull request or one run of a check.
+type Deed struct {
+	Kind Kind
+	// Name is a commit's subject, a pull request's title, or a check's command without its arguments.
+	Name string
+	// Ref is a pull request's URL or a commit's hash, which is empty until git prints it.
+	Ref    string
+	Result Result
+	// Tally is a check's own count, such as "2 failed, 66 passed".
+	Tally string
+}
+
+// Place is a call's position among its session's turns and steps.
+type Place struct{ Turn, Step int }
+
+// Exit is how a command ended.
+type Exit struct {
+	// Known says that Code holds.
+	Known bool
+	Code  int
+	// Running says that more output may follow.
+	Running bool
+}
+
+// Run is a call whose result has yet to be read.
+type Run struct {
+	Place Place
+	// Key is the hash of the call's ID.
+	Key              uint64
+	Command, Purpose string
+	// Job is what later calls name a background run by. Polled says that they report its exit code as their own.
+	Job    string
+	Polled bool
+	// Output and Exit are what has been heard of a background run so far.
+	Output string
+	Exit   Exit
+}
+
+// Poll is a call that asks after a background run.
+type Poll struct {
+	Place, Run Place
+	// Direct says that it asks the agent's harness, and does not just read a log.
+	Direct bool
+}
+
+// Unnamed is a commit that was made without its hash being printed.
+type Unnamed struct {
+	Place        Place
+	Subject, Dir string
+	// Head says that no later command has moved HEAD.
+	Head bool
+}
+
+// Tracker follows one session's calls. Its zero value is ready.
+type Tracker struct {
+	Runs, Background []Run
+	Polls            []Poll
+	Unnamed          []Unnamed
+	// Refs holds the newest hashes and URLs, so that each counts once.
+	Refs []string
+}

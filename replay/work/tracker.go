@@ -1,0 +1,140 @@
+package work
+
+import (
+	"slices"
+	"strings"
+)
+
+// These bound what a Tracker remembers. The oldest goes first.
+const (
+	maxRuns       = 64
+	maxBackground = 8
+	maxUnnamed    = 16
+	maxRefs       = 128
+)
+
+// Call is what a tool call asked for.
+type Call struct {
+	Place Place
+	Key   uint64
+	// Tool is the tool's name, and Target its command or whatever else it acts on.
+	Tool, Target, Purpose string
+	// Shell says that Target is a command, and Opaque that the tool is of no known kind.
+	Shell, Opaque bool
+}
+
+// Return is what a tool call gave back.
+type Return struct {
+	Output string
+	// Unrecorded says that the output is not at hand, which differs from there being none.
+	Unrecorded bool
+	Exit       Exit
+	// Denied says that the call never ran.
+	Denied bool
+	// Job names a background run, where Output does not.
+	Job string
+}
+
+// Finding is a deed and the call that did it.
+type Finding struct {
+	Place Place
+	Deed  Deed
+}
+
+// AddTo adds the deed to its call's. It takes the place of an earlier account, unless that knew more.
+func (d Deed) AddTo(deeds []Deed) []Deed {
+	at := slices.IndexFunc(deeds, func(earlier Deed) bool {
+		return earlier.Kind == d.Kind && (d.IsCheck() || earlier.Name == d.Name && (earlier.Ref == "" || d.Ref == ""))
+	})
+	if at < 0 {
+		return append(deeds, d)
+	}
+	if d.Ref != "" || d.Result != "" {
+		deeds[at] = d
+	}
+	return deeds
+}
+
+// IsCheck says whether the deed is a run of tests, lint or a build.
+func (d Deed) IsCheck() bool { return d.Kind != Commit && d.Kind != PullRequest }
+
+// Called notes a call, or an update to it.
+func (t *Tracker) Called(call Call) {
+	t.notePoll(call)
+	command := call.Target
+	switch {
+	case call.Opaque && opensPullRequest(call.Tool):
+		command = pullRequestTool
+	case !call.Shell || !promising(command):
+		return
+	}
+	take(&t.Runs, func(run Run) bool { return run.Place == call.Place })
+	t.Runs = appendBounded(t.Runs, Run{Place: call.Place, Key: call.Key, Command: command, Purpose: call.Purpose}, maxRuns)
+}
+
+// Returned reads a call's result.
+func (t *Tracker) Returned(place Place, result Return) []Finding {
+	found := t.polled(place, result)
+	here := func(run Run) bool { return run.Place == place }
+	run, waiting := take(&t.Runs, here)
+	if !waiting {
+		run, waiting = take(&t.Background, here)
+	}
+	if !waiting || result.Denied {
+		return found
+	}
+	if len(t.Unnamed) == 0 && !delivers(run.Command) {
+		return found
+	}
+	deeds := t.read(run, result)
+	if result.Exit.Running {
+		t.await(run, result)
+	}
+	return append(found, deeds...)
+}
+
+func (t *Tracker) read(run Run, result Return) []Finding {
+	if run.Command == pullRequestTool {
+		return t.fresh(run.Place, nil, toolPullRequest(result))
+	}
+	script := parse(run.Command)
+	found := t.commits(run.Place, script, result)
+	found = t.fresh(run.Place, found, pullRequests(script, result))
+	for _, deed := range checks(script, result) {
+		found = append(found, Finding{run.Place, deed})
+	}
+	return found
+}
+
+// fresh adds those of the deeds that have not been seen before.
+func (t *Tracker) fresh(place Place, found []Finding, deeds []Deed) []Finding {
+	for _, deed := range deeds {
+		if !t.seen(deed) {
+			deed.Ref, deed.Name = strings.Clone(deed.Ref), shorten(deed.Name)
+			t.Refs = appendBounded(t.Refs, deed.Ref, maxRefs)
+			found = append(found, Finding{place, deed})
+		}
+	}
+	return found
+}
+
+func (t *Tracker) seen(deed Deed) bool {
+	return slices.ContainsFunc(t.Refs, func(ref string) bool {
+		// git abbreviates a hash to different lengths.
+		return ref == deed.Ref || deed.Kind == Commit && (strings.HasPrefix(ref, deed.Ref) || strings.HasPrefix(deed.Ref, ref))
+	})
+}
+
+func take[T any](list *[]T, wanted func(T) bool) (item T, found bool) {
+	at := slices.IndexFunc(*list, wanted)
+	if at < 0 {
+		return item, false
+	}
+	item = (*list)[at]
+	*list = slices.Delete(*list, at, at+1)
+	return item, true
+}
+
+func appendBounded[T any](list []T, item T, limit int) []T {
+	return append(list[max(len(list)-limit+1, 0):], item)
+}
