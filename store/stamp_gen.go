@@ -3,4 +3,4 @@
 package store
 
 // Stamp is a hash of the readers, the turn rules and the search index. What another stamp made is derived again.
-const Stamp = "c91444b9e37f60d3"
+const Stamp = "38ee51ee42e9adde"

@@ -119,7 +119,7 @@ func (m markdownWriter) turn(r *replay.Layout) {
 		} else if seam := dotted(seamText(r.Turn, fold), failures(fold)); fold.Withheld == len(fold.Steps) {
 			m.remark(seam + " · not shared")
 		} else {
-			m.folded(seam, func() {
+			m.folded(dotted(seam, markTexts(foldMarks(r.Turn, fold))), func() {
 				for _, i := range fold.Steps {
 					m.step(StepPlace(r.Turn, i))
 				}
@@ -178,7 +178,8 @@ func (m markdownWriter) call(p Place, c *replay.Content) {
 		m.remark(when(p.Step().Failed(), "Plan not approved. "+c.Text) + when(p.Step().Status == replay.Completed, "Plan approved."))
 	default:
 		line := m.summarise(p)
-		m.put("**" + markup.Literal(line.name) + "** " + markup.Literal(dotted(when(tool.Kind != replay.ToolRun, line.target), line.status)))
+		about := dotted(when(tool.Kind != replay.ToolRun, line.target), markTexts(marksOf(p.Step().Deeds)), line.status)
+		m.put("**" + markup.Literal(line.name) + "** " + markup.Literal(about))
 		m.code(when(tool.Kind == replay.ToolRun, tool.Target), "sh")
 		list := ""
 		for _, todo := range tool.Todos {

@@ -78,9 +78,9 @@ func scan(line string, tokens []token) (_ []token, whole bool) {
 			if next.role = vocabulary[string(lower[:i-start])]; next.role == foreign {
 				return tokens, false
 			}
-			next.labels = i < len(line) && (line[i] == ':' || line[i] == '=')
+			next.labels = i+1 < len(line) && (line[i] == ':' || line[i] == '=')
 		default:
-			joined = joined && c == ' '
+			joined = joined && (c == ' ' || c == '%')
 			i++
 			continue
 		}

@@ -1,0 +1,79 @@
+package replay_test
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+
+	"turnfold/replay"
+	"turnfold/replay/work"
+)
+
+func ran(id, command, output string, outcome *replay.Outcome) []replay.Event {
+	return []replay.Event{
+		{Kind: replay.Call, ID: id, At: 5, Tool: &replay.Tool{Kind: replay.ToolRun, Target: command}},
+		{Kind: replay.Result, ID: id, Text: output, Outcome: outcome},
+	}
+}
+
+func edited(at int64) []replay.Event {
+	tool := &replay.Tool{Kind: replay.ToolEdit, NoResult: true, Diffs: []replay.Diff{{Path: "a", New: "x"}}}
+	return []replay.Event{{Kind: replay.Call, ID: "edit", At: at, Tool: tool}}
+}
+
+func prompted(id string) []replay.Event {
+	return []replay.Event{{Kind: replay.Prompt, ID: id, Text: id}}
+}
+
+func TestWorkIsTheSameAtEveryCut(t *testing.T) {
+	resultFirst := ran("c", "git commit -m A", "[main abc1234] A", nil)
+	slices.Reverse(resultFirst)
+	events := slices.Concat(
+		prompted("one"), resultFirst, ran("m", "git merge x -m M", "Merge made by ort", nil),
+		ran("t", "pytest", "Running with ID: b7636e2", &replay.Outcome{Background: true}), edited(6), ran("l", "go vet", "", nil),
+		prompted("two"), []replay.Event{{Kind: replay.Task, MidTurn: true, Task: &replay.TaskInfo{CallID: "t", Status: "failed"}}},
+		ran("g", "git log --oneline", "def5678 M", nil), ran("no", "pytest", "", &replay.Outcome{Failed: true, Denied: true}),
+		prompted("three"), ran("p", "pytest && git commit -m B", "[main 1234abc] B", nil),
+		[]replay.Event{{Kind: replay.Rewind, Count: 1}}, prompted("four"),
+	)
+	whole := (&replay.Transcript{Events: events}).Play()
+	w := whole.Work()
+	if len(w.Commits) != 3 || w.Commits[1].Ref != "def5678" || w.Commits[1].Turn.ID != "one" || !w.Commits[2].Turn.Abandoned {
+		t.Errorf("commits: %+v", w.Commits)
+	}
+	if len(w.Checks) != 2 || len(w.Checks[0].Runs) != 1 || w.LastTest != work.Failed || !w.Checks[0].EditsSince || w.Checks[1].EditsSince {
+		t.Errorf("checks: %+v", w.Checks)
+	}
+
+	var turns []*replay.Turn
+	builder := replay.NewBuilder(nil)
+	for i := range events {
+		var progress replay.Progress
+		saved, _ := builder.MarshalMsg(nil)
+		if _, err := progress.UnmarshalMsg(saved); err != nil {
+			t.Fatal(err)
+		}
+		builder = replay.ResumeBuilder(progress, builder.Ledger, func(n int) *replay.Turn { return turns[n] })
+		builder.Add(&events[i])
+		for _, turn := range builder.Release() {
+			if turn.N == len(turns) {
+				turns = append(turns, turn)
+			}
+		}
+		soFar := (&replay.Transcript{Events: events[:i+1]}).Play().Work()
+		if s := builder.Summary; s.LastTest != soFar.LastTest || s.Commits != len(soFar.Commits) {
+			t.Errorf("after event %d the summary has %d commits and %q, and the turns %+v", i, s.Commits, s.LastTest, soFar)
+		}
+	}
+	if !reflect.DeepEqual(turns, whole.Turns) {
+		t.Error("the turns differ when read as appends")
+	}
+}
+
+func TestSubagentsCountOnlyForTheirEdits(t *testing.T) {
+	subagent := &replay.Transcript{Events: slices.Concat(ran("c", "git commit -m A", "[main abc1234] A", nil), edited(9))}
+	w := (&replay.Transcript{Events: ran("t", "pytest", "", nil), Subagents: []*replay.Transcript{subagent}}).Play().Work()
+	if len(w.Commits) != 0 || !w.Checks[0].EditsSince {
+		t.Errorf("got %+v", w)
+	}
+}
