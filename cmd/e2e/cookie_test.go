@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -20,7 +21,7 @@ import (
 )
 
 // neighbour is another server on 127.0.0.1, and a proxy that shows what a browser asks of turnfold.
-// With them a browser needs no driver: the proxy adds a Refresh header to send it to the next address.
+// With them a browser needs no driver: the proxy adds a line to the script, which sends it to the other server.
 type neighbour struct {
 	start       string
 	heard, sent output
@@ -31,7 +32,7 @@ func newNeighbour(t *testing.T, s *server) *neighbour {
 	var front *httptest.Server
 	other := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
 		fmt.Fprintln(&n.heard, r.URL, r.Header)
-		fmt.Fprintf(out, `<!doctype html><meta http-equiv="refresh" content="0;url=%s/sessions/s">`, front.URL)
+		http.Redirect(out, r, front.URL+"/sessions/s", http.StatusSeeOther)
 	}))
 	t.Cleanup(other.Close)
 	back, err := url.Parse(s.url)
@@ -40,12 +41,17 @@ func newNeighbour(t *testing.T, s *server) *neighbour {
 	proxy.ErrorHandler = func(http.ResponseWriter, *http.Request, error) {}
 	proxy.ModifyResponse = func(r *http.Response) error {
 		fmt.Fprintln(&n.sent, r.StatusCode, r.Request.URL.Path)
-		if r.StatusCode == http.StatusOK && strings.HasSuffix(r.Request.URL.Path, "/shares") {
-			r.Header.Set("Refresh", "1;url="+other.URL+"/app")
+		if script := r.Request.URL.Path; strings.Contains(script, "/static/app.") && strings.HasSuffix(script, ".js") {
+			leave := fmt.Sprintf(`if (location.pathname.endsWith("/shares")) location.href = %q;`, other.URL+"/app")
+			r.Header.Del("Content-Length")
+			r.Body, r.ContentLength = io.NopCloser(io.MultiReader(r.Body, strings.NewReader(leave))), -1
 		}
 		return nil
 	}
-	front = httptest.NewServer(proxy)
+	front = httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+		r.Header.Del("Accept-Encoding")
+		proxy.ServeHTTP(out, r)
+	}))
 	t.Cleanup(func() { front.CloseClientConnections(); front.Close() })
 	t.Cleanup(func() { t.Log("turnfold answered:\n", n.sent.String()) })
 	n.start = front.URL + "/shares?token=" + ownerToken

@@ -85,9 +85,10 @@ func (s *Service) update(ctx context.Context, token string, draft *Draft) (Link,
 }
 
 func (s *Service) save(ctx context.Context, link *Link, draft *Draft) error {
+	report := draft.Report
 	kept := secrets{
 		Hide: draft.Hide, Show: draft.Show, KeepDoubtful: draft.KeepDoubtful, Origin: draft.origin,
-		Pin: draft.Report.Pin, Title: cmp.Or(draft.Title, link.Title, untitled),
+		Pin: report.Pin, Title: cmp.Or(draft.Title, link.Title, untitled),
 	}
 	if err := s.saveSecrets(ctx, link.Token, kept); err != nil {
 		return err
