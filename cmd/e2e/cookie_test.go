@@ -5,6 +5,7 @@ package e2e
 import (
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -18,10 +19,11 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+	"github.com/tidwall/gjson"
 )
 
 // neighbour is another server on 127.0.0.1, and a proxy that shows what a browser asks of turnfold.
-// With them a browser needs no driver: the proxy adds a line to the script, which sends it to the other server.
+// The proxy adds a line to the script, which sends it to the other server.
 type neighbour struct {
 	start       string
 	heard, sent output
@@ -78,6 +80,17 @@ func launch(t *testing.T, home string, command ...string) {
 // offline keeps Firefox from calling its maker.
 const offline = `user_pref("network.dns.disabled", true);`
 
+// postJSON returns an empty answer if there is no server yet.
+func postJSON(address, body string) gjson.Result {
+	response, err := http.Post(address, "application/json", strings.NewReader(body))
+	if err != nil {
+		return gjson.Result{}
+	}
+	defer response.Body.Close()
+	answer, _ := io.ReadAll(response.Body)
+	return gjson.ParseBytes(answer)
+}
+
 var browsers = map[string]func(t *testing.T, home, address string){
 	"Chromium": func(t *testing.T, _, address string) {
 		b := newProfile(t).newTab(desktop)
@@ -94,7 +107,25 @@ var browsers = map[string]func(t *testing.T, home, address string){
 		if len(found) == 0 {
 			t.Skip("WebKit was not found; install webkit2gtk-driver, xvfb and xauth")
 		}
-		launch(t, home, "xvfb-run", "-a", found[0], address)
+		free, err := net.Listen("tcp", "127.0.0.1:0")
+		must(t, err)
+		must(t, free.Close())
+		launch(t, home, "xvfb-run", "-a", "WebKitWebDriver", fmt.Sprint("--port=", free.Addr().(*net.TCPAddr).Port))
+		driver := "http://" + free.Addr().String() + "/session"
+		const capabilities = `{"capabilities":{"alwaysMatch":{"pageLoadStrategy":"none","webkitgtk:browserOptions":{"binary":%q,"args":["--automation"]}}}}`
+		var session string
+		eventually(t, "WebKit starts", func() bool {
+			session = postJSON(driver, fmt.Sprintf(capabilities, found[0])).Get("value.sessionId").Str
+			return session != ""
+		})
+		postJSON(driver+"/"+session+"/url", fmt.Sprintf(`{"url":%q}`, address))
+		// WebKit does not go on by itself after several redirects in a row, so the plain address is opened as a user would.
+		var reached string
+		eventually(t, "it comes back from the other server", func() bool {
+			reached = postJSON(driver+"/"+session+"/execute/sync", `{"script":"return location.href","args":[]}`).Get("value").Str
+			return strings.HasSuffix(reached, "/sessions/s")
+		})
+		postJSON(driver+"/"+session+"/url", fmt.Sprintf(`{"url":%q}`, reached+"?again"))
 	},
 }
 
