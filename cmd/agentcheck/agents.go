@@ -92,12 +92,16 @@ var gemini = agent{
 	start: "--yolo", resume: "--yolo --resume $ID", remove: "--delete-session $ID",
 	variables: []string{"GOOGLE_GEMINI_BASE_URL=$MODEL", "GEMINI_API_KEY=" + key},
 	settings: map[string]string{
-		".gemini/settings.json":       `{"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false}}`,
+		".gemini/settings.json": `{
+			"security": {"auth": {"selectedType": "gemini-api-key"}},
+			"privacy": {"usageStatisticsEnabled": false}
+		}`,
 		".gemini/trustedFolders.json": `{"$PROJECT": "TRUST_FOLDER"}`,
 	},
 	run: func(command string) call { return call{name: "run_shell_command", input: object{"command": command}} },
 	edit: func(path string) []call {
-		return []call{{name: "replace", input: object{"file_path": path, "old_string": oldLine, "new_string": newLine, "instruction": "Restock"}}}
+		input := object{"file_path": path, "old_string": oldLine, "new_string": newLine, "instruction": "Restock"}
+		return []call{{name: "replace", input: input}}
 	},
 	delegate: func(prompt string) []call {
 		return []call{{name: "invoke_agent", input: object{"agent_name": "generalist", "prompt": prompt}}}
@@ -110,7 +114,10 @@ var gemini = agent{
 var (
 	openCodeVariables = []string{"ANTHROPIC_API_KEY=" + key, "OPENCODE_DISABLE_MODELS_FETCH=1"}
 	openCodeSettings  = map[string]string{
-		".config/opencode/opencode.json": `{"enabled_providers": ["anthropic"], "provider": {"anthropic": {"options": {"baseURL": "$MODEL/v1"}}}}`,
+		".config/opencode/opencode.json": `{
+			"enabled_providers": ["anthropic"],
+			"provider": {"anthropic": {"options": {"baseURL": "$MODEL/v1"}}}
+		}`,
 	}
 )
 
