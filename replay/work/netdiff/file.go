@@ -1,0 +1,134 @@
+package netdiff
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"turnfold/replay"
+)
+
+// Editor is a session or one of its subagents.
+type Editor struct {
+	Dir string
+	// Turns are at least those that changed a file.
+	Turns []*replay.Turn
+}
+
+// Edit is a call that changed a file.
+type Edit struct {
+	// Editor is a position among those given to Files, and Index one in the turn's Steps.
+	Editor, Index int
+	Turn          *replay.Turn
+	// Diffs are the positions of the file's among the call's.
+	Diffs []int
+
+	at int64
+}
+
+// Step is the call.
+func (e Edit) Step() *replay.Step { return &e.Turn.Steps[e.Index] }
+
+// File is a changed file, with its edits in time order.
+type File struct {
+	// Path is from the session's folder, if the file is inside it.
+	Path  string
+	Edits []Edit
+}
+
+// Files groups edits by file, in the order of paths. The first editor is the session.
+func Files(editors []Editor) []*File {
+	byPath := map[string]*File{}
+	for _, edit := range editsOf(editors) {
+		for i, change := range edit.Step().Changes {
+			name := Path(editors[0].Dir, editors[edit.Editor].Dir, change.Path)
+			file := byPath[name]
+			if file == nil {
+				file = &File{Path: name}
+				byPath[name] = file
+			}
+			if n := len(file.Edits); n == 0 || file.Edits[n-1].Step() != edit.Step() {
+				file.Edits = append(file.Edits, edit)
+			}
+			last := &file.Edits[len(file.Edits)-1]
+			last.Diffs = append(last.Diffs, i)
+		}
+	}
+	return slices.SortedFunc(maps.Values(byPath), func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
+}
+
+func editsOf(editors []Editor) []Edit {
+	type call struct {
+		key uint64
+		at  int64
+	}
+	var edits []Edit
+	// A subagent's file can repeat the history that it was started from.
+	madeBy := map[call]int{}
+	for n, editor := range editors {
+		var at int64
+		for _, turn := range editor.Turns {
+			for i := range turn.Steps {
+				step := &turn.Steps[i]
+				// An editor's own order holds, whatever its clock says.
+				if at = max(at, step.At); len(step.Changes) == 0 {
+					continue
+				}
+				if first, seen := madeBy[call{step.Key, step.At}]; seen && first != n && step.At != 0 {
+					continue
+				}
+				at, madeBy[call{step.Key, step.At}] = max(at, step.Until), n
+				edits = append(edits, Edit{Editor: n, Index: i, Turn: turn, at: at})
+			}
+		}
+	}
+	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Compare(a.at, b.at) })
+	return edits
+}
+
+var absolute = regexp.MustCompile(`^(/|~|\w+:)`)
+
+// Path gives one name to a file that a call made in dir wrote as name: its path from root, if it is inside that.
+func Path(root, dir, name string) string {
+	slashed := func(p string) string { return strings.ReplaceAll(p, `\`, "/") }
+	name = slashed(name)
+	if !absolute.MatchString(name) {
+		name = path.Join(slashed(cmp.Or(dir, root)), name)
+	}
+	if name = path.Clean(name); root == "" {
+		return name
+	}
+	return strings.TrimPrefix(name, strings.TrimSuffix(slashed(root), "/")+"/")
+}
+
+// Net composes the file's edits from each editor's events.
+func (f *File) Net(events []replay.Events) Net {
+	var diffs []replay.Diff
+	for _, edit := range f.Edits {
+		made := events[edit.Editor].Content(edit.Step()).Tool.Diffs
+		for _, i := range edit.Diffs {
+			if i < len(made) {
+				diffs = append(diffs, made[i])
+			}
+		}
+	}
+	return Compose(diffs)
+}
+
+// Changes sizes the net diff of each file that a session in memory or its subagents changed.
+func Changes(session *replay.Played) []replay.FileChange {
+	var editors []Editor
+	var events []replay.Events
+	for _, member := range append([]*replay.Played{session}, session.Subagents...) {
+		editors, events = append(editors, Editor{member.Dir, member.Turns}), append(events, member.Events)
+	}
+	var changes []replay.FileChange
+	for _, file := range Files(editors) {
+		added, removed := file.Net(events).Size()
+		changes = append(changes, replay.FileChange{Path: file.Path, Added: added, Removed: removed})
+	}
+	return changes
+}
