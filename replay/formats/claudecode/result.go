@@ -2,7 +2,6 @@ package claudecode
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -122,13 +121,17 @@ func explainFailure(text string, outcome *replay.Outcome) string {
 }
 
 func readStructured(structured gjson.Result, text string, outcome *replay.Outcome) string {
-	var path, patch string
+	var path string
+	var hunks gjson.Result
+	var texts sourceTexts
 	for key, value := range reader.Members(structured.Raw) {
 		switch key {
 		case "filePath":
 			path = value.Text()
 		case "structuredPatch":
-			patch = unifiedPatch(value.Parse())
+			hunks = value.Parse()
+		case "originalFile", "originalFileContents", "oldString", "newString", "content", "edits":
+			texts = append(texts, string(value))
 		case "agentId":
 			outcome.Subagent = subagentPrefix + value.Text()
 		case "backgroundTaskId":
@@ -143,8 +146,8 @@ func readStructured(structured gjson.Result, text string, outcome *replay.Outcom
 			}
 		}
 	}
-	if patch != "" {
-		outcome.Diffs = []replay.Diff{{Path: path, Patch: patch}}
+	if len(hunks.Raw) > len("[]") && hunks.IsArray() {
+		outcome.Diffs = []replay.Diff{{Path: path, Patch: unifiedPatch(hunks, texts)}}
 		// What follows the first line repeats the file around the edit.
 		text, _, _ = strings.Cut(text, " Here's the result of running")
 	}
@@ -152,16 +155,4 @@ func readStructured(structured gjson.Result, text string, outcome *replay.Outcom
 		return ""
 	}
 	return text
-}
-
-func unifiedPatch(hunks gjson.Result) string {
-	var patch strings.Builder
-	for _, hunk := range hunks.Array() {
-		fmt.Fprintf(&patch, "@@ -%d,%d +%d,%d @@\n", hunk.Get("oldStart").Int(), hunk.Get("oldLines").Int(), hunk.Get("newStart").Int(), hunk.Get("newLines").Int())
-		for _, line := range reader.Members(hunk.Get("lines").Raw) {
-			patch.WriteString(line.Text())
-			patch.WriteByte('\n')
-		}
-	}
-	return patch.String()
 }

@@ -133,7 +133,7 @@ func TestTools(t *testing.T) {
 	calls := formattest.Calls(read(t, chain(user("Go"),
 		call("bash", `{"command":"make"}`), result("bash", "oops\n\nCommand exited with code 2", `,"isError":true`),
 		call("edit", `{"path":"a.go","oldText":"b","newText":"c\nd"}`),
-		result("edit", "Replaced", `,"details":{"diff":"    ...\n  8 a\n- 9 b\n+ 9 c\n+10 d\n 10 \n    ...\n+31 e\n 30 f"}`),
+		result("edit", "Replaced", `,"details":{"diff":"    ...\n  1 a\n- 9 b\n+ 9 c\n+10 d\n 10 \n    ...\n+31 e\n 30 f"}`),
 	)))
 	equal(t, calls[0], replay.Content{
 		ID: "bash", Text: "oops", Tool: replay.Tool{Name: "bash", Kind: replay.ToolRun, Target: "make"}, Outcome: replay.Outcome{Failed: true, ExitCode: 2},

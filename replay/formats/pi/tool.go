@@ -85,12 +85,13 @@ func (e *entry) wholeOutput(preview string) string {
 func unified(diff string) string {
 	var patch, hunk strings.Builder
 	var start, before, after, shift int
+	var changed bool
 	flush := func() {
 		if hunk.Len() > 0 {
 			fmt.Fprintf(&patch, "@@ -%d,%d +%d,%d @@\n%s", start, before, start+shift, after, hunk.String())
 		}
 		hunk.Reset()
-		shift, before, after = shift+after-before, 0, 0
+		shift, before, after, changed = shift+after-before, 0, 0, false
 	}
 	for line := range strings.Lines(diff) {
 		sign := line[0]
@@ -100,8 +101,9 @@ func unified(diff string) string {
 			flush()
 			continue
 		}
-		if hunk.Len() == 0 {
-			if start = number; sign == '+' {
+		// Older versions number the lines above a change wrongly, so the first changed line places the hunk.
+		if !changed {
+			if start, changed = number-before, sign != ' '; sign == '+' {
 				start -= shift
 			}
 		}
