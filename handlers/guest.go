@@ -175,6 +175,14 @@ func (s *Server) guestRequest(c echo.Context, path string, family []member, link
 		r.page.Parent = &views.Link{Text: views.Title(family[0].session), URL: base}
 	}
 	r.subagents = func() ([]views.Subagent, error) { return subagents, nil }
+	r.subagentEditors = func() (found []editor, _ error) {
+		for _, m := range family[1:] {
+			if own == base && m.session.Edited {
+				found = append(found, editor{m, base + "/agents/" + m.slug(), link.Edition})
+			}
+		}
+		return found, nil
+	}
 	r.fillFrame = func(*views.Frame) error { return nil }
 	return r, nil
 }

@@ -37,7 +37,10 @@ var sessionParts = []struct {
 	{"/call", goToCall},
 	{"/live", showUpdate},
 	{"/files", showFiles},
-	{"/file", showEdits},
+	{"/files/live", showFilesUpdate},
+	{"/file", showFile},
+	{"/file/edits", showEdits},
+	{"/patch", sendPatch},
 	{"/subagents", showSubagents},
 	{"/export", sendExport},
 }

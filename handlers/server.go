@@ -44,6 +44,7 @@ type Server struct {
 	guests    guests
 	downloads downloads
 	usageMemo usageMemo
+	fileSizes fileSizes
 }
 
 // Handler serves every route.

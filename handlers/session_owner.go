@@ -47,6 +47,13 @@ func (s *Server) ownerRequest(c echo.Context, session *library.Session, cursor s
 		}
 		return found, err
 	}
+	r.subagentEditors = func() (found []editor, err error) {
+		children, err := session.EditingSubagents()
+		for _, child := range children {
+			found = append(found, editor{member{&child.Session.Session, child.Chat}, views.SessionURL(ctx, child.ID), child.Edition})
+		}
+		return found, err
+	}
 	r.exported = func(format string) (*replay.Transcript, error) { return r.ownerExport(session.ID, format) }
 	r.fillFrame = func(frame *views.Frame) error {
 		frame.Cursor, frame.Progress = cursor, shownProgress(s.Library.Progress())

@@ -23,6 +23,8 @@ type sessionRequest struct {
 	renderer *views.Renderer
 	// subagents lists those that a call in this session may have started.
 	subagents func() ([]views.Subagent, error)
+	// subagentEditors lists those of its own subagents that changed a file.
+	subagentEditors func() ([]editor, error)
 	// exported returns what a download holds. It is called after the read has ended.
 	exported func(format string) (*replay.Transcript, error)
 	// exportNote tells the reader of that file what it holds.
@@ -83,7 +85,11 @@ func (r *sessionRequest) loadSubagents() (err error) {
 
 func (r *sessionRequest) frame() (views.Frame, error) {
 	frame := views.Frame{Title: views.Title(r.page.Session), Clock: r.renderer.Clock, Guest: r.page.Guest}
-	err := r.fillFrame(&frame)
+	if err := r.fillFrame(&frame); err != nil || r.page.Edited || r.page.Subagents == 0 {
+		return frame, err
+	}
+	editors, err := r.subagentEditors()
+	r.page.SubagentsEdited = len(editors) > 0
 	return frame, err
 }
 

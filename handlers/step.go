@@ -76,7 +76,7 @@ func showStep(r *sessionRequest) (reply, error) {
 
 func sendRaw(r *sessionRequest) (reply, error) {
 	_, content, err := r.place()
-	text, known := views.RawField(&content, r.QueryParam("field"))
+	text, known := r.renderer.RawField(&content, r.QueryParam("field"))
 	if err == nil && !known {
 		err = db.ErrNotFound
 	}

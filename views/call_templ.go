@@ -506,7 +506,7 @@ func (s *Renderer) block(p Place, field string, b block) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = s.copyButton(when(b.middle != nil, s.URL(stepPath(p)+"/raw", "field", field)), "Copy").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = s.copyButton(when(b.middle != nil || strings.HasPrefix(field, "diff"), s.URL(stepPath(p)+"/raw", "field", field)), "Copy").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

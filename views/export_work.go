@@ -3,6 +3,7 @@ package views
 import (
 	"turnfold/replay"
 	"turnfold/replay/work"
+	"turnfold/replay/work/netdiff"
 )
 
 type exportWork struct {
@@ -10,6 +11,13 @@ type exportWork struct {
 	PullRequests []string       `json:"pull_requests"`
 	LastTest     *work.Result   `json:"last_test"`
 	Checks       []exportCheck  `json:"checks"`
+	Files        []exportFile   `json:"files"`
+}
+
+type exportFile struct {
+	Path    string `json:"path"`
+	Added   int    `json:"added"`
+	Removed int    `json:"removed"`
 }
 
 type exportCommit struct {
@@ -47,6 +55,9 @@ func describeWork(session *replay.Played) exportWork {
 			runs[i] = exportRun{run.Turn.Number(), knownResult(run.Result)}
 		}
 		described.Checks = append(described.Checks, exportCheck{check.Kind, check.Name, knownResult(check.Last), check.EditsSince, runs})
+	}
+	for _, change := range netdiff.Changes(session) {
+		described.Files = append(described.Files, exportFile(change))
 	}
 	return described
 }

@@ -97,6 +97,8 @@ type SessionPage struct {
 	// Tab is "", "files" or "subagents".
 	Tab       string
 	Subagents int
+	// SubagentsEdited gives Files changed to a session that edited nothing itself.
+	SubagentsEdited bool
 	// Resume and Restore are shell commands, or "". NoRestore says why an archived session has no Restore.
 	Resume, Restore, NoRestore string
 	// Restored says that its files have just been written back.

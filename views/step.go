@@ -14,6 +14,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"turnfold/replay"
+	"turnfold/replay/work/netdiff"
 )
 
 // callLine is the one line that stands for a step.
@@ -203,10 +204,11 @@ func (s *Renderer) imageSource(p Place, c *replay.Content, i int) string {
 }
 
 // RawField returns the text behind one of a step's copy buttons.
-func RawField(c *replay.Content, field string) (string, bool) {
+func (s *Renderer) RawField(c *replay.Content, field string) (string, bool) {
 	if digits, isDiff := strings.CutPrefix(field, "diff"); isDiff {
 		if i, err := strconv.Atoi(digits); err == nil && i >= 0 && i < len(c.Tool.Diffs) {
-			return c.Tool.Diffs[i].Unified(), true
+			diff := c.Tool.Diffs[i : i+1]
+			return netdiff.Compose(diff).Patch(netdiff.Path(s.Session.Dir, s.Session.Dir, diff[0].Path)), true
 		}
 	}
 	text, known := map[string]string{"text": c.Text, "result": c.Task.Result, "body": c.Tool.Body, "target": c.Tool.Target, "input": c.Tool.Input}[field]

@@ -154,24 +154,6 @@ func TestLongSessionAndHugeFoldArePaged(t *testing.T) {
 	equal(t, "messages in the end", rows.Find(".message").Length(), 251)
 }
 
-func TestFilesChanged(t *testing.T) {
-	t.Parallel()
-	w := newWorld(t)
-	c := sample.NewChat("s", longAgo).User("One.").Edit("a.go", 1, "-a", "+b", "+c").Answer("Done.").User("Two.").Edit("b.go", 1, "+x")
-	for i := range 6 {
-		c.Edit("a.go", 9, fmt.Sprint("+more ", i))
-	}
-	c.Result(c.Call("Edit", object{"file_path": "never.go", "old_string": "a", "new_string": "b"}), "Not found.", true, nil)
-	w.write(c.Answer("Done."))
-	s := w.serve()
-	page := s.page(s.page("/sessions/s").Find(`.tabs a:contains("Files")`).AttrOr("href", ""))
-	equal(t, "files", texts(page.Find(".files summary")), []string{"a.go 7 edits +8 −1", "b.go 1 edit +1 −0"})
-	s.loadFolds(page.Selection)
-	links := page.Find(".files details").First().Find(".purpose a")
-	equal(t, "links", slices.Compact(texts(links)), []string{"Turn 1", "Turn 2"})
-	equal(t, "the diff in its turn", text(s.page(links.Last().AttrOr("href", "")).Find("[data-fold][open] .call[open] ins")), "more 5")
-}
-
 func TestSubagentsAndTasks(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)

@@ -62,7 +62,7 @@ document.addEventListener(
     // With everything open, only what is near the viewport loads.
     if (!(target instanceof HTMLDetailsElement) || !target.open) return;
     const body = one("[data-lazy]", target);
-    if (body && (nearby.has(body) || !one('.density [aria-current][href*="view=everything"]'))) fill(body);
+    if (body && (nearby.has(body) || !one('.density [aria-current][href*="view=everything"], #files'))) fill(body);
   },
   true,
 );

@@ -84,6 +84,7 @@ const updateLists = coalesced(async () => {
 
 function refresh() {
   updateSession();
+  updateFiles();
   updateLists();
 }
 
@@ -142,12 +143,13 @@ function leaveForgotten() {
 
 /** Stops following a link that has expired or been revoked, and says so where the reader is. */
 function linkEnded() {
-  if (!turnList?.dataset.live) return;
-  delete turnList.dataset.live;
-  for (const status of all(".status:has(.dot.running)", turnList)) status.remove();
+  const followed = one("[data-live]");
+  if (!followed?.dataset.live) return;
+  delete followed.dataset.live;
+  for (const status of all(".status:has(.dot.running)", followed)) status.remove();
   const textContent = "This link has expired or been revoked. What you see is no longer updated.";
   one("main")?.append(Object.assign(document.createElement("p"), { id: "ended", className: "notice", role: "alert", textContent }));
 }
 
 // A guest has no way to wait for changes, and asks now and then.
-if (!document.body.dataset.cursor && turnList?.dataset.live) setInterval(() => document.hidden || refresh(), 3000);
+if (!document.body.dataset.cursor && one("[data-live]")?.dataset.live) setInterval(() => document.hidden || refresh(), 3000);

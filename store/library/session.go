@@ -166,6 +166,17 @@ func (s *Session) Subagents() ([]*store.Session, error) {
 	return s.tx.Subagents(top)
 }
 
+// EditingSubagents lists those of the session's own subagents that changed a file.
+func (s *Session) EditingSubagents() (found []*Session, err error) {
+	children, err := s.tx.Subagents(s.Session)
+	for _, child := range children {
+		if child.Edited {
+			found = append(found, &Session{Session: child, Chat: cachedChat{s.tx, child}, library: s.library, tx: s.tx})
+		}
+	}
+	return found, err
+}
+
 // CountSubagents counts those of the session's own subagents that have a turn.
 func (s *Session) CountSubagents() (int, error) { return s.tx.CountSubagents(s.Session) }
 

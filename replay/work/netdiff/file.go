@@ -94,14 +94,15 @@ var absolute = regexp.MustCompile(`^(/|~|\w+:)`)
 // Path gives one name to a file that a call made in dir wrote as name: its path from root, if it is inside that.
 func Path(root, dir, name string) string {
 	slashed := func(p string) string { return strings.ReplaceAll(p, `\`, "/") }
-	name = slashed(name)
-	if !absolute.MatchString(name) {
+	name, inside := slashed(name), strings.TrimSuffix(slashed(root), "/")+"/"
+	// A folder's name can be redacted, and then no longer looks absolute.
+	if !absolute.MatchString(name) && !strings.HasPrefix(name, inside) {
 		name = path.Join(slashed(cmp.Or(dir, root)), name)
 	}
 	if name = path.Clean(name); root == "" {
 		return name
 	}
-	return strings.TrimPrefix(name, strings.TrimSuffix(slashed(root), "/")+"/")
+	return strings.TrimPrefix(name, inside)
 }
 
 // Net composes the file's edits from each editor's events.

@@ -44,7 +44,7 @@ func (k *knownText) apply(diff replay.Diff) Break {
 		return Unplaced
 	}
 	for _, h := range hunks {
-		k.allowForLastNewline(h)
+		k.allowForLastNewline(&h)
 		place := k.placeByText
 		if h.line > 0 && !k.unnumbered {
 			place = k.placeByLine
@@ -79,10 +79,17 @@ func (k *knownText) write(old, text string) Break {
 	return 0
 }
 
-// allowForLastNewline serves the tools whose hunks never say that a file lacks one.
-func (k *knownText) allowForLastNewline(h hunk) {
-	if k.whole && h.body != "" && strings.HasSuffix(h.old, "\n") && strings.HasSuffix(k.regions[0].after+"\n", h.old) {
-		k.regions[0].after = terminated(k.regions[0].after)
+// allowForLastNewline serves the tools whose hunks never say that a file lacks one, or show it as an empty line.
+func (k *knownText) allowForLastNewline(h *hunk) {
+	if !k.whole || h.body == "" || !strings.HasSuffix(h.old, "\n") {
+		return
+	}
+	switch text := k.regions[0].after; {
+	case !strings.HasSuffix(text+"\n", h.old) || strings.Contains(text, h.old):
+	case strings.HasSuffix(text, "\n") && strings.HasSuffix(h.body, "\n \n"):
+		h.old, h.new = strings.TrimSuffix(h.old, "\n"), strings.TrimSuffix(h.new, "\n")
+	default:
+		k.regions[0].after = terminated(text)
 	}
 }
 
@@ -127,11 +134,8 @@ func (k *knownText) replace(at int, overlaps []overlap, joined region, h hunk) {
 	for i := at; i < len(k.regions); i++ {
 		k.regions[i].line += countLines(h.new) - countLines(h.old)
 	}
-	kept := make([]region, 0, len(k.regions)+1)
-	for i, r := range k.regions {
-		if !slices.ContainsFunc(overlaps, func(o overlap) bool { return o.region == i }) {
-			kept = append(kept, r)
-		}
+	for _, o := range slices.SortedFunc(slices.Values(overlaps), func(a, b overlap) int { return b.region - a.region }) {
+		k.regions = slices.Delete(k.regions, o.region, o.region+1)
 	}
-	k.regions = slices.Insert(kept, at, joined)
+	k.regions = slices.Insert(k.regions, at, joined)
 }

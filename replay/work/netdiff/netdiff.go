@@ -50,10 +50,10 @@ func Compose(diffs []replay.Diff) Net {
 	for diffs = sinceLastWrite(diffs); len(diffs) > 0; {
 		known, taken, next := composeRun(diffs)
 		part := Part{Break: reason}
-		if taken > 1 {
+		if taken > 1 || diffs[0].Whole && taken == 1 {
 			part.Patch, part.Whole, part.Unordered = known.patch(), known.whole, known.unnumbered && len(known.regions) > 1
 		} else {
-			part.Patch, part.Whole = diffs[0].Unified(), diffs[0].Whole || known.whole
+			part.Patch, part.Whole = diffs[0].Unified(), known.whole
 		}
 		net, diffs, reason = append(net, part), diffs[max(taken, 1):], next
 	}

@@ -64,7 +64,7 @@ func (n Net) Patch(path string) string {
 		from, to := patchName("a/", path), patchName("b/", path)
 		header, _, _ := strings.Cut(part.Patch, "\n")
 		switch {
-		case part.Whole && strings.HasPrefix(header, "@@ -0,0 "):
+		case part.Whole && strings.Contains(header, ",0 +"):
 			from = "/dev/null"
 		case part.Whole && strings.HasSuffix(header, " +0,0 @@"):
 			to = "/dev/null"

@@ -7,8 +7,12 @@ import (
 	"unicode"
 )
 
-// telling is how many letters and digits two texts must share to be taken for one place in a file.
-const telling = 12
+const (
+	// telling is how many letters and digits two texts must share to be taken for one place in a file.
+	telling = 12
+	// longestOverlap bounds the search for partial overlaps, which can take quadratic time.
+	longestOverlap = 16 << 10
+)
 
 func (k *knownText) placeByLine(h hunk) Break {
 	var overlaps []overlap
@@ -51,6 +55,9 @@ func (k *knownText) placeByText(h hunk) Break {
 		}
 		offsets := occurrences(r, h)
 		if len(offsets) == 0 && !k.whole {
+			if min(len(r.after), len(h.old)) > longestOverlap {
+				return Unplaced
+			}
 			offsets = partialOverlaps(r, h)
 		}
 		switch {
@@ -60,7 +67,7 @@ func (k *knownText) placeByText(h hunk) Break {
 			overlaps, at = append(overlaps, overlap{i, offsets[0]}), min(at, i)
 		case k.whole:
 			return Changed
-		case r.before == "" || removesAddedLine(r, h):
+		case removesAddedLine(r, h):
 			return Unplaced
 		}
 	}
@@ -92,7 +99,6 @@ func occurrences(r region, h hunk) (offsets []int) {
 // partialOverlaps finds where the hunk covers an end of the region, or all of it. Unchanged
 // lines often repeat in a file, so the two must share some of what one of them changes.
 func partialOverlaps(r region, h hunk) (offsets []int) {
-	// Only an edit's own text can prove that a later one touches it.
 	if !isTelling(r.after) {
 		return nil
 	}
