@@ -2,7 +2,6 @@ package work
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,21 +14,50 @@ const (
 	distinctJob = 6
 )
 
-// Harnesses tell the model of a background run in words.
-var (
-	jobName      = regexp.MustCompile(`(?:\bID|shellId|PID):? ([\w-]+)`)
-	exitReport   = regexp.MustCompile(`(?i)exit[ _]code:? (\d+)`)
-	stopsJob     = regexp.MustCompile(`(?i)kill|stop`)
-	lineNumbers  = regexp.MustCompile(`(?m)^ *\d+(→|\t)`)
-	statusReport = regexp.MustCompile(`(?m)\A(?:\w+: .*\n)*?exit_code: (\d+)$|^<.* exit code (\d+)>\s*\z`)
-)
+// wordAfter finds what follows the first of the labels that text holds. Harnesses tell the model of a background run in words.
+func wordAfter(text string, labels ...string) string {
+	for _, label := range labels {
+		if _, rest, found := strings.Cut(text, label); found {
+			return rest[:strings.IndexAny(rest+" ", " \n.,)>")]
+		}
+	}
+	return ""
+}
+
+func exitAfter(text string, labels ...string) Exit {
+	code, err := strconv.Atoi(wordAfter(text, labels...))
+	return Exit{Known: err == nil, Code: code}
+}
+
+// reportedExit reads the fields above a job's output, or the note in angle brackets below it.
+func reportedExit(output string) Exit {
+	fields, _, _ := strings.Cut(output[:min(len(output), 256)], "output:")
+	note := strings.TrimSpace(output)
+	if note = note[strings.LastIndexByte(note, '\n')+1:]; strings.HasPrefix(note, "<") && strings.HasSuffix(note, ">") {
+		fields = note
+	}
+	return exitAfter(fields, "exit_code: ", "with exit code ")
+}
+
+// unnumbered takes off the line numbers that a tool which reads files adds.
+func unnumbered(output string) string {
+	var plain strings.Builder
+	for line := range strings.Lines(output) {
+		rest := strings.TrimLeft(line, " 0123456789")
+		if strings.HasPrefix(rest, "→") || strings.HasPrefix(rest, "\t") {
+			line = strings.TrimPrefix(rest, "→")
+		}
+		plain.WriteString(line)
+	}
+	return plain.String()
+}
 
 func (t *Tracker) await(run Run, launch Return) {
 	run.Job, run.Polled, run.Exit = strings.Clone(launch.Job), launch.Job != "", launch.Exit
 	run.Command, run.Purpose = strings.Clone(run.Command), strings.Clone(run.Purpose)
 	run.Output = strings.Clone(tail(launch.Output, keptOutput))
-	if match := jobName.FindStringSubmatch(tail(run.Output, 1<<10)); match != nil && !run.Polled {
-		run.Job = match[1]
+	if !run.Polled {
+		run.Job = wordAfter(run.Output, "with ID: ", "shellId: ", "PID: ")
 	}
 	t.Background = appendBounded(t.Background, run, maxBackground)
 }
@@ -40,7 +68,7 @@ func (t *Tracker) notePoll(call Call) {
 			continue
 		}
 		direct := call.Opaque && slices.Contains(strings.Fields(call.Target), run.Job)
-		if direct && !stopsJob.MatchString(call.Tool) || !direct && len(run.Job) >= distinctJob {
+		if direct && !containsAny(strings.ToLower(call.Tool), "kill", "stop") || !direct && len(run.Job) >= distinctJob {
 			t.Polls = appendBounded(t.Polls, Poll{Place: call.Place, Run: run.Place, Direct: direct}, maxBackground)
 			return
 		}
@@ -56,14 +84,14 @@ func (t *Tracker) polled(place Place, result Return) []Finding {
 	}
 	run, output := &t.Background[at], tail(result.Output, keptOutput)
 	if !poll.Direct {
-		return t.hear(run, lineNumbers.ReplaceAllString(output, ""))
+		return t.hear(run, unnumbered(output))
 	}
-	start := result.Output[:min(len(result.Output), 1<<9)]
-	if match := statusReport.FindStringSubmatch(start + "\n" + tail(output, 1<<9)); match != nil {
-		code, _ := strconv.Atoi(match[1] + match[2])
-		run.Exit = Exit{Known: true, Code: code}
-	} else if run.Polled && result.Exit.Known {
-		run.Exit = result.Exit
+	exit := result.Exit
+	if !run.Polled {
+		exit = reportedExit(result.Output)
+	}
+	if exit.Known {
+		run.Exit = exit
 	}
 	return t.hear(run, output)
 }
@@ -85,11 +113,8 @@ func (t *Tracker) Notified(notice Notice) []Finding {
 			continue
 		}
 		code, ended := map[string]int{"completed": 0, "failed": 1}[notice.Status]
-		if match := exitReport.FindStringSubmatch(notice.Summary); match != nil {
-			code, _ = strconv.Atoi(match[1])
-		}
 		if ended {
-			run.Exit = Exit{Known: true, Code: code}
+			run.Exit = Exit{Known: true, Code: cmp.Or(exitAfter(notice.Summary, "exit code ").Code, code)}
 		}
 		return t.hear(run, tail(notice.Output, keptOutput))
 	}

@@ -55,6 +55,8 @@ type Run struct {
 	// Key is the hash of the call's ID.
 	Key              uint64
 	Command, Purpose string
+	// OnlyHashes says that it matters only if a commit is still unnamed.
+	OnlyHashes bool
 	// Job is what later calls name a background run by. Polled says that they report its exit code as their own.
 	Job    string
 	Polled bool

@@ -351,9 +351,9 @@ func (z Result) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Run) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// map header, size 8
+	// map header, size 9
 	// string "Place"
-	o = append(o, 0x88, 0xa5, 0x50, 0x6c, 0x61, 0x63, 0x65)
+	o = append(o, 0x89, 0xa5, 0x50, 0x6c, 0x61, 0x63, 0x65)
 	// array header, size 2
 	o = append(o, 0x92)
 	o = msgp.AppendInt(o, z.Place.Turn)
@@ -367,6 +367,9 @@ func (z *Run) MarshalMsg(b []byte) (o []byte, err error) {
 	// string "Purpose"
 	o = append(o, 0xa7, 0x50, 0x75, 0x72, 0x70, 0x6f, 0x73, 0x65)
 	o = msgp.AppendString(o, z.Purpose)
+	// string "OnlyHashes"
+	o = append(o, 0xaa, 0x4f, 0x6e, 0x6c, 0x79, 0x48, 0x61, 0x73, 0x68, 0x65, 0x73)
+	o = msgp.AppendBool(o, z.OnlyHashes)
 	// string "Job"
 	o = append(o, 0xa3, 0x4a, 0x6f, 0x62)
 	o = msgp.AppendString(o, z.Job)
@@ -448,6 +451,12 @@ func (z *Run) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "Purpose")
 				return
 			}
+		case "OnlyHashes":
+			z.OnlyHashes, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "OnlyHashes")
+				return
+			}
 		case "Job":
 			z.Job, bts, err = msgp.ReadStringBytes(bts)
 			if err != nil {
@@ -521,7 +530,7 @@ func (z *Run) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Run) Msgsize() (s int) {
-	s = 1 + 6 + 1 + msgp.IntSize + msgp.IntSize + 4 + msgp.Uint64Size + 8 + msgp.StringPrefixSize + len(z.Command) + 8 + msgp.StringPrefixSize + len(z.Purpose) + 4 + msgp.StringPrefixSize + len(z.Job) + 7 + msgp.BoolSize + 7 + msgp.StringPrefixSize + len(z.Output) + 5 + 1 + 6 + msgp.BoolSize + 5 + msgp.IntSize + 8 + msgp.BoolSize
+	s = 1 + 6 + 1 + msgp.IntSize + msgp.IntSize + 4 + msgp.Uint64Size + 8 + msgp.StringPrefixSize + len(z.Command) + 8 + msgp.StringPrefixSize + len(z.Purpose) + 11 + msgp.BoolSize + 4 + msgp.StringPrefixSize + len(z.Job) + 7 + msgp.BoolSize + 7 + msgp.StringPrefixSize + len(z.Output) + 5 + 1 + 6 + msgp.BoolSize + 5 + msgp.IntSize + 8 + msgp.BoolSize
 	return
 }
 

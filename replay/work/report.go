@@ -5,7 +5,7 @@ import "strings"
 // Tools sum up at the end, and compilers complain at the start.
 const (
 	reportHead = 1 << 10
-	reportTail = 6 << 10
+	reportTail = 4 << 10
 )
 
 // verdict is what output says of one kind of check.

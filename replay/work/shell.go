@@ -110,7 +110,9 @@ func (s *script) statement(statement *syntax.Stmt, c context) {
 				s.statements(inner.Stmts, doubtful)
 			}
 		}
-		s.call(literals(node.Args), hereDocument(statement), c)
+		if len(node.Args) > 0 && matters(literal(node.Args[0].Parts)) {
+			s.call(literals(node.Args), hereDocument(statement), c)
+		}
 	case *syntax.BinaryCmd:
 		s.pair(node, c)
 	case *syntax.Subshell:
@@ -151,6 +153,11 @@ func (s *script) pair(node *syntax.BinaryCmd, c context) {
 	}
 	s.statement(node.X, left)
 	s.statement(node.Y, right)
+}
+
+func matters(word string) bool {
+	_, known := cuesOf(word)
+	return known || word == "cd" || word == "set"
 }
 
 func (s *script) call(words []string, input string, c context) {

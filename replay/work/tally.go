@@ -1,9 +1,6 @@
 package work
 
-import (
-	"strconv"
-	"strings"
-)
+import "strings"
 
 // Nearly every tool ends on a line of counts: "2 failed, 66 passed in 3s", "Tests run: 5, Failures: 0", "Found 3 errors".
 // One grammar reads them all. A line must be made of their few words, so that a log line that happens to count is none.
@@ -53,7 +50,7 @@ var vocabulary = func() map[string]role {
 type token struct {
 	role     role
 	isNumber bool
-	number   int
+	number   int32
 	// joined says that only spaces precede it, and labels that a colon or an equals sign follows.
 	joined, labels bool
 }
@@ -69,7 +66,7 @@ func scan(line string, tokens []token) (_ []token, whole bool) {
 				i++
 			}
 			next.isNumber = true
-			next.number, _ = strconv.Atoi(line[start:i])
+			next.number = wholeNumber(line[start:i])
 		case isLetter(c):
 			var lower [maxWord]byte
 			for ; i < len(line) && isLetter(line[i]) && i-start < maxWord; i++ {
@@ -87,6 +84,17 @@ func scan(line string, tokens []token) (_ []token, whole bool) {
 		tokens, joined = append(tokens, next), true
 	}
 	return tokens, true
+}
+
+// wholeNumber is 0 for a duration or a version.
+func wholeNumber(digits string) (number int32) {
+	for i := range min(len(digits), 9) {
+		if !isDigit(digits[i]) {
+			return 0
+		}
+		number = 10*number + int32(digits[i]-'0')
+	}
+	return number
 }
 
 // counted finds what the number at i counts: the words after it, or else the word before.
@@ -121,7 +129,7 @@ func readTally(line string) (Kind, verdict) {
 			has[testNoun] = true
 		} else if t.isNumber {
 			if r := counted(tokens, i); r >= noun {
-				count[r], has[r], figures = count[r]+t.number, true, figures+1
+				count[r], has[r], figures = count[r]+int(t.number), true, figures+1
 			}
 		}
 	}

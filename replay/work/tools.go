@@ -22,7 +22,7 @@ const scriptOptions = "-C -f -F -w -x -pl -P --prefix --filter --workspace --cwd
 
 var (
 	valuedOptions = setOf(scriptOptions)
-	interpreters  = setOf("python node tsx ts-node ruby php perl Rscript julia lua")
+	interpreters  = setOf("python py node tsx ts-node ruby php perl Rscript julia lua")
 	// inquiries make a tool say something about itself or the project, and check nothing.
 	inquiries = setOf("--help -h --version -version --collect-only --co --list --listTests --list-tests -list --dry-run --init " +
 		"--showConfig --print-config --fixtures --markers")

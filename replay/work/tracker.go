@@ -61,15 +61,20 @@ func (d Deed) IsCheck() bool { return d.Kind != Commit && d.Kind != PullRequest 
 // Called notes a call, or an update to it.
 func (t *Tracker) Called(call Call) {
 	t.notePoll(call)
-	command := call.Target
+	run, yield := Run{Place: call.Place, Key: call.Key, Purpose: call.Purpose}, nothing
 	switch {
 	case call.Opaque && opensPullRequest(call.Tool):
-		command = pullRequestTool
-	case !call.Shell || !promising(command):
+		run.Command, yield = pullRequestTool, anything
+	case call.Shell:
+		run.Command = abridge(call.Target)
+		yield = prospectOf(run.Command)
+	}
+	if yield == nothing {
 		return
 	}
+	run.OnlyHashes = yield == hashes
 	take(&t.Runs, func(run Run) bool { return run.Place == call.Place })
-	t.Runs = appendBounded(t.Runs, Run{Place: call.Place, Key: call.Key, Command: command, Purpose: call.Purpose}, maxRuns)
+	t.Runs = appendBounded(t.Runs, run, maxRuns)
 }
 
 // Returned reads a call's result.
@@ -80,17 +85,13 @@ func (t *Tracker) Returned(place Place, result Return) []Finding {
 	if !waiting {
 		run, waiting = take(&t.Background, here)
 	}
-	if !waiting || result.Denied {
+	if !waiting || result.Denied || run.OnlyHashes && len(t.Unnamed) == 0 {
 		return found
 	}
-	if len(t.Unnamed) == 0 && !delivers(run.Command) {
-		return found
-	}
-	deeds := t.read(run, result)
 	if result.Exit.Running {
 		t.await(run, result)
 	}
-	return append(found, deeds...)
+	return append(found, t.read(run, result)...)
 }
 
 func (t *Tracker) read(run Run, result Return) []Finding {

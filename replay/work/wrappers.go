@@ -49,7 +49,7 @@ func programOf(path string) string {
 	if dot := strings.LastIndexByte(name, '.'); dot > 0 && startExtensions[name[dot:]] {
 		name = name[:dot]
 	}
-	if strings.HasPrefix(name, "python") || name == "py" || name == "pypy3" {
+	if strings.HasPrefix(name, "python") || name == "pypy3" {
 		return "python"
 	}
 	return name
@@ -71,7 +71,7 @@ func unwrap(words []string) (command []string, script string) {
 				return words, ""
 			}
 			words = args
-		case program == "python" && slices.Contains(args[:min(len(args), 4)], "-m"):
+		case (program == "python" || program == "py") && slices.Contains(args[:min(len(args), 4)], "-m"):
 			words = args[slices.Index(args, "-m")+1:]
 		case wraps:
 			inner, isWrapped := w.inner(args)
