@@ -70,11 +70,12 @@ func (b *Builder) Add(e *Event) int {
 	switch e.Kind {
 	case Prompt, Shell, Task:
 		turn = b.addOpener(e, step)
-		b.trackTask(e)
+		b.trackOpener(turn, e, step)
 	case Rejection:
 		turn = b.addRejection(e, step)
 	case Output:
 		turn = b.addOutput(e, step)
+		b.keep(b.Work.Printed(turn.N, e.Text, e.outcome().ExitCode))
 	case Message, Thinking:
 		turn = b.addProse(turn, e, step)
 	case Call, Result, Permission, Decision:

@@ -35,16 +35,20 @@ func returned(call *Step, result *Event) work.Return {
 	return work.Return{Output: result.Text, Unrecorded: result.Withheld, Exit: exit, Denied: call.Status == Denied, Job: o.Job}
 }
 
-func (b *Builder) trackTask(e *Event) {
+// trackOpener follows the commands that the user runs, and the news of background tasks.
+func (b *Builder) trackOpener(turn *Turn, e *Event, step Step) {
 	if task := e.Task; task != nil {
 		b.keep(b.Work.Notified(work.Notice{Key: KeyOf(task.CallID), Summary: e.Text, Output: task.Result, Status: task.Status}))
+	}
+	if e.Kind == Shell && len(turn.Openers) > 0 && turn.Openers[0].Seq == step.Seq {
+		b.Work.Typed(turn.N, e.Text)
 	}
 }
 
 // keep puts findings on their steps.
 func (b *Builder) keep(findings []work.Finding) {
 	for _, found := range findings {
-		deed, step := found.Deed, &b.turn(found.Place.Turn).Steps[found.Place.Step]
+		deed, step := found.Deed, b.turn(found.Place.Turn).doer(found.Place.Step)
 		step.Deeds = deed.AddTo(step.Deeds)
 		switch {
 		case deed.Kind == work.Commit && deed.Ref != "":

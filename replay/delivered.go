@@ -16,6 +16,7 @@ type Work struct {
 type Delivery struct {
 	work.Deed
 	Turn *Turn
+	// Step is a position in Turn.Steps, or work.Opener for a command that the user ran.
 	Step int
 }
 
@@ -36,8 +37,11 @@ func WorkOf(turns []*Turn, editedAt int64) Work {
 	judged := map[int]*Step{}
 	lastEdit := -1
 	for _, turn := range turns {
-		for i := range turn.Steps {
-			step := &turn.Steps[i]
+		for i := work.Opener; i < len(turn.Steps); i++ {
+			step := turn.doer(i)
+			if step == nil {
+				continue
+			}
 			if len(step.Changes) > 0 && !turn.Abandoned {
 				lastEdit = max(lastEdit, step.Seq)
 			}
@@ -60,6 +64,17 @@ func WorkOf(turns []*Turn, editedAt int64) Work {
 		w.Checks[at].EditsSince = lastEdit > step.Seq || step.At > 0 && editedAt > step.At
 	}
 	return w
+}
+
+// doer is the step at a Delivery's position, or nil for the opener of a turn that has none.
+func (t *Turn) doer(i int) *Step {
+	switch {
+	case i != work.Opener:
+		return &t.Steps[i]
+	case len(t.Openers) > 0:
+		return &t.Openers[0]
+	}
+	return nil
 }
 
 // addRun returns the position of the run's check.

@@ -70,6 +70,18 @@ func TestWorkIsTheSameAtEveryCut(t *testing.T) {
 	}
 }
 
+func TestCommandsThatTheUserRanCount(t *testing.T) {
+	for output, want := range map[string]work.Result{"ok  \ta\t1s": work.Passed, "FAIL": work.Failed, "interrupted": ""} {
+		played := (&replay.Transcript{Events: []replay.Event{
+			{Kind: replay.Shell, Text: "git commit -m A; go test"}, {Kind: replay.Output, Text: "[main abc1234] A"},
+			{Kind: replay.Output, Text: output, Join: replay.Append},
+		}}).Play()
+		if w := played.Work(); w.LastTest != want || played.LastTest != want || len(w.Commits) != 1 || played.Commits != 1 {
+			t.Errorf("%q: got %+v, want %q", output, w, want)
+		}
+	}
+}
+
 func TestSubagentsCountOnlyForTheirEdits(t *testing.T) {
 	subagent := &replay.Transcript{Events: slices.Concat(ran("c", "git commit -m A", "[main abc1234] A", nil), edited(9))}
 	w := (&replay.Transcript{Events: ran("t", "pytest", "", nil), Subagents: []*replay.Transcript{subagent}}).Play().Work()

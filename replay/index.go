@@ -52,7 +52,7 @@ type Step struct {
 	Tool     ToolKind
 	Status   CallStatus
 	Changes  []FileChange
-	// Deeds are the commits, pull requests and checks of a call.
+	// Deeds are the commits, pull requests and checks of a call, or of a command that the user ran.
 	Deeds []work.Deed
 }
 

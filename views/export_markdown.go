@@ -154,6 +154,7 @@ func (m markdownWriter) step(p Place) {
 		m.call(p, c)
 	default:
 		m.quote(when(step.Kind == replay.Shell, "!") + c.Text + when(len(c.Images) > 0, "\n["+Count(len(c.Images), "image")+"]"))
+		m.remark(markTexts(marksOf(step.Deeds)))
 	}
 }
 

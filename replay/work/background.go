@@ -131,6 +131,6 @@ func (n Notice) concerns(run *Run) bool {
 
 // hear judges a background run again. It stays on the list, since its exit code and its output come in either order.
 func (t *Tracker) hear(run *Run, output string) []Finding {
-	run.Output = strings.Clone(tail(run.Output+"\n"+output, keptOutput))
+	run.Output = strings.Clone(tail(run.Output+"\n"+tail(output, keptOutput), keptOutput))
 	return t.read(*run, Return{Output: run.Output, Exit: run.Exit, Unrecorded: true})
 }

@@ -96,7 +96,7 @@ func judge(c check, said verdict, r *report, result Return, compound bool) Resul
 	succeeded := exit.Known && exit.Code == 0 && c.proves
 	// Tests that pass may print the failures that they provoke.
 	doubtful := said.weak || c.kind == Test && r.lastOfTests != Failed
-	cut := !exit.Known || c.head > 0 && strings.Count(result.Output, "\n")+1 >= c.head
+	cut := !exit.Known && !exit.Ended || c.head > 0 && strings.Count(result.Output, "\n")+1 >= c.head
 	switch {
 	case said.result == Failed && (!succeeded || !doubtful):
 		return Failed

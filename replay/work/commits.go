@@ -88,7 +88,7 @@ func (t *Tracker) name(found []Finding, g gitCommand, output string) []Finding {
 			deed.Ref = logged(output, u.Subject)
 		}
 		// A log that lacks the subject shows some other commit.
-		if u.Head && !(isLog && u.Subject != "") && (u.Dir == g.dir || u.Dir == "" || g.dir == "") {
+		if u.Head && (!isLog || u.Subject == "") && (u.Dir == g.dir || u.Dir == "" || g.dir == "") {
 			deed.Ref = g.head(output)
 		}
 		if deed.Ref == "" || t.seen(deed) {

@@ -45,8 +45,8 @@ type Exit struct {
 	// Known says that Code holds.
 	Known bool
 	Code  int
-	// Running says that more output may follow.
-	Running bool
+	// Running says that more output may follow, and Ended that it was not cut short, though it has no code.
+	Running, Ended bool
 }
 
 // Run is a call whose result has yet to be read.

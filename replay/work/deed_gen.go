@@ -75,11 +75,11 @@ func (z *Deed) Msgsize() (s int) {
 }
 
 // MarshalMsg implements msgp.Marshaler
-func (z Exit) MarshalMsg(b []byte) (o []byte, err error) {
+func (z *Exit) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// map header, size 3
+	// map header, size 4
 	// string "Known"
-	o = append(o, 0x83, 0xa5, 0x4b, 0x6e, 0x6f, 0x77, 0x6e)
+	o = append(o, 0x84, 0xa5, 0x4b, 0x6e, 0x6f, 0x77, 0x6e)
 	o = msgp.AppendBool(o, z.Known)
 	// string "Code"
 	o = append(o, 0xa4, 0x43, 0x6f, 0x64, 0x65)
@@ -87,6 +87,9 @@ func (z Exit) MarshalMsg(b []byte) (o []byte, err error) {
 	// string "Running"
 	o = append(o, 0xa7, 0x52, 0x75, 0x6e, 0x6e, 0x69, 0x6e, 0x67)
 	o = msgp.AppendBool(o, z.Running)
+	// string "Ended"
+	o = append(o, 0xa5, 0x45, 0x6e, 0x64, 0x65, 0x64)
+	o = msgp.AppendBool(o, z.Ended)
 	return
 }
 
@@ -126,6 +129,12 @@ func (z *Exit) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "Running")
 				return
 			}
+		case "Ended":
+			z.Ended, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Ended")
+				return
+			}
 		default:
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -139,8 +148,8 @@ func (z *Exit) UnmarshalMsg(bts []byte) (o []byte, err error) {
 }
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
-func (z Exit) Msgsize() (s int) {
-	s = 1 + 6 + msgp.BoolSize + 5 + msgp.IntSize + 8 + msgp.BoolSize
+func (z *Exit) Msgsize() (s int) {
+	s = 1 + 6 + msgp.BoolSize + 5 + msgp.IntSize + 8 + msgp.BoolSize + 6 + msgp.BoolSize
 	return
 }
 
@@ -381,16 +390,11 @@ func (z *Run) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.AppendString(o, z.Output)
 	// string "Exit"
 	o = append(o, 0xa4, 0x45, 0x78, 0x69, 0x74)
-	// map header, size 3
-	// string "Known"
-	o = append(o, 0x83, 0xa5, 0x4b, 0x6e, 0x6f, 0x77, 0x6e)
-	o = msgp.AppendBool(o, z.Exit.Known)
-	// string "Code"
-	o = append(o, 0xa4, 0x43, 0x6f, 0x64, 0x65)
-	o = msgp.AppendInt(o, z.Exit.Code)
-	// string "Running"
-	o = append(o, 0xa7, 0x52, 0x75, 0x6e, 0x6e, 0x69, 0x6e, 0x67)
-	o = msgp.AppendBool(o, z.Exit.Running)
+	o, err = z.Exit.MarshalMsg(o)
+	if err != nil {
+		err = msgp.WrapError(err, "Exit")
+		return
+	}
 	return
 }
 
@@ -476,45 +480,10 @@ func (z *Run) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				return
 			}
 		case "Exit":
-			var zb0003 uint32
-			zb0003, bts, err = msgp.ReadMapHeaderBytes(bts)
+			bts, err = z.Exit.UnmarshalMsg(bts)
 			if err != nil {
 				err = msgp.WrapError(err, "Exit")
 				return
-			}
-			for zb0003 > 0 {
-				zb0003--
-				field, bts, err = msgp.ReadMapKeyZC(bts)
-				if err != nil {
-					err = msgp.WrapError(err, "Exit")
-					return
-				}
-				switch msgp.UnsafeString(field) {
-				case "Known":
-					z.Exit.Known, bts, err = msgp.ReadBoolBytes(bts)
-					if err != nil {
-						err = msgp.WrapError(err, "Exit", "Known")
-						return
-					}
-				case "Code":
-					z.Exit.Code, bts, err = msgp.ReadIntBytes(bts)
-					if err != nil {
-						err = msgp.WrapError(err, "Exit", "Code")
-						return
-					}
-				case "Running":
-					z.Exit.Running, bts, err = msgp.ReadBoolBytes(bts)
-					if err != nil {
-						err = msgp.WrapError(err, "Exit", "Running")
-						return
-					}
-				default:
-					bts, err = msgp.Skip(bts)
-					if err != nil {
-						err = msgp.WrapError(err, "Exit")
-						return
-					}
-				}
 			}
 		default:
 			bts, err = msgp.Skip(bts)
@@ -530,7 +499,7 @@ func (z *Run) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Run) Msgsize() (s int) {
-	s = 1 + 6 + 1 + msgp.IntSize + msgp.IntSize + 4 + msgp.Uint64Size + 8 + msgp.StringPrefixSize + len(z.Command) + 8 + msgp.StringPrefixSize + len(z.Purpose) + 11 + msgp.BoolSize + 4 + msgp.StringPrefixSize + len(z.Job) + 7 + msgp.BoolSize + 7 + msgp.StringPrefixSize + len(z.Output) + 5 + 1 + 6 + msgp.BoolSize + 5 + msgp.IntSize + 8 + msgp.BoolSize
+	s = 1 + 6 + 1 + msgp.IntSize + msgp.IntSize + 4 + msgp.Uint64Size + 8 + msgp.StringPrefixSize + len(z.Command) + 8 + msgp.StringPrefixSize + len(z.Purpose) + 11 + msgp.BoolSize + 4 + msgp.StringPrefixSize + len(z.Job) + 7 + msgp.BoolSize + 7 + msgp.StringPrefixSize + len(z.Output) + 5 + z.Exit.Msgsize()
 	return
 }
 

@@ -34,9 +34,13 @@ func toolPullRequest(result Return) []Deed {
 func pullRequests(s *script, result Return) (opened []Deed) {
 	var urls []string
 	for _, c := range s.commands {
-		verb := forges[c.program]
-		words := slices.DeleteFunc(operands(c.args[:min(len(c.args), 4*len(verb))]), func(word string) bool { return strings.Contains(word, "/") })
-		if verb == nil || len(words) < len(verb) || !slices.Equal(words[:len(verb)], verb) || c.has("--dry-run", "--help") {
+		verb, isForge := forges[c.program]
+		if !isForge {
+			continue
+		}
+		// A repository may be named before the subcommand.
+		words := slices.DeleteFunc(operands(c.args), func(word string) bool { return strings.Contains(word, "/") })
+		if len(words) < len(verb) || !slices.Equal(words[:len(verb)], verb) || c.has("--dry-run", "--help") {
 			continue
 		}
 		if opened == nil {

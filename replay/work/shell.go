@@ -10,8 +10,9 @@ import (
 
 // These keep a crafted command from taking long.
 const (
-	maxCommand = 128 << 10
-	maxNesting = 4
+	maxCommand  = 32 << 10
+	maxCommands = 64
+	maxNesting  = 4
 )
 
 // command is one program that a script runs, without its wrappers.
@@ -110,7 +111,7 @@ func (s *script) statement(statement *syntax.Stmt, c context) {
 				s.statements(inner.Stmts, doubtful)
 			}
 		}
-		if len(node.Args) > 0 && matters(literal(node.Args[0].Parts)) {
+		if len(node.Args) > 0 && len(s.commands) < maxCommands && matters(literal(node.Args[0].Parts)) {
 			s.call(literals(node.Args), hereDocument(statement), c)
 		}
 	case *syntax.BinaryCmd:

@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -39,8 +40,8 @@ func literal(parts []syntax.WordPart) (text string) {
 			text += inner
 		case *syntax.CmdSubst:
 			// Agents pass a long message as "$(cat <<EOF …)".
-			if len(part.Stmts) == 1 && firstWord(part.Stmts[0]) == "cat" && hereDocument(part.Stmts[0]) != "" {
-				text += hereDocument(part.Stmts[0])
+			if len(part.Stmts) == 1 && firstWord(part.Stmts[0]) == "cat" {
+				text += cmp.Or(hereDocument(part.Stmts[0]), unknown)
 			} else {
 				text += unknown
 			}

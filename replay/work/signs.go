@@ -87,9 +87,11 @@ func (r *report) readSign(line string) {
 	}
 }
 
+var absences = []string{"command not found", "cd: ", "No module named", "*** No rule to make target", "Failed to spawn"}
+
 // isAbsence recognises a complaint that there is no such program, folder or task.
 func isAbsence(place, message string) bool {
-	for _, start := range []string{"command not found", "cd: ", "No module named", "*** No rule to make target", "Failed to spawn"} {
+	for _, start := range absences {
 		if strings.HasPrefix(message, start) && !strings.HasSuffix(place, "Error") {
 			return true
 		}

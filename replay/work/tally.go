@@ -139,7 +139,8 @@ func readTally(line string) (Kind, verdict) {
 	if has[remaining] {
 		count[problems] = count[remaining]
 	}
-	said := verdict{result: Passed, tally: strings.Trim(line, "=-#ℹ✖ "), size: count[passes] + count[failures] + count[testNoun] + count[problems]}
+	size := count[passes] + count[failures] + count[testNoun] + count[problems]
+	said := verdict{result: Passed, tally: strings.Trim(line, "=-#ℹ✖ "), size: size}
 	if count[failures]+count[problems] > 0 {
 		said.result = Failed
 	}

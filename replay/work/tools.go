@@ -137,7 +137,8 @@ func checksOf(c command) []check {
 }
 
 func onlyVerifies(arg string) bool {
-	return strings.HasPrefix(arg, "--check") || strings.HasPrefix(arg, "-check") || arg == "--verify-no-changes" || arg == "--set-exit-if-changed"
+	return strings.HasPrefix(arg, "--check") || strings.HasPrefix(arg, "-check") ||
+		arg == "--verify-no-changes" || arg == "--set-exit-if-changed"
 }
 
 // operands are the arguments that are neither options nor settings.
