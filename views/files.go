@@ -81,7 +81,7 @@ func (c Changes) listing(file *ChangedFile, part netdiff.Part) block {
 var breakTexts = map[netdiff.Break]string{
 	netdiff.Changed:     "Here the file had changed in a way that no edit shows, perhaps by a command or by hand. Then:",
 	netdiff.Unplaced:    "The next edit does not say where it was made, and may overlap an earlier one:",
-	netdiff.Overwritten: "Then the file was written whole. What it held before is not all on record:",
+	netdiff.Overwritten: "Then the file was written whole or removed. What it held before is not all on record:",
 }
 
 // emptyText explains a part that has no lines.
