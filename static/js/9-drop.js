@@ -58,7 +58,8 @@ async function openFiles(files, earlierRows = [], bringBack = false) {
   const showing = setTimeout(show, 300);
   filesUnderWay += files.length;
   for (const [i, file] of files.entries()) {
-    await sendFile(file, rows[i], bringBack);
+    const row = rows[i];
+    if (row) await sendFile(file, row, bringBack);
     filesUnderWay--;
   }
   clearTimeout(showing);
