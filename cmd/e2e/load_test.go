@@ -26,7 +26,7 @@ func footprint() (goroutines int, heap uint64) {
 
 // It is not parallel, as it counts the whole process's goroutines and memory.
 func TestManyReadersDuringIndexingAndAppends(t *testing.T) {
-	const readers, slack = 200, 16 << 20
+	const readers, downloaders, slack = 200, 16, 16 << 20
 	w := newWorld(t)
 	chat := w.writeArchive(1)[0]
 	link := pathOfLink(w.ok("share", "chat-0", "--yes", "--follow"))
@@ -57,6 +57,11 @@ func TestManyReadersDuringIndexingAndAppends(t *testing.T) {
 	defer leave()
 	var served atomic.Int64
 	for i := range readers {
+		// A link allows only so many downloads at once, and the last path is one.
+		paths := paths
+		if i >= downloaders {
+			paths = paths[:len(paths)-1]
+		}
 		reading.Go(func() {
 			for ; ctx.Err() == nil; i++ {
 				if err := get(ctx, paths[i%len(paths)]); err != nil && ctx.Err() == nil {

@@ -99,13 +99,13 @@ func (t Table) addLine(l line, names []string, firstLines map[string]int) error 
 func (t Table) checkComplete(firstLines map[string]int) error {
 	first := ""
 	for model, rows := range t.Models {
-		complete := slices.ContainsFunc(rows, func(r Row) bool { return r.Tier == "" && r.Above == 0 })
+		complete := slices.ContainsFunc(rows, func(r Row) bool { return r.Tier == "" && r.Above == 0 && r.From == 0 })
 		if !complete && (first == "" || firstLines[model] < firstLines[first]) {
 			first = model
 		}
 	}
 	if first != "" {
-		return fmt.Errorf("line %d: %s also needs a row with nothing under tier and above", firstLines[first], first)
+		return fmt.Errorf("line %d: %s also needs a row with nothing under tier, above and from", firstLines[first], first)
 	}
 	return nil
 }

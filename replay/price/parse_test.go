@@ -48,8 +48,9 @@ func TestFaultsNameTheirLineAndCause(t *testing.T) {
 		"model input output above\na 1 2 150000":    `line 2: above is "150000"; write one of 32000`,
 		"model input output from\na 1 2 01/02/2027": `line 2: from is "01/02/2027"`,
 		"model input output tier\n\na 1 2 fast":     "line 3: a also needs a row",
-		"\"a\t1\t2":                                 "line 1: its quotation marks",
-		"a\x00\t\x001\x00":                          "line 1: this is not text",
+		"model input output from\na 1 2 2030-01-01": "line 2: a also needs a row",
+		"\"a\t1\t2":        "line 1: its quotation marks",
+		"a\x00\t\x001\x00": "line 1: this is not text",
 		"model input output cache_read cache_write_5m\n" +
 			"a     1     2                 1.25": "line 2: 1.25 does not stand under cache_read",
 	} {

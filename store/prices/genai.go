@@ -52,6 +52,10 @@ func genAIRows(model gjson.Result) (rows []price.Row) {
 			prices = period.Get("prices")
 		}
 		if from, applies := startOf(period); applies {
+			// The first price that is known stands for all earlier ones.
+			if len(rows) == 0 {
+				from = 0
+			}
 			rows, latest = addLengths(rows, price.Row{From: from}, prices, gjson.Result{}), prices
 		}
 	}
