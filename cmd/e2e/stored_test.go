@@ -29,8 +29,12 @@ func (w *world) stored(name string) string {
 	var all bytes.Buffer
 	add := func(data []byte) {
 		all.Write(data)
-		for rest := data; bytes.Contains(rest, zstdMagic); rest = rest[1:] {
-			rest = rest[bytes.Index(rest, zstdMagic):]
+		for rest := data; ; rest = rest[1:] {
+			frame := bytes.Index(rest, zstdMagic)
+			if frame < 0 {
+				break
+			}
+			rest = rest[frame:]
 			// It gives what comes before the bytes that are no frame.
 			unpacked, _ := decoder.DecodeAll(rest, nil)
 			all.Write(unpacked)

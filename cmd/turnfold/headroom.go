@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	headroom = 14 << 20
+	headroom = 12 << 20
 	// A heap beyond smallHeap may about double, as Go's do by default.
 	smallHeap = 32 << 20
 )

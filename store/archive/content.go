@@ -40,6 +40,9 @@ func (a *Archive) Content(ctx context.Context, find func(Tx) (Version, error)) (
 	return c, err
 }
 
+// NoContent is the Content of a source that has no version.
+func (a *Archive) NoContent() *Content { return &Content{archive: a} }
+
 // ByID finds the Content of one version.
 func ByID(id int64) func(Tx) (Version, error) {
 	return func(t Tx) (Version, error) { return t.Version(id) }

@@ -17,7 +17,7 @@ import (
 
 const (
 	// writeBytes is how much is gathered for one transaction. It bounds both memory and the time that the lock is held.
-	writeBytes = 3 << 20
+	writeBytes = 2 << 20
 	// After maxConflicts, a job waits for the next scan.
 	maxConflicts = 5
 )
@@ -38,7 +38,7 @@ type result struct {
 func (r *result) unfinished() bool { return r.more || r.conflicted.Load() }
 
 func (r *result) retry() []job {
-	if r.conflicted.Load() {
+	if r.unseen = false; r.conflicted.Load() {
 		r.conflicts++
 	}
 	if r.conflicts > maxConflicts {

@@ -124,7 +124,7 @@ func (ix *Indexer) enqueueFiles(files []store.File) {
 		if last == f || known && last.Size < 0 && last.Modified == f.Modified && isUnreadable(Check(f.Path)) {
 			continue
 		}
-		jobs = append(jobs, job{file: f, modified: f.Modified, bytes: max(f.Size-last.Size, 0)})
+		jobs = append(jobs, job{file: f, unseen: !known, modified: f.Modified, bytes: max(f.Size-last.Size, 0)})
 	}
 	ix.queue.add(jobs)
 }

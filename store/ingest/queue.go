@@ -21,6 +21,8 @@ const (
 type job struct {
 	file    store.File
 	version int64
+	// unseen says that the archive most likely has nothing of the file.
+	unseen bool
 	// again has the version read even if the cache has it.
 	again bool
 	// droppedAs is the path that a file goes by, if it came through the page.

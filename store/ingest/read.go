@@ -34,6 +34,10 @@ type input struct {
 
 // readInput archives and reads whatever is new in a source.
 func (w *worker) readInput(r *result, in input) error {
+	// Asking costs as much as reading a small file. If the archive does have it, the write conflicts and the job comes again.
+	if r.unseen && in.source.Kind == archive.File {
+		return w.read(r, in, w.cache.Archive.NoContent())
+	}
 	stored, err := w.cache.Archive.Content(w.ctx, func(t archive.Tx) (archive.Version, error) { return t.Latest(in.source.Path, in.source.Part) })
 	if err != nil {
 		return err
