@@ -20,7 +20,7 @@ func (s *Server) confirmShare(c echo.Context) error {
 	}
 	// An upload has its own limit, and its outcome must reach the page however long it takes.
 	longTransfer(c).pause()
-	click := fmt.Sprint(c.FormValue("preview"), form.ID, link.ID, form.ShareChoices)
+	click := fmt.Sprint(c.FormValue("preview"), form.ID, link.ID, form.ShareChoices, c.FormValue("download"))
 	next, err := s.clicks.once(click, func() (string, error) { return s.usePreview(c, form, link) })
 	if err == nil {
 		return redirect(c, views.URL(c.Request().Context(), next))
@@ -39,6 +39,8 @@ func (s *Server) usePreview(c echo.Context, form views.ShareForm, link share.Lin
 		return "", db.Refuse("nothing is shared yet, because that preview had lapsed. Check this one, and confirm again")
 	case p.choices != form.ShareChoices || p.SessionID != form.ID || p.link.ID != link.ID:
 		return "", db.Refuse("nothing is shared yet, because your choices changed. Check the new preview, and confirm again")
+	case c.FormValue("download") == "html":
+		return "/previews/" + p.id + "/export?format=html", nil
 	case form.Format != "":
 		return "/previews/" + p.id + "/export?format=" + form.Format, nil
 	}

@@ -39,6 +39,17 @@ func (r Review) Hidden() string {
 	return "no secret found"
 }
 
+// kinds words what is hidden. It lists home folders apart, since they do not count as secrets.
+func (r Review) kinds() string {
+	homes := 0
+	for _, finding := range r.Findings {
+		if finding.Kind == redact.HomeKind {
+			homes++
+		}
+	}
+	return dotted(counted(redact.CountSecrets(r.Findings), "secret"), counted(homes, "home folder"))
+}
+
 // LeftOut words the turns that were withheld, or is "".
 func (r Review) LeftOut() string {
 	return dotted(counted(r.Rewound, "rewound turn"), when(r.Doubtful > 0 && !r.KeepsDoubtful, r.doubtfulTurns()))

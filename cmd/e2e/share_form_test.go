@@ -36,10 +36,12 @@ func TestPreviewIsExactlyWhatIsShared(t *testing.T) {
 	w.write(chat)
 	s := w.serve()
 	form := s.previewWith("hide", "chunk\r\nflag\r\n")
+	equal(t, "the download's form", form.Find("#download").AttrOr("formaction", ""), form.Find("#confirm").AttrOr("formaction", "none"))
 	equal(t, "summary", text(form.Find("#tally b")), "1 turn · 2 secrets hidden")
+	holds(t, text(form.Find("#hidden h2")), "Hidden 2 secrets")
 	preview := form.Find("iframe").AttrOr("src", "")
 	seen, seenFile := s.page(preview), s.asGuest(preview+"/export?format=json", asOwner).body
-	download := s.asGuest(form.Find("#reach a[download]").AttrOr("href", ""), asOwner).body
+	download := s.asGuest(form.confirm("download", "html").header.Get("Location"), asOwner).body
 	holds(t, download, "The last [REDACTED] has no [REDACTED].")
 	lacks(t, download, "upload.go:12")
 
@@ -65,9 +67,11 @@ func TestChangedChoicesArePreviewedAgain(t *testing.T) {
 		holds(t, text(again.Find("#warning")), "Nothing is shared yet")
 		equal(t, "previews after changing "+name, again.Find("iframe").Length(), 1)
 	}
+	early := s.previewWith().confirm("download", "html", "hide", "chunk")
+	holds(t, text(parse(t, early.body).Find("#warning")), "your choices changed")
 	wrong := s.previewWith("turns", "7")
 	equal(t, "problem", text(wrong.Find("#problem")), "There is no turn 7: the session has 1 turn.")
-	equal(t, "ways to go on", wrong.Find("#confirm, iframe, #reach a").Length(), 0)
+	equal(t, "ways to go on", wrong.Find("#confirm, iframe, #download").Length(), 0)
 
 	form := s.previewWith()
 	w.ok("forget", "s")

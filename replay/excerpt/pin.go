@@ -40,16 +40,20 @@ func (p Pin) read(r Range) (pinned, error) {
 	return pinned{title: parts[1], turns: strings.Split(parts[2], ",")}, nil
 }
 
-// pinnedTurns marks the pinned turns that are still there. An open range ends if its first turn is withdrawn.
+// pinnedTurns marks the pinned turns that are still there. An open range goes on from its first turn
+// or, if that is withdrawn, from the next one that is written with a number in the range.
 func (c *cut) pinnedTurns() []bool {
 	keys := map[string]bool{}
 	for _, key := range c.pin.turns {
 		keys[key] = true
 	}
-	inRange, onward := make([]bool, len(c.played.Turns)), false
+	inRange := make([]bool, len(c.played.Turns))
+	begun, onward := false, false
 	for n, turn := range c.played.Turns {
-		inRange[n] = onward || keys[turnKey(turn)]
-		onward = onward || inRange[n] && c.Turns.Last == 0 && !c.withdrawn(turn)
+		replaces := begun && turn.Counts() && turn.Number() >= c.Turns.First
+		inRange[n] = onward || replaces || keys[turnKey(turn)]
+		begun = begun || inRange[n] && c.Turns.Last == 0
+		onward = onward || begun && inRange[n] && !c.withdrawn(turn)
 	}
 	return inRange
 }

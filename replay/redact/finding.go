@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/dustin/go-humanize/english"
+
 	"turnfold/replay"
 )
 
@@ -43,7 +45,7 @@ func (f Finding) Hint() string {
 		return "shown as " + homeMark
 	}
 	runes := []rune(f.Text)
-	hint := strconv.Itoa(len(runes)) + " characters"
+	hint := english.Plural(len(runes), "character", "")
 	if shown := min(4, len(runes)/5); shown > 0 {
 		hint = string(runes[:shown]) + "… (" + hint + ")"
 	}
