@@ -48,9 +48,14 @@ func (c *cut) pinnedTurns() []bool {
 		keys[key] = true
 	}
 	inRange := make([]bool, len(c.played.Turns))
-	begun, onward := false, false
+	begun, onward, standing := false, false, 0
 	for n, turn := range c.played.Turns {
-		replaces := begun && turn.Counts() && turn.Number() >= c.Turns.First
+		// Doubtful turns have numbers, but the next turn may have taken their place.
+		stands := turn.Counts() && !c.withdrawn(turn)
+		if stands {
+			standing++
+		}
+		replaces := begun && stands && standing >= c.Turns.First
 		inRange[n] = onward || replaces || keys[turnKey(turn)]
 		begun = begun || inRange[n] && c.Turns.Last == 0
 		onward = onward || begun && inRange[n] && !c.withdrawn(turn)

@@ -95,6 +95,7 @@ func TestAPinnedLinkHoldsTheChosenTurnsOrNothing(t *testing.T) {
 		{"a b c", "2-", "back=a d e", "d: 2d 3e"},
 		{"a b c", "3-", "back=a d e", "e: 3e"},
 		{"a b c", "2-", "restart d", ":"},
+		{"a b c", "2-", "restart d e", "e: 5e"},
 		{"a b back=a c d", "1-3", "back=b", "a: 1a"},
 		{"a title=T", "", "b name=renamed", "T: 1a 2b"},
 		{"a", "", "title=later b", "a: 1a 2b"},

@@ -86,8 +86,9 @@ func (s *Snapshot) transcript() (*replay.Transcript, error) {
 		if err := rows.Scan(&head); err != nil {
 			return err
 		}
-		*into = &replay.Transcript{}
-		_, err := (*into).Head.UnmarshalMsg(head)
+		var decoded replay.Head
+		_, err := decoded.UnmarshalMsg(head)
+		*into = &replay.Transcript{Head: decoded}
 		return err
 	})
 	if err != nil {

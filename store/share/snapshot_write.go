@@ -21,8 +21,9 @@ func packSnapshot(snapshot *replay.Transcript) []packedMember {
 	}
 	var members []packedMember
 	for _, transcript := range append([]*replay.Transcript{snapshot}, snapshot.Subagents...) {
-		head, _ := transcript.Head.MarshalMsg(nil) // generated marshalers only append
-		members = append(members, packedMember{head, compressChunks(chunk.Split(transcript.Events))})
+		head := transcript.Head
+		encoded, _ := head.MarshalMsg(nil) // generated marshalers only append
+		members = append(members, packedMember{encoded, compressChunks(chunk.Split(transcript.Events))})
 	}
 	return members
 }
