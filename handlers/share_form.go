@@ -46,6 +46,9 @@ func (s *Server) readShareForm(c echo.Context) (form views.ShareForm, link share
 		if err != nil {
 			return form, link, err
 		}
+		if link.Held {
+			form.Warning = sentence(link.Notice())
+		}
 		form.Content, form.Turns, form.Follow, form.Server = link.Content, link.Turns, link.Follow, link.Server
 		form.Hide, form.Show, form.Doubtful = strings.Join(request.Hide, "\n"), strings.Join(request.Show, " "), request.KeepDoubtful
 	} else if format := c.FormValue("format"); format == "html" || format == "md" {

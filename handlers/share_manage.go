@@ -53,10 +53,11 @@ func (s *Server) describeLink(c echo.Context, link share.Link, publisher string)
 		ID: id, Token: link.Token, URL: address, Title: link.Title, SessionID: link.SessionID, Publisher: publisher,
 		Content: link.Content, Turns: link.Turns, Follow: link.Follow, Uploaded: link.Publisher != 0, Remote: link.Server != "",
 		Created: link.Created, Updated: link.Updated, Expires: link.Expires, Views: link.Views, Paused: link.Paused, Gone: link.Gone,
-		New: id == c.QueryParam("new"), Expired: link.Expired(s.Now()), LocalOnly: link.Server == "" && share.LocalOnly(address),
+		Revoking: link.Revoking,
+		New:      id == c.QueryParam("new"), Expired: link.Expired(s.Now()), LocalOnly: link.Server == "" && share.LocalOnly(address),
 	}
-	if link.Trouble != "" {
-		described.Trouble = sentence(link.Trouble)
+	if notice := link.Notice(); notice != "" {
+		described.Trouble = sentence(notice)
 	}
 	return described
 }
@@ -141,6 +142,10 @@ func (s *Server) setStandingWords(c echo.Context) error {
 	err := s.Library.Links.SetStandingWords(c.Request().Context(), share.Words(c.FormValue("words")))
 	// They were made with the old list.
 	s.previews.dropAll()
+	if err == nil {
+		longTransfer(c).pause()
+		err = s.Library.Links.SpreadStandingWords(c.Request().Context())
+	}
 	return s.backToLinks(c, "saved", err)
 }
 

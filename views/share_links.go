@@ -19,7 +19,7 @@ type Links struct {
 var doneTexts = map[string]string{
 	"revoked": "The link is revoked.",
 	"dropped": "The link is off this list. If its server still has it, only that server's owner can revoke it.",
-	"saved":   "The words are saved. Links that follow take them up at once, and others when you update them.",
+	"saved":   "The words are saved. Links that follow have taken them up, and others will when you update them.",
 }
 
 func (page Links) paused() (count int) {
@@ -38,10 +38,10 @@ type SharedLink struct {
 	Created, Updated, Expires                   int64
 	Views                                       int
 	Follow, Uploaded, Remote, New, LocalOnly    bool
-	Expired, Paused, Gone                       bool
+	Expired, Paused, Gone, Revoking             bool
 }
 
-func (link SharedLink) dead() bool { return link.Expired || link.Gone || link.Paused && !link.Remote }
+func (link SharedLink) dead() bool { return link.Expired || link.Gone || link.Paused }
 
 // Publisher is someone who may upload to this server.
 type Publisher struct {

@@ -15,19 +15,20 @@ import (
 )
 
 type linkJSON struct {
-	URL     string     `json:"url"`
-	Session string     `json:"session"`
-	Title   string     `json:"title"`
-	Content string     `json:"content"`
-	Turns   string     `json:"turns"`
-	Follow  bool       `json:"follow"`
-	Created *time.Time `json:"created"`
-	Updated *time.Time `json:"updated"`
-	Expires *time.Time `json:"expires"`
-	Expired bool       `json:"expired"`
-	Views   *int       `json:"views"`
-	Paused  bool       `json:"paused"`
-	Trouble string     `json:"trouble"`
+	URL      string     `json:"url"`
+	Session  string     `json:"session"`
+	Title    string     `json:"title"`
+	Content  string     `json:"content"`
+	Turns    string     `json:"turns"`
+	Follow   bool       `json:"follow"`
+	Created  *time.Time `json:"created"`
+	Updated  *time.Time `json:"updated"`
+	Expires  *time.Time `json:"expires"`
+	Expired  bool       `json:"expired"`
+	Views    *int       `json:"views"`
+	Paused   bool       `json:"paused"`
+	Revoking bool       `json:"revoking"`
+	Trouble  string     `json:"trouble"`
 }
 
 // onLink is the body of a command whose argument is a link or its token.
@@ -70,21 +71,26 @@ func (a *app) printLinks(ctx context.Context, service *share.Service, asJSON boo
 		link := linkJSON{
 			URL: share.URL(address, l), Session: l.SessionID, Title: l.Title, Content: l.Content, Turns: l.Turns, Follow: l.Follow,
 			Created: jsonTime(l.Created), Updated: jsonTime(l.Updated), Expires: jsonTime(l.Expires), Expired: l.Expired(a.now()),
-			Paused: l.Paused, Trouble: l.Trouble,
+			Paused: l.Paused, Revoking: l.Revoking, Trouble: l.Notice(),
 		}
 		expiry := views.Clock{Time: a.now()}.Expiry(l.Expires)
 		if l.Paused {
 			expiry = "paused, " + expiry
 		}
+		if l.Revoking {
+			expiry = "being revoked"
+		}
 		viewed, turns := "?", cmp.Or(l.Turns, "all")
 		if l.Views >= 0 {
 			link.Views, viewed = &l.Views, strconv.Itoa(l.Views)
 		}
-		if l.Follow {
+		if l.Held {
+			turns += ", following paused"
+		} else if l.Follow {
 			turns += ", follows"
 		}
 		described = append(described, link)
-		rows = append(rows, []string{link.URL, localTime(l.Created), expiry, viewed, l.Content, turns, shorten(l.Title, 50)})
+		rows = append(rows, []string{link.URL, localTime(l.Created), expiry, viewed, l.Content, turns, shorten(cmp.Or(l.Title, "Untitled session"), 50)})
 	}
 	switch {
 	case asJSON:
@@ -100,7 +106,7 @@ func (a *app) printLinks(ctx context.Context, service *share.Service, asJSON boo
 		}
 	}
 	if slices.ContainsFunc(links, func(l share.Link) bool { return l.Paused }) {
-		a.tell("Links from a backup are paused. Revoke those that must stay dead, then run: turnfold shares resume --all")
+		a.tell("Links from a backup are paused. Revoke any that you had revoked or narrowed since, then run: turnfold shares resume --all")
 	}
 	return err
 }
@@ -114,6 +120,9 @@ func (a *app) updateCommand() *cobra.Command {
 			request, err := d.Links.RequestOf(ctx, link)
 			if err != nil {
 				return err
+			}
+			if link.Held {
+				a.tell("%s: %s", link.URL, link.Notice())
 			}
 			request.Hide = append(request.Hide, hide...)
 			if _, err := a.find(ctx, d, link.SessionID); err != nil {
@@ -171,7 +180,7 @@ func (a *app) resumeCommand() *cobra.Command {
 			ctx := command.Context()
 			return a.withLinks(ctx, func(links *share.Service) error {
 				if all {
-					return links.Store.ResumeAll(ctx)
+					return a.resumeAll(ctx, links.Store)
 				}
 				link, err := links.Link(ctx, args[0])
 				if err != nil {
@@ -183,6 +192,19 @@ func (a *app) resumeCommand() *cobra.Command {
 	}
 	command.Flags().BoolVar(&all, "all", false, "resume every paused link")
 	return command
+}
+
+func (a *app) resumeAll(ctx context.Context, store *share.Store) error {
+	if err := store.ResumeAll(ctx); err != nil {
+		return err
+	}
+	links, err := store.Links(ctx)
+	for _, link := range links {
+		if link.Held {
+			a.tell("%s: %s", link.URL, link.Notice())
+		}
+	}
+	return err
 }
 
 func (a *app) hideCommand() *cobra.Command {
@@ -204,7 +226,10 @@ func (a *app) hideCommand() *cobra.Command {
 				if err := d.Links.SetStandingWords(ctx, words); err != nil {
 					return err
 				}
-				a.tell("Saved. Links that follow take the list up at once, and others when you update them.")
+				if err := d.Links.SpreadStandingWords(ctx); err != nil {
+					return err
+				}
+				a.tell("Saved. Links that follow have taken the list up, and others will when you update them.")
 			}
 			for _, word := range words {
 				fmt.Fprintln(a.out, shorten(word, 2000))

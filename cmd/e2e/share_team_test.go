@@ -104,7 +104,6 @@ func TestPublishingFromTheFormAndFollowing(t *testing.T) {
 	equal(t, "the words, still in the form", again.Find("#hide").Text(), "chunk")
 	holds(t, s.post("/shares/revoke", "link", "1").body, "still works")
 
-	w.write(chat.User("Still there?").Answer("Yes."))
 	eventually(t, "the failure to follow is logged", func() bool { return strings.Contains(s.errs.String(), "cannot keep links up to date") })
 	lacks(t, s.errs.String(), token, path.Base(link))
 	team.stop()

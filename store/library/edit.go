@@ -64,7 +64,7 @@ func (l *Library) Forget(ctx context.Context, id string) (revoked int, err error
 		return revoked, fmt.Errorf("the session is forgotten, but some of its bytes may remain in the archive: %w", err)
 	}
 	if unreached != nil {
-		return revoked, db.Refuse("the session is forgotten, but %v; revoke it when the server answers", unreached)
+		return revoked, db.Refuse("the session is forgotten, but %v", unreached)
 	}
 	return revoked, nil
 }

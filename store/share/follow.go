@@ -11,9 +11,13 @@ import (
 	"turnfold/store/db"
 )
 
-const retryAfter = 30 * time.Second
+const (
+	retryAfter   = 2 * time.Second
+	longestRetry = 30 * time.Second
+	longestRest  = 5 * time.Minute
+)
 
-// follower refreshes following links, each at its own pace.
+// follower refreshes following links and finishes revoking team servers' links, each at its own pace.
 type follower struct {
 	*Service
 	log     *slog.Logger
@@ -24,10 +28,10 @@ type follower struct {
 
 // start begins the refreshes that are due, and waits for none.
 func (f *follower) start(ctx context.Context) error {
-	links, err := f.Store.links(ctx, `WHERE follow AND session_id > ''`)
+	links, err := f.Store.links(ctx, `WHERE revoking OR follow AND session_id > ''`)
 	for _, link := range links {
 		next, waits := f.notBefore.Load(link.ID)
-		if link.Paused || link.Expired(f.Now()) || waits && time.Now().Before(next.(time.Time)) {
+		if !link.Revoking && !link.follows(f.Now()) || waits && time.Now().Before(next.(time.Time)) {
 			continue
 		}
 		f.running.Go(func() { f.updating.ifFree(ctx, link.Token, func(ctx context.Context) { f.attempt(ctx, link) }) })
@@ -37,21 +41,25 @@ func (f *follower) start(ctx context.Context) error {
 
 func (f *follower) attempt(ctx context.Context, link Link) {
 	start := time.Now()
-	err := f.refresh(ctx, link.Token)
+	var err error
+	var trouble string
+	if link.Revoking {
+		err = f.finishRevoking(ctx, link)
+	} else {
+		err, trouble = f.refresh(ctx, link.Token), "later messages and words to hide are not getting through: "
+	}
 	if ctx.Err() != nil {
 		return
 	}
+	// Redacting a huge session takes a while, and must not take all the time.
+	rest := 4 * time.Since(start)
 	if err == nil {
-		// Redacting a huge session takes a while, and must not take all the time.
-		f.notBefore.Store(link.ID, time.Now().Add(min(4*time.Since(start), 10*retryAfter)))
+		f.notBefore.Store(link.ID, time.Now().Add(min(rest, longestRest)))
 		return
 	}
-	f.notBefore.Store(link.ID, time.Now().Add(retryAfter))
-	if errors.Is(err, db.ErrNotFound) {
-		return
-	}
-	f.log.Warn("cannot keep links up to date", "cause", err)
-	if trouble := "later messages are not getting through: " + err.Error(); trouble != link.Trouble {
+	f.notBefore.Store(link.ID, time.Now().Add(min(retryAfter+rest, longestRetry)))
+	if trouble += err.Error(); trouble != link.Trouble && !errors.Is(err, db.ErrNotFound) {
+		f.log.Warn("cannot keep links up to date", "cause", err)
 		_ = f.Store.change(ctx, link.Token, `trouble = ?`, trouble) // the log has it too
 	}
 }
@@ -63,7 +71,7 @@ func (s *Service) refresh(ctx context.Context, token string) error {
 		return err
 	}
 	session, err := s.Find(ctx, link.SessionID)
-	if err != nil || !link.Follow || session.Revision == link.Revision && (!link.WasLive || session.Live(s.Now())) {
+	if err != nil || !link.follows(s.Now()) || session.Revision == link.Revision && (!link.WasLive || session.Live(s.Now())) {
 		return err
 	}
 	request, err := s.RequestOf(ctx, link)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"slices"
+	"strings"
 	"time"
 
 	"turnfold/replay"
@@ -32,7 +33,10 @@ type Link struct {
 	// Edition goes up with each snapshot.
 	Edition int64
 	// Paused says that it came from a backup, and waits for the owner to resume it.
-	Paused bool
+	// A team server goes on serving its link, which is Held instead: it does not follow until the owner updates it.
+	Paused, Held bool
+	// Revoking says that the owner has revoked it, and its team server has yet to agree.
+	Revoking bool
 	// Trouble says why it is not following its session, or what its team server answered. Gone says that the server no longer has it.
 	Trouble string
 	Gone    bool
@@ -41,12 +45,28 @@ type Link struct {
 // Expired says whether the link has stopped working by now.
 func (l *Link) Expired(now time.Time) bool { return l.Expires != 0 && l.Expires <= now.UnixMilli() }
 
+// Notice says what the owner should know about the link, or is "".
+func (l *Link) Notice() string {
+	switch {
+	case l.Revoking:
+		return strings.TrimSuffix("not revoked yet, so it may still work. "+revokeLater+": "+l.Trouble, ": ")
+	case l.Held && !l.Gone:
+		return strings.TrimSuffix(heldReason+"; "+l.Trouble, "; ")
+	}
+	return l.Trouble
+}
+
+// follows says whether the link takes its session's changes with no preview.
+func (l *Link) follows(now time.Time) bool {
+	return l.Follow && l.SessionID != "" && !l.Paused && !l.Held && !l.Expired(now)
+}
+
 func selectLinks(tx *db.Tx, where string, args ...any) ([]Link, error) {
-	return db.Collect(tx, `SELECT id, token, session_id, publisher, server, url, title, content, turns, follow,
-		created, updated, expires, views, revision, was_live, edition, trouble,
-		EXISTS (SELECT 1 FROM paused WHERE link = id) FROM links `+where, args, func(rows *sql.Rows, l *Link) error {
+	return db.Collect(tx, `SELECT id, token, session_id, publisher, server, url, title, content, turns, follow AND NOT revoking,
+		created, updated, expires, views, revision, was_live, edition, trouble, revoking,
+		id IN paused AND server = '', id IN paused AND server > '' FROM links `+where, args, func(rows *sql.Rows, l *Link) error {
 		return rows.Scan(&l.ID, &l.Token, &l.SessionID, &l.Publisher, &l.Server, &l.URL, &l.Title, &l.Content, &l.Turns, &l.Follow,
-			&l.Created, &l.Updated, &l.Expires, &l.Views, &l.Revision, &l.WasLive, &l.Edition, &l.Trouble, &l.Paused)
+			&l.Created, &l.Updated, &l.Expires, &l.Views, &l.Revision, &l.WasLive, &l.Edition, &l.Trouble, &l.Revoking, &l.Paused, &l.Held)
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -41,14 +42,20 @@ func (s *Service) List(ctx context.Context) ([]Link, error) {
 		asking.Go(func() { links[i] = s.askAbout(ctx, link) })
 	}
 	asking.Wait()
-	return links, err
+	return slices.DeleteFunc(links, func(link Link) bool { return link.Revoking && link.Gone }), err
 }
 
-// askAbout fills in what only a link's team server knows.
+// askAbout fills in what only a link's team server knows. One that is being revoked is revoked now, if the server answers.
 func (s *Service) askAbout(ctx context.Context, link Link) Link {
 	asking, cancel := context.WithTimeout(ctx, statusTimeout)
 	defer cancel()
-	receipt, err := s.describeRemote(asking, link)
+	var receipt Receipt
+	var err error
+	if link.Revoking {
+		err = cmp.Or[error](s.finishRevoking(asking, link), errGone)
+	} else {
+		receipt, err = s.describeRemote(asking, link)
+	}
 	if errors.Is(asking.Err(), context.DeadlineExceeded) {
 		s.silentServers.Store(link.Server, true)
 		link.Views, link.Trouble = -1, link.Server+" does not answer"
@@ -72,6 +79,9 @@ func (s *Service) askAbout(ctx context.Context, link Link) Link {
 
 // Extend makes a link last for lifetime from now or, with 0, for ever. One that would last longer is left as it is.
 func (s *Service) Extend(ctx context.Context, link Link, lifetime time.Duration) (Link, error) {
+	if link.Revoking {
+		return link, errRevoking
+	}
 	if link.Server != "" {
 		link = s.askAbout(ctx, link)
 	}
@@ -83,6 +93,9 @@ func (s *Service) Extend(ctx context.Context, link Link, lifetime time.Duration)
 
 // ExpireAfter makes a link expire after lifetime from now or, with 0, never.
 func (s *Service) ExpireAfter(ctx context.Context, link Link, lifetime time.Duration) (Link, error) {
+	if link.Revoking {
+		return link, errRevoking
+	}
 	link.Expires = Expiry(s.Now(), lifetime)
 	if link.Server != "" {
 		if err := s.extendRemote(ctx, link); err != nil {

@@ -10,6 +10,10 @@ import (
 // pausedTable stands apart from the schema, since a backup's links are paused before it is migrated.
 const pausedTable = `CREATE TABLE IF NOT EXISTS paused (link INTEGER PRIMARY KEY REFERENCES links ON DELETE CASCADE);`
 
+// A backup has the choices of its day, so following again could show what the link has hidden since.
+const heldReason = "following is paused, since a backup was restored. The team server still serves the link. " +
+	"Update it to follow again, and check the preview: words that you hid after the backup was made are no longer hidden"
+
 // pauseLinks stops a backup's links, since any of them may have been revoked or narrowed after it was made.
 // A team server goes on serving its own, so for those only following stops.
 func pauseLinks(tx *db.Tx) error {
@@ -41,8 +45,17 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 
 // Resume makes a paused link work again.
 func (s *Store) Resume(ctx context.Context, link Link) error {
+	if link.Held {
+		return db.Refuse("%s", heldReason)
+	}
+	return s.unpause(ctx, link)
+}
+
+func (s *Store) unpause(ctx context.Context, link Link) error {
 	return s.db.Exec(ctx, `DELETE FROM paused WHERE link = ?`, link.ID)
 }
 
-// ResumeAll makes every paused link work again.
-func (s *Store) ResumeAll(ctx context.Context) error { return s.db.Exec(ctx, `DELETE FROM paused`) }
+// ResumeAll makes every paused link work again. Those that are held stay so.
+func (s *Store) ResumeAll(ctx context.Context) error {
+	return s.db.Exec(ctx, `DELETE FROM paused WHERE link IN (SELECT id FROM links WHERE server = '')`)
+}

@@ -73,12 +73,30 @@ func (s *Store) deleteMarked(ctx context.Context) error {
 	return err
 }
 
+const revokeLater = "It gets no updates, and turnfold asks its server again whenever it runs"
+
+var errRevoking = &db.Refusal{Reason: "that link is being revoked"}
+
 // Revoke ends a link and deletes its snapshot. It does not wait behind indexing.
+// The wish to end a team server's link is recorded first, so that it outlasts an outage.
 func (s *Service) Revoke(ctx context.Context, link Link) error {
-	if link.Server != "" {
-		if err := s.withdraw(ctx, link); err != nil {
-			return db.Refuse("%s still works: %v", link.URL, err)
-		}
+	if link.Server == "" {
+		return s.Store.Drop(ctx, link)
+	}
+	unrecorded := s.Store.change(ctx, link.Token, `revoking = 1, trouble = ''`)
+	err := s.finishRevoking(ctx, link)
+	switch {
+	case err == nil:
+		return nil
+	case unrecorded != nil:
+		return db.Refuse("%s still works: %v. Revoke it again later, since this could not be recorded: %v", link.URL, err, unrecorded)
+	}
+	return db.Refuse("%s still works: %v. %s", link.URL, err, revokeLater)
+}
+
+func (s *Service) finishRevoking(ctx context.Context, link Link) error {
+	if err := s.withdraw(ctx, link); err != nil {
+		return err
 	}
 	return s.Store.Drop(ctx, link)
 }

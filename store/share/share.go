@@ -64,13 +64,20 @@ func (s *Service) Create(ctx context.Context, draft *Draft) (Link, error) {
 // Update makes an existing link serve the draft, and keeps its expiry.
 func (s *Service) Update(ctx context.Context, token string, draft *Draft) (Link, error) {
 	defer s.updating.take(token)()
-	return s.update(ctx, token, draft)
+	link, err := s.update(ctx, token, draft)
+	if err != nil || !link.Held {
+		return link, err
+	}
+	return link, s.Store.unpause(ctx, link)
 }
 
 func (s *Service) update(ctx context.Context, token string, draft *Draft) (Link, error) {
 	link, err := s.Link(ctx, token)
 	if err != nil {
 		return link, err
+	}
+	if link.Revoking {
+		return link, errRevoking
 	}
 	if link.SessionID != draft.SessionID {
 		return link, db.Refuse("that link was made from another session")

@@ -25,6 +25,8 @@ CREATE INDEX IF NOT EXISTS links_by_session ON links (session_id);
 ALTER TABLE links ADD COLUMN edition INTEGER NOT NULL DEFAULT 1;
 -- Why its last attempt to follow the session failed.
 ALTER TABLE links ADD COLUMN trouble TEXT NOT NULL DEFAULT '';
+-- The owner has revoked it, and its team server has yet to agree.
+ALTER TABLE links ADD COLUMN revoking INTEGER NOT NULL DEFAULT 0;
 
 CREATE TABLE IF NOT EXISTS publishers (
     id         INTEGER PRIMARY KEY AUTOINCREMENT,
