@@ -48,13 +48,24 @@ func marksOf(deeds []work.Deed) (marks []mark) {
 	return marks
 }
 
-// foldMarks are those of a seam, which has no room for a check without a result.
+// foldMarks are those of a seam, which has no room for a check without a result. It says where the fold went on to edit.
 func foldMarks(turn *replay.Turn, fold *replay.Fold) []mark {
 	var deeds []work.Deed
+	beforeEdit := 0
 	for _, i := range fold.Steps {
+		if len(turn.Steps[i].Changes) > 0 {
+			beforeEdit = len(deeds)
+		}
 		deeds = append(deeds, turn.Steps[i].Deeds...)
 	}
-	return slices.DeleteFunc(marksOf(deeds), func(m mark) bool { return m.class == "" })
+	marks := slices.DeleteFunc(marksOf(deeds), func(m mark) bool { return m.class == "" })
+	current := marksOf(deeds[beforeEdit:])
+	for i, m := range marks {
+		if m.class != "commit" && !slices.Contains(current, m) {
+			marks[i] = mark{text: m.text + ", edits since"}
+		}
+	}
+	return marks
 }
 
 func markTexts(marks []mark) string {

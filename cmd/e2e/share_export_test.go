@@ -97,7 +97,7 @@ func TestMarkdownExportReadsWell(t *testing.T) {
 		Answer("**Fixed** in `Vec<T>`; see [the docs](https://example.com/@team/a#12).\n\n| a | b |\n|---|---|\n| 1 | 2 |"))
 	page := trustingRender(t, w.ok("export", "s", "--format", "md", "--content", "all"))
 	equal(t, "prompt", text(page.Find("blockquote")), "Fix *both* 1. now")
-	equal(t, "seam", texts(page.Find("details > summary")), []string{"2 tool calls · 1 failed · Tests failed"})
+	equal(t, "seam", texts(page.Find("details > summary")), []string{"2 tool calls · 1 failed · Tests failed, edits since"})
 	equal(t, "blocks", attributes(page.Find("details pre code"), "class"), []string{"language-sh", "", "language-diff"})
 	equal(t, "answer", texts(page.Find("body > p > strong, body > p > code, td")), []string{"Fixed", "Vec<T>", "1", "2"})
 	equal(t, "link", attributes(page.Find("a"), "href"), []string{"https://example.com/@team/a#12"})

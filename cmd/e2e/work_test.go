@@ -55,13 +55,14 @@ func TestDeedsStandOutInTheChat(t *testing.T) {
 	s := w.serve()
 	const seam = "[data-fold] > summary .deed"
 	marks := []string{"Lint passed", "Tests failed", "Commit abc1234", "Pull request #9"}
-	equal(t, "the owner's seam", texts(s.page("/sessions/s").Find(seam)), marks)
-	equal(t, "a share's seam", texts(s.guestPage(w.share("s", "--content", "all")).Find(seam)), marks)
-	equal(t, "a seam without output", texts(s.guestPage(w.share("s", "--content", "work")).Find(seam)), []string{"Lint passed", "Commit"})
+	onSeam := append([]string{"Lint passed, edits since", "Tests failed, edits since"}, marks[2:]...)
+	equal(t, "the owner's seam", texts(s.page("/sessions/s").Find(seam)), onSeam)
+	equal(t, "a share's seam", texts(s.guestPage(w.share("s", "--content", "all")).Find(seam)), onSeam)
+	equal(t, "a seam without output", texts(s.guestPage(w.share("s", "--content", "work")).Find(seam)), []string{onSeam[0], "Commit"})
 
 	page := parse(t, w.ok("export", "s", "--format", "html", "--content", "all"))
 	equal(t, "the calls", texts(page.Find(".call .deed")), marks)
 	equal(t, "the subject", text(page.Find(".call:has(.commit) .target").First()), "Round <b>acmeword</b>")
 	equal(t, "the link", attributes(page.Find(".call .purpose a"), "href"), []string{openedRequest})
-	holds(t, w.ok("export", "s", "--format", "md", "--content", "all"), strings.Join(marks[:3], " · "))
+	holds(t, w.ok("export", "s", "--format", "md", "--content", "all"), strings.Join(onSeam[:3], " · "))
 }
