@@ -70,9 +70,10 @@ func TestToolViews(t *testing.T) {
 	equal(t, "calls before the fold is opened", s.page("/sessions/s").Find(".call").Length(), 0)
 	page := s.opened("s")
 	calls := page.Find(".call")
-	equal(t, "seam", text(page.Find("[data-fold] > summary")), "10 tool calls · 2 failed 2 files +4 −1 34s")
+	equal(t, "seam", text(page.Find("[data-fold] > summary")), "10 tool calls · 2 failed Tests failed, edits since 2 files +4 −1 34s")
 	equal(t, "summaries", texts(calls.Find("summary")), []string{
-		"Bash make test exit 2 2s", "Edit a.go +1 −1 2s", "Read b.py 2s", "Write new.go +3 −0 2s", "Grep limit 2s", "WebFetch https://example.com/a 2s",
+		"Bash Tests failed make test exit 2 2s",
+		"Edit a.go +1 −1 2s", "Read b.py 2s", "Write new.go +3 −0 2s", "Grep limit 2s", "WebFetch https://example.com/a 2s",
 		"TodoWrite 1 of 2 done · Two 2s", `db: query {"sql":"select 1"} 2s`, "Bash rm -rf / denied 2s", "Read shot.png 2s",
 	})
 	equal(t, "calls that stand out", texts(page.Find(".call.failed .target")), []string{"make test", "rm -rf /"})
