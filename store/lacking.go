@@ -12,7 +12,7 @@ import (
 )
 
 // Only the best copy of a chat is cached whole. Of every other, the cache keeps
-// just the events that the best one lacks, which is what search needs.
+// just the events that the best one lacks, which is what search and redaction need.
 
 // comparison finds what one copy of a chat lacks of others.
 type comparison struct {
@@ -51,6 +51,20 @@ func (t *Tx) eachRecord(c Chunk, visit func(chunk.Record)) (err error) {
 		return nil
 	}
 	return err
+}
+
+// LackingEvents returns the events that only the session's other versions have, without their images.
+func (t *Tx) LackingEvents(session *Session) (events []replay.Event, err error) {
+	chunks, err := t.listChunks(`session = ? AND version > 0`, session.Key)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range chunks {
+		if err := t.eachRecord(c, func(record chunk.Record) { events = append(events, *record.Event) }); err != nil {
+			return nil, err
+		}
+	}
+	return events, nil
 }
 
 // lacking returns the other copy's chunks, cut down to the events that this one lacks.

@@ -3,4 +3,4 @@
 package store
 
 // Stamp is a hash of the readers, the turn rules and the search index. What another stamp made is derived again.
-const Stamp = "7625dc76a7dfdca5"
+const Stamp = "9363d54fa892f822"

@@ -38,9 +38,9 @@ func (s *scanner) takeBase64(start, end int) bool {
 		s.add(encodedKind, start, end)
 	}
 	for _, h := range inner.hits {
-		if !h.local {
+		if h.reach != nowhereElse {
 			// It has no place of its own, and is hidden wherever it stands decoded.
-			s.hits = append(s.hits, hit{start: start, end: start, kind: h.kind, text: h.text, whole: h.whole})
+			s.hits = append(s.hits, hit{start: start, end: start, kind: h.kind, text: h.text, whole: h.whole, reach: h.reach})
 		}
 	}
 	return true

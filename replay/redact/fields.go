@@ -33,6 +33,8 @@ type field struct {
 	nature nature
 	// identifier says that it pairs one thing with another, so that distinct ones must stay distinct.
 	identifier bool
+	// command says that it is a shell command or holds one, and folder that it is the working folder.
+	command, folder bool
 	// subagent is its transcript's position among the session's subagents, and event its event's. Either may be -1.
 	subagent, event int
 }
@@ -58,6 +60,7 @@ func (w *walker) transcript(t *replay.Transcript, subagent int) {
 	outputs := map[string]nature{}
 	for i := range t.Events {
 		e, at := &t.Events[i], field{subagent: subagent, event: i}
+		at.command = e.Kind == replay.Shell || e.Kind == replay.Call && e.Tool != nil && e.Tool.Kind == replay.ToolRun
 		first := len(w.fields)
 		w.walk(reflect.ValueOf(e).Elem(), at)
 		switch {
@@ -148,6 +151,8 @@ func (w *walker) members(v reflect.Value, at field) {
 				continue // hiding part of a kind or a status would break it
 			case identifiers[name]:
 				at.nature, at.identifier = label, true
+			case name == "Dir":
+				at.folder = true
 			case isDiff && name != "Path" && isSecretsFile(diff.Path):
 				at.nature = secretsFile
 			}

@@ -34,10 +34,10 @@ func TestEveryValueOfASecretsFileIsHidden(t *testing.T) {
 }
 
 func TestACommonWordIsHiddenOnlyWhereItIsTheValue(t *testing.T) {
-	prose := "I fixed the invoice total in invoices/invoice.py; the wordpress server restarts; turnfold order 91234567, 123456."
+	prose := "I fixed the invoice total in invoices/invoice.py; the wordpress server restarts; grafana order 91234567, 123456."
 	got, _ := redacted(t, redact.Options{},
-		"POSTGRES_PASSWORD: invoice\nMYSQL_PASSWORD=wordpress\nURL=postgres://turnfold:turnfold@db/x\nPASSWORD_MIN=8\nDB_PASSWORD=123456", prose)
-	want := []string{"POSTGRES_PASSWORD: [REDACTED]\nMYSQL_PASSWORD=[REDACTED]\nURL=postgres://turnfold:[REDACTED]@db/x\nPASSWORD_MIN=8\nDB_PASSWORD=[REDACTED]", prose}
+		"POSTGRES_PASSWORD: invoice\nMYSQL_PASSWORD=wordpress\nURL=postgres://grafana:grafana@db/x\nPASSWORD_MIN=8\nDB_PASSWORD=123456", prose)
+	want := []string{"POSTGRES_PASSWORD: [REDACTED]\nMYSQL_PASSWORD=[REDACTED]\nURL=postgres://grafana:[REDACTED]@db/x\nPASSWORD_MIN=8\nDB_PASSWORD=[REDACTED]", prose}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

@@ -16,7 +16,7 @@ type outcome struct {
 func (h *hider) hide(ctx context.Context, fields []field, result *Result) error {
 	outcomes, private := make([]outcome, len(fields)), h.newPrivateFinder()
 	err := inParallel(ctx, len(fields), func(i int) {
-		o := outcome{all: h.spansIn(ctx, fields[i].source()), text: *fields[i].text}
+		o := outcome{all: h.spansIn(ctx, fields[i]), text: *fields[i].text}
 		o.hidden = h.merged(o.all, false)
 		if !fields[i].identifier {
 			o.text = rewrite(o.text, o.hidden)

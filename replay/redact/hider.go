@@ -14,8 +14,10 @@ const homeSubject = 0
 type subject struct {
 	kind, text string
 	shown      bool
-	// known says that it is looked for everywhere, and multiline that its lines count as one place.
-	known, multiline bool
+	// reach is the furthest that any of its hits has.
+	reach reach
+	// multiline says that its lines count as one place.
+	multiline bool
 }
 
 // span is a stretch of text that holds a subject.
@@ -30,9 +32,10 @@ type hider struct {
 	subjects []subject
 	// found holds the secrets that each text gave away by itself.
 	found map[source][]span
-	known *knownSecrets
-	words *wordMatcher
-	homes *homes
+	// known are hidden wherever they stand, and values only where they stand as one.
+	known, values *knownSecrets
+	words         *wordMatcher
+	homes         *homes
 	// showsAny says that the owner chose to show something.
 	showsAny bool
 }
@@ -49,13 +52,16 @@ func newHider(ctx context.Context, shared, rest []field, o Options) (*hider, err
 	}
 	h.showsAny = len(o.Show) > 0
 	var sources []source
-	ids := map[string]bool{}
+	ids, projects := map[string]bool{}, map[string]bool{}
 	for _, f := range slices.Concat(shared, rest) {
 		if _, listed := h.found[f.source()]; !listed {
 			h.found[f.source()], sources = nil, append(sources, f.source())
 		}
 		if f.identifier {
 			ids[*f.text] = true
+		}
+		if f.folder {
+			projects[(*f.text)[strings.LastIndexAny(*f.text, `/\`)+1:]] = true
 		}
 	}
 	hits, logins := make([][]hit, len(sources)), make([][]string, len(sources))
@@ -67,12 +73,12 @@ func newHider(ctx context.Context, shared, rest []field, o Options) (*hider, err
 		return nil, err
 	}
 	h.homes.learn(slices.Concat(logins...))
-	h.learn(sources, hits, ids, o.Show)
+	h.learn(sources, hits, ids, projects, o.Show)
 	return h, ctx.Err()
 }
 
 // learn makes a subject of each distinct secret.
-func (h *hider) learn(sources []source, hits [][]hit, ids map[string]bool, show []string) {
+func (h *hider) learn(sources []source, hits [][]hit, ids, projects map[string]bool, show []string) {
 	// It is a bound on the distinct secrets.
 	total := 0
 	for _, list := range hits {
@@ -88,6 +94,7 @@ func (h *hider) learn(sources []source, hits [][]hit, ids map[string]bool, show 
 	}
 	h.subjects = slices.Grow(h.subjects, total)
 	spellings := make([]spelling, 0, total)
+	var values []spelling
 	for i, src := range sources {
 		spans := make([]span, 0, len(hits[i]))
 		for _, found := range hits[i] {
@@ -99,7 +106,7 @@ func (h *hider) learn(sources []source, hits [][]hit, ids map[string]bool, show 
 			if !listed {
 				n, positions[text] = len(h.subjects), len(h.subjects)
 				isShown := h.showsAny && shown[idOf(text)]
-				h.subjects = append(h.subjects, subject{kind: found.kind, text: text, shown: isShown, multiline: found.whole != ""})
+				h.subjects = append(h.subjects, subject{kind: found.kind, text: text, shown: isShown, reach: nowhereElse, multiline: found.whole != ""})
 			}
 			s := &h.subjects[n]
 			if found.whole != "" {
@@ -108,9 +115,16 @@ func (h *hider) learn(sources []source, hits [][]hit, ids map[string]bool, show 
 			if found.kind != s.kind && vagueness(found.kind) < vagueness(s.kind) {
 				s.kind = found.kind
 			}
-			if !found.local && (!s.known || s.multiline) {
-				s.known, spellings = true, append(spellings, spelling{text: found.text, subject: n})
+			if projects[found.text] && gradeOf(found.text) < hexadecimal {
+				found.reach = max(found.reach, offered)
 			}
+			switch {
+			case found.reach == everywhere && (s.reach != everywhere || s.multiline):
+				spellings = append(spellings, spelling{text: found.text, subject: n})
+			case found.reach == asValue && s.reach > asValue:
+				values = append(values, spelling{text: found.text, subject: n})
+			}
+			s.reach = min(s.reach, found.reach)
 			if found.end > found.start {
 				spans = append(spans, span{start: found.start, end: found.end, subject: n})
 			}
@@ -119,7 +133,7 @@ func (h *hider) learn(sources []source, hits [][]hit, ids map[string]bool, show 
 			h.found[src] = spans
 		}
 	}
-	h.known = newKnownSecrets(spellings)
+	h.known, h.values = newKnownSecrets(spellings), newKnownSecrets(values)
 }
 
 // vagueness lets the most telling kind name a secret that was found in several ways.
@@ -128,27 +142,33 @@ func vagueness(kind string) int {
 }
 
 // spansIn lists the subjects in a text, by their starts. It looks at the text as it is, as it would print, and URL-decoded.
-func (h *hider) spansIn(ctx context.Context, src source) []span {
+func (h *hider) spansIn(ctx context.Context, f field) []span {
+	src := f.source()
 	found := h.found[src]
 	settled := found
 	if h.showsAny {
 		settled = h.merged(found, false)
 	}
-	spans := h.matches(ctx, slices.Clip(found), src.text, settled)
+	spans := h.matches(ctx, slices.Clip(found), src.text, settled, f.command)
 	printed := plainOf(src.text)
 	if len(printed.escapes) > 0 {
-		spans = printed.mapBack(h.matches(ctx, spans, printed.text, nil), len(spans))
+		spans = printed.mapBack(h.matches(ctx, spans, printed.text, nil, f.command), len(spans))
 	}
 	if hasEncodingOutside(src.text, settled) {
 		decoded := percentDecoded(printed.text)
-		spans = printed.mapBack(decoded.mapBack(h.matches(ctx, spans, decoded.text, nil), len(spans)), len(spans))
+		spans = printed.mapBack(decoded.mapBack(h.matches(ctx, spans, decoded.text, nil, f.command), len(spans)), len(spans))
 	}
 	mergeTail(spans, len(found), func(a, b span) int { return a.start - b.start })
 	return spans
 }
 
-func (h *hider) matches(ctx context.Context, spans []span, text string, settled []span) []span {
+func (h *hider) matches(ctx context.Context, spans []span, text string, settled []span, isCommand bool) []span {
 	spans = h.known.match(paceOf(ctx), spans, text, settled)
+	for _, s := range h.values.match(paceOf(ctx), nil, text, settled) {
+		if standsAsValue(text, s.start, s.end, isCommand) {
+			spans = append(spans, s)
+		}
+	}
 	spans = h.words.match(paceOf(ctx), spans, text)
 	return h.homes.match(spans, text)
 }

@@ -44,11 +44,13 @@ func index(lists map[sense]string) *wordList {
 }
 
 // senseOf looks up a word in any case.
-func senseOf(word string) sense {
+func senseOf(word string) sense { return vocabulary.senseOf(word) }
+
+func (w *wordList) senseOf(word string) sense {
 	if len(word) > longestWord || !letters.all(word) {
 		return 0
 	}
-	return senseOfLetters(word)
+	return w.senses[w.slot(keyOf(word))]
 }
 
 func senseOfLetters(word string) sense {

@@ -13,7 +13,7 @@ const (
 	HostKind    = "Internal host"
 	AddressKind = "Internal address"
 	LoginKind   = "Login name"
-	// PasswordWordKind is a password that is a common word, and so is hidden only where it is the value.
+	// PasswordWordKind is a secret that is not hidden in every place, as a common word is not.
 	PasswordWordKind = "Word that is also a password"
 )
 
@@ -34,16 +34,18 @@ var roleNames = []string{"user", "root", "admin", "runner", "ubuntu", "node", "a
 func (h *hider) newPrivateFinder() *privateFinder {
 	p := &privateFinder{words: map[string]string{}}
 	add := func(word, kind string) {
-		if len(word) >= 3 && len(word) < 64 && len(p.words) < mostPrivate && !slices.Contains(roleNames, word) {
+		if len(word) >= 3 && len(word) < 64 && len(p.words) < mostPrivate {
 			p.words[word] = kind
 			p.lengths[word[0]] |= 1 << len(word)
 		}
 	}
 	for _, login := range h.homes.order {
-		add(login, LoginKind)
+		if !slices.Contains(roleNames, login) {
+			add(login, LoginKind)
+		}
 	}
 	for _, s := range h.subjects {
-		if !s.known && !s.shown && len(s.text) >= 6 && (s.kind == passwordKind || s.kind == urlKind) {
+		if !s.shown && (s.reach == asValue || s.reach == offered) {
 			add(s.text, PasswordWordKind)
 		}
 	}

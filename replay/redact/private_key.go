@@ -46,7 +46,10 @@ func (s *scanner) addKey(lines []hit) {
 		whole.WriteString(line.text)
 	}
 	for _, line := range lines {
-		line.kind, line.whole, line.local = keyKind, whole.String(), len(line.text) < 8
+		line.kind, line.whole, line.reach = keyKind, whole.String(), everywhere
+		if len(line.text) < 8 {
+			line.reach = nowhereElse
+		}
 		s.hits = append(s.hits, line)
 	}
 }

@@ -26,8 +26,7 @@ type hit struct {
 	kind       string
 	// text is what stands there, decoded. Whole is the secret that it is a line of, if it spans several.
 	text, whole string
-	// local says that the same text elsewhere is no secret.
-	local bool
+	reach       reach
 }
 
 // scanner finds the secrets in one text. Each check reads a bounded stretch, or
@@ -126,7 +125,7 @@ func (s *scanner) add(kind string, start, end int) {
 			last.kind = kind
 		}
 	} else if text := s.text[start:end]; text != "" {
-		s.keep(hit{start: start, end: end, kind: kind, text: text, local: isOrdinary(text)})
+		s.keep(hit{start: start, end: end, kind: kind, text: text, reach: reachOf(text)})
 	}
 }
 

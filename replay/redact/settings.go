@@ -147,6 +147,5 @@ func (s *scanner) addFileValue(start, end int) {
 	if alnums.count(value) == 0 && len(value) < 4 || g == standIn && !strings.Contains(value, "://") && !isPath(value) {
 		return
 	}
-	// Such a file also holds ports, hosts and modes, which are no secret where else they stand.
-	s.keep(hit{start: start, end: end, kind: fileKind, text: value, local: g < hexadecimal || isOrdinary(value)})
+	s.keep(hit{start: start, end: end, kind: fileKind, text: value, reach: reachOfSetting(settingName(s.text, start), value, g)})
 }

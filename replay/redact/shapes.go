@@ -135,17 +135,3 @@ func isPath(value string) bool {
 	rootedOrFile := value[0] == '/' || strings.Contains(lastOf(value, 6), ".")
 	return rootedOrFile && pathBytes.all(value) && !looksRandom(value)
 }
-
-// isOrdinary says whether a value is likely to occur in text that has nothing to do with it.
-// Hiding it there would spoil the text, and give the value away.
-func isOrdinary(value string) bool {
-	switch {
-	case len(value) < 6 || digits.all(value) && len(value) < 9:
-		return true
-	case strings.Contains(value, " "):
-		return len(value) < 12
-	case digits.count(value) > 0 || passwordSigns.count(value) > 0:
-		return false
-	}
-	return len(value) < 20 && surprise(value) < 10 || lowers.count(value) == 0 && strings.Contains(value, "_")
-}

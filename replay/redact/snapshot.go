@@ -20,6 +20,8 @@ type Options struct {
 	Home string
 	// Parent is the session that started this one, if any. Its secrets are hidden here too.
 	Parent *replay.Transcript
+	// Elsewhere is the events that only other versions of the session have. Their secrets are hidden too.
+	Elsewhere []replay.Event
 }
 
 // Result is a snapshot, and what its owner should know before sharing it.
@@ -53,6 +55,9 @@ func Prepare(ctx context.Context, t *replay.Transcript, s excerpt.Selection, o O
 		if err := rest.addSession(o.Parent, true); err != nil {
 			return nil, err
 		}
+	}
+	if len(o.Elsewhere) > 0 {
+		rest.addVersion(o.Elsewhere, callsIn(t))
 	}
 	h, err := newHider(ctx, shared.fields, rest.fields, o)
 	if err != nil {

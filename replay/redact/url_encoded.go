@@ -33,15 +33,15 @@ func (s *scanner) findURLEncoded(n nature) {
 
 // addDecoded makes an encoded secret known as it reads decoded too.
 func (s *scanner) addDecoded(h hit) {
-	if h.local {
+	if h.reach == nowhereElse {
 		return
 	}
 	text, err := url.PathUnescape(h.text)
 	if err != nil {
 		text = percentDecoded(h.text).text // slower, but it passes over a stray percent sign
 	}
-	if text != h.text && !isOrdinary(text) {
-		s.keep(hit{start: h.start, end: h.start, kind: h.kind, text: text})
+	if text != h.text {
+		s.keep(hit{start: h.start, end: h.start, kind: h.kind, text: text, reach: max(h.reach, reachOf(text))})
 	}
 }
 

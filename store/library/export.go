@@ -81,6 +81,12 @@ func (l *Library) loadOriginal(ctx context.Context, id string) (original share.O
 			return err
 		}
 		parent, err := s.Parent()
+		if err != nil {
+			return err
+		}
+		if original.Elsewhere, err = s.elsewhere(parent); err != nil {
+			return err
+		}
 		if parent != nil {
 			original.Parent, err = withSubagents(s.tx, parent, nil)
 		}

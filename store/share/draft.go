@@ -18,6 +18,8 @@ type Original struct {
 	Revision int64
 	// Transcript is set by Load, and so is Parent if it is a subagent's.
 	Transcript, Parent *replay.Transcript
+	// Elsewhere, also set by Load, is the events that only other versions have.
+	Elsewhere []replay.Event
 }
 
 // Choices say what a link or an export holds.
@@ -29,7 +31,7 @@ type Choices struct {
 
 // Redact makes the copy that the choices describe. The standing words are hidden too, and need not occur.
 func (c Choices) Redact(ctx context.Context, original Original, standing []string, home string) (*redact.Result, error) {
-	options := redact.Options{Hide: slices.Concat(c.Hide, standing), Show: c.Show, Home: home, Parent: original.Parent}
+	options := redact.Options{Hide: slices.Concat(c.Hide, standing), Show: c.Show, Home: home, Parent: original.Parent, Elsewhere: original.Elsewhere}
 	result, err := redact.Prepare(ctx, original.Transcript, c.Selection, options)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), db.Refuse("%v", err))
