@@ -53,7 +53,7 @@ func (s *Server) describeLink(c echo.Context, link share.Link, publisher string)
 		ID: id, Token: link.Token, URL: address, Title: link.Title, SessionID: link.SessionID, Publisher: publisher,
 		Content: link.Content, Turns: link.Turns, Follow: link.Follow, Uploaded: link.Publisher != 0, Remote: link.Server != "",
 		Created: link.Created, Updated: link.Updated, Expires: link.Expires, Views: link.Views, Paused: link.Paused, Gone: link.Gone,
-		Revoking: link.Revoking,
+		Held: link.Held, Revoking: link.Revoking,
 		New:      id == c.QueryParam("new"), Expired: link.Expired(s.Now()), LocalOnly: link.Server == "" && share.LocalOnly(address),
 	}
 	if notice := link.Notice(); notice != "" {

@@ -38,7 +38,7 @@ type SharedLink struct {
 	Created, Updated, Expires                   int64
 	Views                                       int
 	Follow, Uploaded, Remote, New, LocalOnly    bool
-	Expired, Paused, Gone, Revoking             bool
+	Expired, Paused, Held, Gone, Revoking       bool
 }
 
 func (link SharedLink) dead() bool { return link.Expired || link.Gone || link.Paused }

@@ -267,9 +267,9 @@ func (f Frame) link(link SharedLink) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var13 string
-		templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(dotted(link.Content, cmp.Or(TurnRange(link.Turns), "all turns"), when(link.Follow, "follows"), when(link.Revoking, "being revoked"), when(link.Uploaded, "by "+cmp.Or(link.Publisher, "a withdrawn publisher"))))
+		templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(dotted(link.Content, cmp.Or(TurnRange(link.Turns), "all turns"), when(link.Follow && !link.Held, "follows"), when(link.Revoking, "being revoked"), when(link.Uploaded, "by "+cmp.Or(link.Publisher, "a withdrawn publisher"))))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/share_links.templ`, Line: 46, Col: 213}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/share_links.templ`, Line: 46, Col: 227}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 		if templ_7745c5c3_Err != nil {

@@ -169,3 +169,12 @@ func TestEveryActionIsSafeToClickTwice(t *testing.T) {
 	equal(t, "the next link's button takes no click", b.eval(covered), "true")
 	equal(t, "the next link", s.asGuest(kept).status, http.StatusOK)
 }
+
+func TestAFindingOfOneCharacterIsWordedSo(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write(oneTurn())
+	_, said, _ := w.run("share", "s", "--yes", "--hide", "y")
+	holds(t, said, "1 character")
+	lacks(t, said, "1 characters")
+}

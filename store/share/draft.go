@@ -60,6 +60,7 @@ type Draft struct {
 	revision int64
 	origin   uint64
 	wasLive  bool
+	standing []string
 }
 
 // Prepare makes the snapshot that sharing the session would serve, for the owner to look at.
@@ -86,7 +87,7 @@ func (s *Service) prepare(ctx context.Context, sessionID string, request Request
 	}
 	now := s.Now()
 	request.FinishedOnly = request.Follow
-	draft := &Draft{Request: request, SessionID: sessionID, revision: original.Revision, origin: original.Origin}
+	draft := &Draft{Request: request, SessionID: sessionID, revision: original.Revision, origin: original.Origin, standing: standing}
 	draft.wasLive = original.Live(now) && original.FrozenAt == 0
 	original.Transcript.Freeze(now)
 	if draft.Result, err = request.Redact(ctx, original, standing, s.Home); err != nil {

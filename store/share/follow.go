@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -95,6 +96,12 @@ func (s *Service) refresh(ctx context.Context, token string) error {
 	if now, err := s.Link(ctx, token); err != nil || now.Updated != link.Updated {
 		return err
 	}
-	_, err = s.update(ctx, token, draft)
-	return err
+	if _, err := s.update(ctx, token, draft); err != nil {
+		return err
+	}
+	// Or it may have changed the standing words during the upload.
+	if standing, err := s.StandingWords(ctx); err != nil || slices.Equal(standing, draft.standing) {
+		return err
+	}
+	return s.Store.change(ctx, token, `revision = -1`)
 }
