@@ -20,7 +20,7 @@ const (
 	maxLookBack = 2000
 )
 
-var typeName = regexp.MustCompile(`^[\w$./:-]{1,60}( [\w.]{1,10})?$`)
+var typeName = regexp.MustCompile(`^[\w$./:-]{1,60}( [\w.]{1,10})?$|^message without \w+$`)
 
 // maxTurnsBefore keeps turn numbers from overflowing.
 const maxTurnsBefore = 1 << 30

@@ -19,7 +19,7 @@ var (
 	ErrNoTurns   = errors.New("it holds messages in a form that this turnfold does not read")
 )
 
-// A table looks as if it held chats if it is named like one and has a column for what is said.
+// How tables of chats are named, and their columns for what is said.
 var (
 	chatTable      = regexp.MustCompile(`(?i)(^|_)(session|message|part|turn|chat|conversation|thread)s?(_?v?\d+)?$|(session|message).*_v\d+$`)
 	contentColumns = []string{"data", "content", "text", "body", "payload", "parts", "title"}
@@ -31,10 +31,10 @@ func checkTables(database *reader.Database, query reader.Query) error {
 	const tables = `SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage > 0 ORDER BY name`
 	err := query(tables, nil, func(row reader.Row) error {
 		name := row.Text(0)
-		if !chatTable.MatchString(name) || slices.Contains(database.Tables, name) {
+		if slices.Contains(database.Tables, name) {
 			return nil
 		}
-		if content, err := query.Columns(name, contentColumns...); len(content) == 0 {
+		if suspect, err := holdsChats(database, query, name); !suspect {
 			return err
 		}
 		return query(`SELECT 1 FROM "`+strings.ReplaceAll(name, `"`, `""`)+`" LIMIT 1`, nil, func(reader.Row) error {
@@ -46,6 +46,23 @@ func checkTables(database *reader.Database, query reader.Query) error {
 		return err
 	}
 	return fmt.Errorf("%w: %s", ErrNewTables, strings.Join(unread, ", "))
+}
+
+// holdsChats says whether a table has a column for what is said, and either a chat table's name or all the columns of a known one.
+func holdsChats(database *reader.Database, query reader.Query, name string) (suspect bool, err error) {
+	if content, err := query.Columns(name, contentColumns...); len(content) == 0 {
+		return false, err
+	}
+	suspect = chatTable.MatchString(name)
+	const covers = `SELECT 1 WHERE EXISTS (SELECT 1 FROM pragma_table_info(?1))
+		AND NOT EXISTS (SELECT name FROM pragma_table_info(?1) EXCEPT SELECT name FROM pragma_table_info(?2))`
+	for i := 0; i < len(database.Tables) && !suspect && err == nil; i++ {
+		err = query(covers, []any{database.Tables[i], name}, func(reader.Row) error {
+			suspect = true
+			return nil
+		})
+	}
+	return suspect, err
 }
 
 // The JSON strings by which formats say who speaks.

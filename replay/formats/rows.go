@@ -2,6 +2,7 @@ package formats
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -25,8 +26,8 @@ const rowsHeader = `{"turnfold_rows":`
 
 // SplitDatabase visits the chats of a database. Those whose stamp is as in last come without content.
 // If it returns ErrNewTables, it has visited all that it could find.
-func SplitDatabase(query reader.Query, last map[string]string, visit func(Part) error) error {
-	format, err := claimDatabase(query)
+func SplitDatabase(path string, query reader.Query, last map[string]string, visit func(Part) error) error {
+	format, err := claimDatabase(path, query)
 	if err != nil {
 		return err
 	}
@@ -50,13 +51,19 @@ func SplitDatabase(query reader.Query, last map[string]string, visit func(Part) 
 	return checkTables(format.Database, query)
 }
 
-func claimDatabase(query reader.Query) (*reader.Format, error) {
+func claimDatabase(path string, query reader.Query) (*reader.Format, error) {
 	for _, format := range table {
 		if format.Database == nil {
 			continue
 		}
 		if claimed, err := format.Database.Claims(query); err != nil || claimed {
 			return format, err
+		}
+	}
+	// A file with the name of an agent's database is more likely a newer version's than a stranger's.
+	for _, format := range table {
+		if format.Database != nil && format.Wants(path) {
+			return nil, cmp.Or(checkTables(format.Database, query), ErrNotTranscript)
 		}
 	}
 	return nil, ErrNotTranscript

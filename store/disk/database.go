@@ -36,8 +36,8 @@ func Journal(path string) fs.FileInfo {
 }
 
 // SplitDatabase visits the chats of an agent's database, as they were last committed.
-func SplitDatabase(ctx context.Context, path string, last map[string]string, visit func(formats.Part) error) error {
-	path, err := filepath.EvalSymlinks(path)
+func SplitDatabase(ctx context.Context, name string, last map[string]string, visit func(formats.Part) error) error {
+	path, err := filepath.EvalSymlinks(name)
 	if err == nil {
 		path, err = filepath.Abs(path)
 	}
@@ -61,7 +61,7 @@ func SplitDatabase(ctx context.Context, path string, last map[string]string, vis
 	}
 	defer func() { _ = tx.Rollback() }()
 	s := snapshot{tx, map[string]*sql.Stmt{}}
-	return formats.SplitDatabase(s.query, last, func(part formats.Part) error {
+	return formats.SplitDatabase(name, s.query, last, func(part formats.Part) error {
 		// Without locks, only an untouched file shows that the rows belong together.
 		if part.Content != nil && !locks && lastWrite(path) != before {
 			return ErrBusy

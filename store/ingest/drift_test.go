@@ -84,3 +84,16 @@ func TestADatabasesSpilledOutputMayComeLateAndGo(t *testing.T) {
 	o.rebuild()
 	o.same("start and end", output())
 }
+
+func TestChatsThatMovedToAnotherTableAreNamed(t *testing.T) {
+	for table, change := range map[string]string{
+		"entry":      `CREATE TABLE entry AS SELECT *, 1 AS added FROM message; DELETE FROM message`,
+		"message_v3": `ALTER TABLE message RENAME TO message_v3`,
+	} {
+		o := startOpenCode(t)
+		o.turn("a", "one")
+		o.exec(change)
+		o.index()
+		o.same(map[string]string{"opencode.db": formats.ErrNewTables.Error() + ": " + table}, o.problems())
+	}
+}

@@ -17,7 +17,7 @@ type step struct {
 	text, reasoning        string
 	images                 []replay.Image
 	at                     int64
-	copied, last           bool
+	copied, last, speaks   bool
 	calls, results         []gjson.Result
 	metrics, extra         gjson.Result
 }
@@ -34,6 +34,7 @@ func split(value gjson.Result, last bool) step {
 			s.model = value.Str
 		case "message":
 			s.text, s.images = contentOf(value)
+			s.speaks = true
 		case "reasoning_content":
 			s.reasoning = value.Str
 		case "timestamp":
@@ -84,6 +85,7 @@ func (s *session) step(st step) {
 		return
 	}
 	s.at = st.at
+	s.out.Expect("message", st.speaks || len(st.calls)+len(st.results) > 0)
 	s.recap(st.source == "user")
 	switch st.source {
 	case "user":

@@ -20,6 +20,9 @@ func (c *conversation) message(node reader.Node) {
 	if !message.IsObject() || !node.Opens && (node.Hidden || role == "user") {
 		return
 	}
+	if content := message.Get("content"); !content.Exists() || content.Get("content_type").Str == "text" {
+		c.out.Expect("parts", content.Get("parts").Exists())
+	}
 	switch {
 	case node.Opens:
 		c.call = nil

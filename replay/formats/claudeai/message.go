@@ -26,6 +26,7 @@ var (
 func (c *conversation) message(node reader.Node) {
 	message := node.Message
 	at := reader.Time(message.Get("created_at"))
+	c.out.Expect("content", message.Get("content").Exists() || message.Get("text").Exists())
 	switch message.Get("sender").Str {
 	case "human":
 		if node.Opens {

@@ -25,7 +25,7 @@ func (s *step) assistant() {
 	if t.Unseen {
 		return
 	}
-	blocks := reader.Blocks(message.Get("content"))
+	blocks := s.out.Blocks(message.Get("content"))
 	if s.apiError {
 		t.Busy = false
 		s.emit(replay.Event{Kind: replay.End, Ending: replay.Errored, Text: reader.ErrorText(cmp.Or(reader.JoinText(blocks), s.Get("error").Str))})

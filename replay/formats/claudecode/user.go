@@ -33,6 +33,7 @@ func (s *step) user() {
 		s.thread.Busy = true
 		s.emit(ResultEvent(block, s.toolResult, s.outputFile))
 	})
+	s.out.Expect("content", hasResult || len(rest) > 0 || s.message.Get("content").Exists())
 	switch {
 	case len(rest) == 0:
 	case s.summary:

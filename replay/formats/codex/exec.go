@@ -45,6 +45,7 @@ func (s *step) execItem(item reader.Object, finished bool) {
 	switch text := item.Text("text"); {
 	case !finished:
 	case kind == "agent_message", kind == "assistant_message", kind == "plan":
+		s.out.Expect("text", item.Has("text"))
 		s.say(text, strings.HasPrefix(item.Text("phase"), "final"))
 		if !s.Titled {
 			s.Titled = true

@@ -49,6 +49,7 @@ func (s *step) responseItem(item reader.Object) {
 }
 
 func (s *step) message(item reader.Object) {
+	s.out.Expect("content", item.Has("content"))
 	switch item.Text("role") {
 	case "user":
 		s.input(item.Get("content"))

@@ -23,6 +23,7 @@ func (s *step) assistant() {
 }
 
 func (s *step) message() {
+	s.out.Expect("content", s.data.Has("content"))
 	s.Busy = true
 	s.Meter.Output += s.data.Get("outputTokens").Int()
 	if model := s.data.Text("model"); model != "" && model != s.Model {

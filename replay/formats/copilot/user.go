@@ -10,6 +10,7 @@ import (
 
 // user reads a message in the user's role, which the user often did not write.
 func (s *step) user() {
+	s.out.Expect("content", s.data.Has("content"))
 	text, images := s.typed()
 	source, delivery := s.data.Text("source"), s.data.Text("delivery")
 	event := replay.Event{Kind: replay.Prompt, Text: text, Images: images}

@@ -44,7 +44,7 @@ func (c *chat) Record(line gjson.Result, out *reader.Out) {
 	case fields["type"].Str == "turn_ended":
 		c.end(fields["status"].Str, fields["error"].String(), out)
 	case role == "user", role == "assistant":
-		c.message(role, reader.Blocks(fields["message"].Get("content")), out)
+		c.message(role, out.Blocks(fields["message"].Get("content")), out)
 	default:
 		out.Unknown(line.Raw)
 	}

@@ -22,6 +22,7 @@ type message struct {
 }
 
 func newMessage(row reader.KeptRow, out *reader.Out) message {
+	out.Expect("content", row.Has("content"))
 	m := message{
 		id: row.Text("id"), kind: cmp.Or(row.Text("type"), "message"), content: row.Get("content").String(),
 		byUser: row.Text("author_type") == "user", at: timeOf(row.Get("created_at")), changedAt: timeOf(row.Get("updated_at")),

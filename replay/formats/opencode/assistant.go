@@ -48,6 +48,7 @@ func (s *session) assistant(m message) {
 func (s *session) part(part gjson.Result, id string, at int64, r *reply) {
 	switch part.Get("type").Str {
 	case "text":
+		s.out.Expect("text", part.Get("text").Exists())
 		if !injected(part) {
 			s.emit(replay.Event{Kind: replay.Message, At: at, Text: part.Get("text").Str})
 		}

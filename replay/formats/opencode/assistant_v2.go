@@ -15,6 +15,10 @@ var asides = []string{"Exited with code ", "You will be notified automatically "
 
 func (s *session) assistantV2(m message) {
 	s.announce(replay.Facts{Model: m.model()})
+	// A reply that is under way, or that failed, may have no part yet.
+	if m.info.Get("finish").Exists() && !m.info.Get("error").IsObject() {
+		s.out.Expect("content", len(m.parts) > 0 || m.info.Get("content").Exists())
+	}
 	var r reply
 	for i, part := range m.parts {
 		at := cmp.Or(reader.Time(part.Get("time.created")), m.created())

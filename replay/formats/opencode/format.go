@@ -78,6 +78,7 @@ func readExport(_ string, body io.Reader, out *reader.Out) error {
 			if kind := value.Get("type").Str; kind != "" && !info.Exists() {
 				s.addV2(kind, message{value.Get("id").Str, value, value.Get("content").Array()})
 			} else {
+				out.Expect("parts", value.Get("parts").Exists())
 				s.add(message{info.Get("id").Str, info, value.Get("parts").Array()})
 			}
 		default:

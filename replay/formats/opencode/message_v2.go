@@ -51,6 +51,7 @@ func (s *session) openV2(opener replay.Event, m message) {
 }
 
 func (s *session) promptV2(m message) {
+	s.out.Expect("text", m.info.Get("text").Exists())
 	prompt := replay.Event{Kind: replay.Prompt, Text: m.info.Get("text").Str}
 	if s.head.Surface == replay.Subagent {
 		prompt.Text = strings.TrimPrefix(prompt.Text, subagentPreamble)

@@ -20,6 +20,7 @@ func (s *session) user(m message) {
 	for _, part := range m.parts {
 		switch part.Get("type").Str {
 		case "text":
+			s.out.Expect("text", part.Get("text").Exists())
 			if injected(part) {
 				s.fromHarness(part, prompt)
 			} else {

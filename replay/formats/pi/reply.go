@@ -16,7 +16,7 @@ func (e *entry) reply(m *message) {
 		e.Model = strings.Clone(m.model)
 	}
 	e.spend(m)
-	for _, b := range reader.Blocks(m.content) {
+	for _, b := range e.out.Blocks(m.content) {
 		switch {
 		case b.Type == "toolCall":
 			e.call(b)

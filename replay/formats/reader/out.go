@@ -116,6 +116,25 @@ func (o *Out) Unread(name string) {
 	o.skip(replay.Event{Kind: replay.Unknown, Text: replay.Label(name)})
 }
 
+// Expect counts a message as not understood unless the field that holds its content was found. An empty one is fine.
+func (o *Out) Expect(field string, found bool) {
+	if !found {
+		o.Unread("message without " + field)
+	}
+}
+
+// Blocks splits a message's content, and expects both that and the text of its text blocks.
+func (o *Out) Blocks(content gjson.Result) []Block {
+	o.Expect("content", content.Exists())
+	blocks := Blocks(content)
+	for _, block := range blocks {
+		if block.Type == "text" && block.Text == "" && content.IsArray() {
+			o.Expect("text", gjson.Get(block.Raw, "text").Exists())
+		}
+	}
+	return blocks
+}
+
 // Damaged counts a record that cannot be parsed. The line is 0 if unknown.
 func (o *Out) Damaged(line int) { o.skip(replay.Event{Kind: replay.Damaged, Count: line}) }
 

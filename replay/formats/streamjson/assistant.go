@@ -13,7 +13,7 @@ func (s *step) assistant() {
 	message := reader.Split(s.message)
 	id, model, usage := message.Text("id"), message.Text("model"), message.Get("usage")
 	synthetic := model == claudecode.SyntheticModel
-	for _, block := range reader.Blocks(message.Get("content")) {
+	for _, block := range s.out.Blocks(message.Get("content")) {
 		event, known := claudecode.AssistantEvent(block, model)
 		switch {
 		case !known:
