@@ -81,6 +81,7 @@ CREATE TABLE sessions (
     updated     INTEGER NOT NULL,    -- subagents included
     live_state  TEXT NOT NULL,
     quiet_state TEXT NOT NULL,
+    final_state TEXT NOT NULL, -- once the agent no longer has the session
     head        BLOB NOT NULL,
     summary     BLOB NOT NULL,
     usage       BLOB NOT NULL        -- subagents included

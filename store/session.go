@@ -61,6 +61,10 @@ func scanSession(rows *sql.Rows, into **Session) error {
 	}
 	if s.FrozenAt == 0 {
 		s.Activity = cmp.Or(s.Activity, reported)
+		// What an agent last said of a session does not outlive the file that it said it in.
+		if s.Archived {
+			s.Activity = replay.Gone
+		}
 	}
 	// Only the program that drove the agent knows that a chat was a quick one.
 	s.Surface = cmp.Or(relayedSurface, s.Surface)

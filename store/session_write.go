@@ -176,6 +176,10 @@ func (b *Batch) saveSession(chat archive.Chat, version archive.Version, d *Draft
 		live = session.State(time.Time{})
 		quiet = live
 	}
+	ended := replay.Session{Head: session.Head, Summary: session.Summary}
+	if ended.FrozenAt == 0 {
+		ended.Activity = replay.Gone
+	}
 	models := "\n" + strings.Join(summary.Models, "\n") + "\n"
 	if !b.listChanged {
 		const same = `sessions WHERE key = ? AND project = ? AND branch = ? AND models = ? AND all_turns > 0`
@@ -197,6 +201,7 @@ func (b *Batch) saveSession(chat archive.Chat, version archive.Version, d *Draft
 		{"all_turns", summary.AllTurns}, {"skipped", summary.Damaged + summary.Unknown},
 		{"agent_name", cmp.Or(head.AgentName, head.Agent)}, {"project", summary.Project()}, {"branch", summary.Branch}, {"models", models},
 		{"own_updated", session.UpdatedAt}, {"updated", session.UpdatedAt}, {"live_state", string(live)}, {"quiet_state", string(quiet)},
+		{"final_state", string(ended.State(time.Time{}))},
 		{"head", encode(head)}, {"summary", encode(summary)}, {"usage", encode(d.usage)},
 	})
 	if err != nil {

@@ -14,9 +14,9 @@ const activity = `coalesce((SELECT activity FROM statuses
 
 // stateAfter is replay.Session.State for a row of sessions, given the time after which a record keeps it live.
 func stateAfter(liveFrom string) string {
-	return `CASE ` + activity + ` WHEN 'busy' THEN live_state WHEN 'blocked' THEN replace(live_state, 'running', 'waiting')
+	return `iif(archived, final_state, CASE ` + activity + ` WHEN 'busy' THEN live_state WHEN 'blocked' THEN replace(live_state, 'running', 'waiting')
 		WHEN 'idle' THEN quiet_state WHEN 'gone' THEN replace(quiet_state, 'waiting', 'cut_off')
-		ELSE iif(updated > ` + liveFrom + `, live_state, quiet_state) END`
+		ELSE iif(updated > ` + liveFrom + `, live_state, quiet_state) END)`
 }
 
 // AgentID is a session as its agent names it.

@@ -185,3 +185,22 @@ func TestOnlyChatColumnsAreKept(t *testing.T) {
 	d.want("a: first", "b: second", "k: one")
 	d.same([]bool{true, true, false}, []bool{d.holds("Did one."), d.holds("Did second"), d.holds(token)})
 }
+
+func TestARecordedStateDoesNotOutliveItsSource(t *testing.T) {
+	for kind, state := range map[string]replay.State{"permission_request": replay.Waiting, "thinking": replay.Running} {
+		d := arrive(t, "s")
+		d.exec(sample.KandevRow, "two", "user", "message", "two", "{}")
+		d.exec(sample.KandevRow, "two", "agent", kind, "Run rm?", "{}")
+		d.exec(`UPDATE task_session_turns SET completed_at = NULL WHERE id = 'two'; UPDATE task_sessions SET state = 'RUNNING'`)
+		inState := func() []any {
+			d.index()
+			listed := read(d.fixture, func(t *store.Tx) ([]*store.Session, error) {
+				return t.List(store.Filter{Now: time.Now(), States: []replay.State{state}})
+			})
+			return []any{d.session(d.chat("k").ID).State(time.Now()), len(listed)}
+		}
+		d.same([]any{state, 1}, inState())
+		d.must(os.Remove(d.path("kandev.db")))
+		d.same([]any{replay.CutOff, 0}, inState())
+	}
+}
