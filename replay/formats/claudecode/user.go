@@ -37,7 +37,7 @@ func (s *step) user() {
 	switch {
 	case len(rest) == 0:
 	case s.summary:
-		s.emit(replay.Event{Kind: replay.Compaction, Join: replay.Append, Text: reader.JoinText(rest)})
+		s.emit(replay.Event{Kind: replay.Compaction, Join: replay.Append, Text: Summary(reader.JoinText(rest))})
 	default:
 		s.input(rest, hasResult)
 	}

@@ -57,7 +57,7 @@ func (s *session) resultOf(call *replay.Tool, state callState) (result replay.Ev
 		outcome.ExitCode = int(metadata.Get("exit").Int())
 		// A command that was killed has a null exit code.
 		outcome.Failed = outcome.Failed || outcome.ExitCode != 0 || metadata.Get("exit").Raw == "null"
-		result.Text = cmp.Or(result.Text, metadata.Get("output").Str)
+		result.Text = plainRemarks(cmp.Or(result.Text, metadata.Get("output").Str))
 	case replay.ToolRead:
 		result.Text = within(result.Text, "content", "entries", "file")
 	case replay.ToolEdit:
@@ -83,6 +83,18 @@ func (s *session) resultOf(call *replay.Tool, state callState) (result replay.Ev
 		result.Text = strings.TrimSpace(result.Text + "\n\n" + failure)
 	}
 	return result, true
+}
+
+// plainRemarks takes the tags off what OpenCode adds after a command's output, such as why it was stopped.
+func plainRemarks(output string) string {
+	for _, tag := range []string{"shell_metadata", "bash_metadata"} {
+		rest, closed := strings.CutSuffix(output, "\n</"+tag+">")
+		opening := "<" + tag + ">\n"
+		if at := strings.LastIndex(rest, opening); closed && at >= 0 {
+			return rest[:at] + rest[at+len(opening):]
+		}
+	}
+	return output
 }
 
 // within takes off the first of the tags that wraps output for the model.

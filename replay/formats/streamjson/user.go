@@ -61,8 +61,8 @@ func (s *step) input(blocks []reader.Block, midTurn bool) {
 	case starts("Stop hook feedback:"):
 		s.emit(replay.Event{Kind: replay.End, Ending: replay.SentBack})
 		s.emit(replay.Event{Kind: replay.Note, Text: text})
-	case starts("This session is being continued from a previous conversation"):
-		s.emit(replay.Event{Kind: replay.Compaction, Join: replay.Append, Text: text})
+	case starts(claudecode.SummaryPreamble):
+		s.emit(replay.Event{Kind: replay.Compaction, Join: replay.Append, Text: claudecode.Summary(text)})
 	case s.synthetic, origin != "" && origin != "human", starts("Base directory for this skill:"), text == "" && len(images) == 0:
 	case starts("<command-") && strings.Contains(text, "<command-name>"):
 		s.prompt(replay.Event{Text: claudecode.Command(text), Advertised: true})
