@@ -3,4 +3,4 @@
 package store
 
 // Stamp is a hash of the readers, the turn rules and the search index. What another stamp made is derived again.
-const Stamp = "9363d54fa892f822"
+const Stamp = "a2233d25318e6f6f"

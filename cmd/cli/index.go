@@ -39,8 +39,8 @@ func (a *app) reportIndexed(ctx context.Context, d *data, named bool) error {
 	for _, file := range files[len(d.Progress().Folders):] {
 		skips = append(skips, file.Path+": "+file.String())
 	}
-	for _, session := range sessions {
-		skips = append(skips, "in "+session.Path+": "+views.SkippedRecords(&session.Summary))
+	for _, file := range views.SkippedByFile(sessions) {
+		skips = append(skips, "in "+file.Path+": "+file.Finding)
 	}
 	for _, skip := range skips[:min(len(skips), skipsListed)] {
 		a.tell("Skipped %s", skip)
