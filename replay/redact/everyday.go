@@ -13,7 +13,8 @@ const (
 
 // isDefault also knows 123456 and its like, and the words of the vocabulary, such as "password" and "mysql".
 func isDefault(value string) bool {
-	return everyday.senseOf(value)&defaultWord != 0 || senseOf(value) != 0 || strings.HasPrefix("1234567890", value)
+	const counting = "1234567890"
+	return everyday.senseOf(value)&defaultWord != 0 || senseOf(value) != 0 || value == upTo(counting, len(value))
 }
 
 func isCommonWord(value string) bool {
