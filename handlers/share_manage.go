@@ -54,7 +54,7 @@ func (s *Server) describeLink(c echo.Context, link share.Link, publisher string)
 		Content: link.Content, Turns: link.Turns, Follow: link.Follow, Uploaded: link.Publisher != 0, Remote: link.Server != "",
 		Created: link.Created, Updated: link.Updated, Expires: link.Expires, Views: link.Views, Paused: link.Paused, Gone: link.Gone,
 		Held: link.Held, Revoking: link.Revoking,
-		New:      id == c.QueryParam("new"), Expired: link.Expired(s.Now()), LocalOnly: link.Server == "" && share.LocalOnly(address),
+		New: id == c.QueryParam("new"), Expired: link.Expired(s.Now()), LocalOnly: link.Server == "" && share.LocalOnly(address),
 	}
 	if notice := link.Notice(); notice != "" {
 		described.Trouble = sentence(notice)

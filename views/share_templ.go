@@ -102,7 +102,7 @@ func (f Frame) Share(form ShareForm) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "\" hx-trigger=\"change\" hx-select=\"#share-form\" hx-swap=\"outerMorph\" hx-sync=\"this:replace\"><button hidden></button><div class=\"options\" id=\"options\"><input type=\"hidden\" name=\"preview\" value=\"")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "\" hx-trigger=\"change\" hx-select=\"#share-form\" hx-swap=\"outerMorph\" hx-sync=\"this:replace\"><button hidden>Preview</button><div class=\"options\" id=\"options\"><input type=\"hidden\" name=\"preview\" value=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
