@@ -106,9 +106,13 @@ func TestServerRecoversOnceItCanWrite(t *testing.T) {
 	s := w.spawn(os.Interrupt)
 	equal(t, "the link", s.statusOfLink(link), http.StatusOK)
 	undo()
-	w.ok("revoke", link)
+	// It runs as the server's user, who could not write to another's new log at once.
+	revoked, _ := w.child().run("revoke", link)
+	equal(t, "the status of revoke", revoked.Status, 0)
 	equal(t, "the link, revoked by another process", s.statusOfLink(link), http.StatusNotFound)
-	equal(t, "starring", s.post("/sessions/chat-0/star", "starred", "on").status, http.StatusSeeOther)
+	if answer := s.post("/sessions/chat-0/star", "starred", "on"); answer.status != http.StatusSeeOther {
+		t.Errorf("starring: status %d: %s\n%s", answer.status, text(parse(t, answer.body).Find("main")), s.errs)
+	}
 }
 
 func TestDiskFillsWhileIndexing(t *testing.T) {

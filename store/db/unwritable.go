@@ -2,6 +2,7 @@ package db
 
 import (
 	"context"
+	"errors"
 	"os"
 	"sync"
 
@@ -34,12 +35,27 @@ func (d *DB) obstructed(ctx context.Context) error {
 		return d.obstacle.cause
 	}
 	if cause() != nil && d.obstacle.TryLock() {
-		if d.written.PingContext(ctx) == nil {
+		if d.mayWrite() && d.written.PingContext(ctx) == nil {
 			d.obstacle.cause = nil
 		}
 		d.obstacle.Unlock()
 	}
 	return cause()
+}
+
+// mayWrite looks at the files' permissions, since SQLite would open them read-only in silence, and stay so.
+// No connection may be open: closing a file drops this process's locks on it.
+func (d *DB) mayWrite() bool {
+	for _, suffix := range []string{"", "-wal", "-shm"} {
+		file, err := os.OpenFile(d.path+suffix, os.O_RDWR, 0)
+		if err == nil {
+			err = file.Close()
+		}
+		if err != nil && !errors.Is(err, os.ErrNotExist) {
+			return false
+		}
+	}
+	return true
 }
 
 // withoutWriting lends a pool that is good for one read only, as it may not see later writes.
