@@ -81,9 +81,12 @@ func create(path string) error {
 	return file.Close()
 }
 
+// suffixes end the names of a database's files, its log first.
+var suffixes = []string{"-wal", "-shm", ""}
+
 // Remove deletes a database with its log. The log goes first, since it would damage a new file of that name.
 func Remove(path string) error {
-	for _, suffix := range []string{"-wal", "-shm", ""} {
+	for _, suffix := range suffixes {
 		if err := os.Remove(path + suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
 			return err
 		}

@@ -46,7 +46,7 @@ func (d *DB) obstructed(ctx context.Context) error {
 // mayWrite looks at the files' permissions, since SQLite would open them read-only in silence, and stay so.
 // No connection may be open: closing a file drops this process's locks on it.
 func (d *DB) mayWrite() bool {
-	for _, suffix := range []string{"", "-wal", "-shm"} {
+	for _, suffix := range suffixes {
 		file, err := os.OpenFile(d.path+suffix, os.O_RDWR, 0)
 		if err == nil {
 			err = file.Close()

@@ -60,6 +60,5 @@ func (l *Library) baseOf(ctx context.Context, version int64) (name string, copie
 
 // isInPlace says whether a copy is planned already, or the agent still has it, perhaps moved or compressed.
 func (p *planner) isInPlace(v archive.Version) bool {
-	planned := slices.ContainsFunc(p.files, func(f plannedFile) bool { return f.version == v.ID })
-	return planned || p.to == "" && p.inAgentFolder(v) == v.Source.Path && exists(v.Source.Path)
+	return p.has(v) || p.to == "" && p.inAgentFolder(v) == v.Source.Path && exists(v.Source.Path)
 }

@@ -121,8 +121,8 @@ func (p *planner) addChat(key, wanted int64, id string) error {
 // strays says that a side file would land in no place of the agent's, as one from a temporary folder does if its transcript moves.
 func (p *planner) strays(side archive.Version, path, format, transcript string) bool {
 	inFolderOf := func(file string) bool {
-		below, err := filepath.Rel(filepath.Dir(file), path)
-		return err == nil && filepath.IsLocal(below)
+		_, inside := relativeTo(filepath.Dir(file), path)
+		return inside
 	}
 	return p.to == "" && path != side.Source.Path && !inFolderOf(transcript) && !slices.ContainsFunc(formats.RootsOf(format, p.env), inFolderOf)
 }
@@ -217,7 +217,7 @@ func (p *planner) place(v archive.Version, versions []archive.Version, id string
 	if v.Source.Kind == archive.Exported {
 		return filepath.Join(p.to, cmp.Or(id, "chat")+".json"), nil
 	}
-	if below, err := filepath.Rel(p.from, path); p.from != "" && err == nil && filepath.IsLocal(below) {
+	if below, inside := relativeTo(p.from, path); p.from != "" && inside {
 		return filepath.Join(p.into, below), nil
 	}
 	if p.to != "" {
@@ -243,7 +243,7 @@ func (p *planner) inAgentFolder(v archive.Version) string {
 	path, roots := v.Source.Path, formats.RootsOf(v.Format, p.env)
 	usual := formats.RootsOf(v.Format, reader.Env{Disk: p.env.Disk, Getenv: func(string) string { return "" }})
 	for i, root := range roots {
-		if below, err := filepath.Rel(ingest.Real(root), path); err == nil && filepath.IsLocal(below) {
+		if _, inside := relativeTo(ingest.Real(root), path); inside {
 			return path
 		}
 		if i >= len(usual) {
@@ -259,8 +259,14 @@ func (p *planner) inAgentFolder(v archive.Version) string {
 
 // confine keeps a side file inside the folder that the user named.
 func (p *planner) confine(path string) string {
-	if below, err := filepath.Rel(p.to, path); p.to != "" && (err != nil || !filepath.IsLocal(below)) {
+	if _, inside := relativeTo(p.to, path); p.to != "" && !inside {
 		return filepath.Join(p.to, filepath.Base(path))
 	}
 	return path
+}
+
+// relativeTo returns a path from a folder on, and whether it is inside that folder.
+func relativeTo(folder, path string) (below string, inside bool) {
+	below, err := filepath.Rel(folder, path)
+	return below, err == nil && filepath.IsLocal(below)
 }
