@@ -60,7 +60,7 @@ func Check(path string) error {
 // folder is one that was walked.
 type folder struct {
 	path    string
-	entries int
+	entries []fs.DirEntry
 	// newest is the latest change to it or to anything under it, in Unix nanoseconds.
 	newest int64
 }
@@ -141,7 +141,7 @@ func (w *walk) enter(path, resolved string) (newest int64) {
 			newest = info.ModTime().UnixNano()
 		}
 	}
-	w.folders = append(w.folders, folder{path, len(entries), newest})
+	w.folders = append(w.folders, folder{path, entries, newest})
 	return newest
 }
 

@@ -3,7 +3,6 @@ package ingest
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -70,7 +69,7 @@ func (ix *Indexer) Run(ctx context.Context) {
 
 func (ix *Indexer) scanAndWatch(ctx context.Context, w *watcher) error {
 	found, err := ix.scan(ctx)
-	w.watchOnly(append(found.folders, parentsOf(ix.watched())...))
+	w.watchOnly(found, ix.watched())
 	return err
 }
 
@@ -105,17 +104,6 @@ func (ix *Indexer) noteFailure(ctx context.Context, err error) {
 	if failure != ix.Progress().Failure {
 		ix.report(func(p *Progress) { p.Failure = failure })
 	}
-}
-
-// parentsOf lists where a named file changes, or a missing root would appear.
-func parentsOf(roots []string) []folder {
-	var parents []folder
-	for _, root := range roots {
-		if info, err := os.Stat(root); err != nil || !info.IsDir() {
-			parents = append(parents, folder{path: filepath.Dir(root), newest: time.Now().UnixNano()})
-		}
-	}
-	return parents
 }
 
 // notice queues the changes that the watcher has seen.

@@ -38,15 +38,17 @@ func (w *watcher) changes(roots []string, skip string) (found Found, rescan bool
 		case info.IsDir():
 			if formats.WorthEntering(path) {
 				folders = append(folders, path)
+				w.unwatch(path)
 			}
 		case formats.Candidate(path) || slices.Contains(roots, path):
 			found.Files = append(found.Files, fileAt(path, info))
 		}
 	}
 	// Files may come between looking and watching, so look again afterwards.
-	w.watch(discover(folders, skip).folders)
+	w.watch(discover(folders, skip).folders, nil)
 	inFolders := discover(folders, skip)
 	found.Files = append(found.Files, inFolders.files...)
+	w.watch(inFolders.folders, found.Files)
 	return found, rescan || len(inFolders.links) > 0
 }
 
@@ -61,7 +63,7 @@ func Watch(ctx context.Context, roots func() []string, skip string, tell func(Fo
 	defer w.close()
 	// Files may come between looking and watching, so the first scan follows the watches.
 	current := roots()
-	w.watchOnly(append(discover(current, skip).folders, parentsOf(current)...))
+	w.watchOnly(discover(current, skip), current)
 	rescan := time.NewTimer(0)
 	defer rescan.Stop()
 	for {
@@ -72,7 +74,7 @@ func Watch(ctx context.Context, roots func() []string, skip string, tell func(Fo
 			start := time.Now()
 			current = roots()
 			walked := discover(current, skip)
-			w.watchOnly(append(walked.folders, parentsOf(current)...))
+			w.watchOnly(walked, current)
 			rescan.Reset(untilRescan(start))
 			tell(Found{Paths: []string{""}, Missing: []string{""}, Files: walked.files, IsScan: true, Problems: walked.problems})
 		case <-w.signal:
