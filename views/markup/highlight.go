@@ -3,12 +3,13 @@ package markup
 
 import (
 	"html"
+	"iter"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
+	"github.com/alecthomas/chroma/v3"
+	"github.com/alecthomas/chroma/v3/lexers"
 )
 
 // Lexers are backtracking regular expressions, so their work is bounded three ways.
@@ -21,7 +22,7 @@ const (
 // lexersByName replaces chroma's lookup, which takes milliseconds.
 var lexersByName = sync.OnceValue(func() map[string]chroma.Lexer {
 	byName := map[string]chroma.Lexer{}
-	for _, lexer := range lexers.GlobalLexerRegistry.Lexers {
+	for _, lexer := range lexers.All() {
 		for _, pattern := range lexer.Config().Filenames {
 			name := strings.ToLower(strings.TrimPrefix(pattern, "*."))
 			if rival := byName[name]; rival == nil || rival.Config().Priority < lexer.Config().Priority {
@@ -29,7 +30,7 @@ var lexersByName = sync.OnceValue(func() map[string]chroma.Lexer {
 			}
 		}
 	}
-	for _, lexer := range lexers.GlobalLexerRegistry.Lexers {
+	for _, lexer := range lexers.All() {
 		for _, alias := range append([]string{lexer.Config().Name}, lexer.Config().Aliases...) {
 			byName[strings.ToLower(alias)] = lexer
 		}
@@ -77,24 +78,21 @@ func classOf(kind chroma.TokenType) string {
 func tokenise(lines []string, language string) [][]token {
 	tokens := make([][]token, len(lines))
 	row, column := 0, 0
-	if next := lex(lines, language); next != nil {
-		deadline := time.Now().Add(highlightBudget)
-	lexing:
-		for t := next(); t != chroma.EOF && time.Now().Before(deadline); t = next() {
-			class := classOf(t.Type)
-			for piece := range strings.Lines(t.Value) {
-				text, endsLine := strings.CutSuffix(piece, "\n")
-				if row == len(lines) || !strings.HasPrefix(lines[row][column:], text) || endsLine && column+len(text) != len(lines[row]) {
-					break lexing
-				}
-				if last := len(tokens[row]) - 1; last >= 0 && tokens[row][last].class == class {
-					tokens[row][last].text = lines[row][column-len(tokens[row][last].text) : column+len(text)]
-				} else {
-					tokens[row] = append(tokens[row], token{class, text})
-				}
-				if column += len(text); endsLine {
-					row, column = row+1, 0
-				}
+lexing:
+	for t := range lex(lines, language) {
+		class := classOf(t.Type)
+		for piece := range strings.Lines(t.Value) {
+			text, endsLine := strings.CutSuffix(piece, "\n")
+			if row == len(lines) || !strings.HasPrefix(lines[row][column:], text) || endsLine && column+len(text) != len(lines[row]) {
+				break lexing
+			}
+			if last := len(tokens[row]) - 1; last >= 0 && tokens[row][last].class == class {
+				tokens[row][last].text = lines[row][column-len(tokens[row][last].text) : column+len(text)]
+			} else {
+				tokens[row] = append(tokens[row], token{class, text})
+			}
+			if column += len(text); endsLine {
+				row, column = row+1, 0
 			}
 		}
 	}
@@ -104,22 +102,32 @@ func tokenise(lines []string, language string) [][]token {
 	return tokens
 }
 
-func lex(lines []string, language string) chroma.Iterator {
-	size := 0
-	for _, line := range lines {
-		if size += len(line); size > maxHighlighted || len(line) > maxLineLength {
-			return nil
+// lex gives the tokens that there is time for, and none if the lines are too long or the language is unknown.
+func lex(lines []string, language string) iter.Seq[chroma.Token] {
+	return func(yield func(chroma.Token) bool) {
+		size := 0
+		for _, line := range lines {
+			if size += len(line); size > maxHighlighted || len(line) > maxLineLength {
+				return
+			}
+		}
+		lexer := lexerFor(language)
+		if lexer == nil {
+			return
+		}
+		tokens, err := lexer.Tokenise(strings.Join(lines, "\n")+"\n", chroma.WithEnsureLF(false))
+		if err != nil {
+			return
+		}
+		// A lexer panics when one of its expressions takes too long.
+		defer func() { _ = recover() }()
+		deadline := time.Now().Add(highlightBudget)
+		for t := range tokens {
+			if time.Now().After(deadline) || !yield(t) {
+				return
+			}
 		}
 	}
-	lexer := lexerFor(language)
-	if lexer == nil {
-		return nil
-	}
-	next, err := lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, strings.Join(lines, "\n")+"\n")
-	if err != nil {
-		return nil
-	}
-	return next
 }
 
 func writeToken(out *strings.Builder, t token) {
