@@ -38,6 +38,8 @@ type Builder struct {
 	inHand map[int]*Turn
 	calls  map[uint64]int
 	spends map[uint64]int
+	// retested says that TestRuns has changed since Summary was brought up to date.
+	retested bool
 }
 
 // NewBuilder starts a session. The loader may be nil if Release is never called.
@@ -125,7 +127,7 @@ func (b *Builder) Release() []*Turn {
 		b.Summary.Turns = turn.Number() - b.Summary.TurnsBefore
 		b.Summary.LiveState, b.Summary.QuietState = turn.State(true), turn.State(false)
 	}
-	b.Summary.LastTest = b.lastTest()
+	b.sumUpTests()
 	clear(b.inHand)
 	return changed
 }
@@ -256,6 +258,7 @@ func (b *Builder) learn(facts *Facts) {
 	// Agents change folder as they work; the first one names the project.
 	if s.Dir == "" {
 		s.Dir = strings.Clone(facts.Dir)
+		b.Work.Root = s.Dir
 	}
 	if facts.Branch != "" {
 		s.Branch = strings.Clone(facts.Branch)

@@ -232,4 +232,7 @@ func (b *Builder) abandon(turn *Turn, abandoned bool) {
 	for i := range turn.Steps {
 		b.Summary.countLines(turn.Steps[i].Changes, sign)
 	}
+	for step, deed := range turn.Deeds() {
+		b.noteTests(turn, step, deed)
+	}
 }

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"slices"
 
 	"turnfold/replay/work"
@@ -16,7 +17,7 @@ func (b *Builder) track(call *Step, record *CallRecord, e *Event) {
 	if tool := e.Tool; tool != nil {
 		b.Work.Called(work.Call{
 			Place: place, Key: call.Key, Tool: tool.Name, Target: tool.Target, Purpose: tool.Purpose,
-			Shell: call.Tool == ToolRun, Opaque: call.Tool == ToolOther,
+			Shell: call.Tool == ToolRun, Opaque: call.Tool == ToolOther, Dir: tool.Dir, Keeps: tool.Keeps,
 		})
 	}
 	switch {
@@ -48,8 +49,10 @@ func (b *Builder) trackOpener(turn *Turn, e *Event, step Step) {
 	case e.Kind != Shell || len(turn.Openers) == 0 || turn.Openers[0].Seq != step.Seq:
 	case len(e.Deeds) > 0:
 		b.keepStated(work.Place{Turn: turn.N, Step: work.Opener}, e.Deeds)
+	case e.Tool != nil:
+		b.Work.Typed(turn.N, e.Text, e.Tool.Dir)
 	default:
-		b.Work.Typed(turn.N, e.Text)
+		b.Work.Typed(turn.N, e.Text, "")
 	}
 }
 
@@ -68,8 +71,8 @@ func (b *Builder) keepStated(place work.Place, deeds []Deed) {
 // keep puts findings on their steps.
 func (b *Builder) keep(findings []work.Finding) {
 	for _, found := range findings {
-		deed, step := found.Deed, b.turn(found.Place.Turn).doer(found.Place.Step)
-		deed.Scope = deed.Scope.Within(b.Summary.Dir)
+		turn := b.turn(found.Place.Turn)
+		deed, step := found.Deed, turn.doer(found.Place.Step)
 		step.Deeds = deed.AddTo(step.Deeds)
 		switch {
 		case deed.Kind == work.Commit && deed.Ref != "" && deed.Replaces == "":
@@ -77,20 +80,40 @@ func (b *Builder) keep(findings []work.Finding) {
 		case deed.Kind == work.PullRequest:
 			b.Summary.PullRequests++
 			b.Summary.LastPullRequest = deed.Ref
-		case deed.Kind == work.Test && deed.Result != "":
-			if at, listed := slices.BinarySearch(b.Tested, found.Place.Turn); !listed {
-				b.Tested = slices.Insert(b.Tested, at, found.Place.Turn)
+		case deed.Kind == work.Test:
+			for _, kept := range step.Deeds {
+				b.noteTests(turn, found.Place.Step, kept)
 			}
 		}
 	}
 }
 
-// lastTest is the result that WorkOf would give, from as few turns as it takes.
-func (b *Builder) lastTest() work.Result {
-	for _, n := range slices.Backward(b.Tested) {
-		if result := WorkOf([]*Turn{b.turn(n)}, 0).LastTest; result != "" {
-			return result
-		}
+// noteTests brings TestRuns up to date with one of a turn's deeds.
+func (b *Builder) noteTests(turn *Turn, step int, deed work.Deed) {
+	if deed.Kind != work.Test {
+		return
 	}
-	return ""
+	deed.Tally, b.retested = "", true
+	run := work.Finding{Place: work.Place{Turn: turn.N, Step: step}, Deed: deed}
+	at, listed := slices.BinarySearchFunc(b.TestRuns, run, func(x, y work.Finding) int {
+		return cmp.Or(x.Place.Turn-y.Place.Turn, x.Place.Step-y.Place.Step)
+	})
+	if listed {
+		b.TestRuns = slices.Delete(b.TestRuns, at, at+1)
+	}
+	if !turn.Abandoned {
+		b.TestRuns = slices.Insert(b.TestRuns, at, run)
+	}
+}
+
+// sumUpTests gives the result that WorkOf would, and loads no turn.
+func (b *Builder) sumUpTests() {
+	if !b.retested {
+		return
+	}
+	var checks checkLog
+	for _, run := range b.TestRuns {
+		checks.judge(run.Deed)
+	}
+	b.Summary.Tests, b.retested = checks.tests(), false
 }

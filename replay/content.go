@@ -81,6 +81,7 @@ func (t *Tool) update(by *Tool) {
 	t.Name, t.Kind = cmp.Or(by.Name, t.Name), cmp.Or(by.Kind, t.Kind)
 	t.Target, t.Purpose = cmp.Or(by.Target, t.Target), cmp.Or(by.Purpose, t.Purpose)
 	t.Body, t.Input = cmp.Or(by.Body, t.Body), cmp.Or(by.Input, t.Input)
+	t.Dir, t.Keeps = cmp.Or(by.Dir, t.Dir), cmp.Or(by.Keeps, t.Keeps)
 	t.NoResult = t.NoResult || by.NoResult
 	if len(by.Diffs) > 0 {
 		t.Diffs = by.Diffs

@@ -15,8 +15,8 @@ type Work struct {
 	EveryCommit []Delivery
 	// Checks leaves rewound turns out: they judged work that was taken back.
 	Checks []Check
-	// LastTest is the result of the last run of tests that has one.
-	LastTest work.Result
+	// LastTest is the result of the last run of tests that has one. Tests is the same, unless an earlier failure still stands.
+	LastTest, Tests work.Result
 }
 
 // Delivery is a deed and where it is.
@@ -59,7 +59,7 @@ func WorkOf(turns []*Turn, editedAt int64) Work {
 		}
 	}
 	w.Commits = slices.DeleteFunc(slices.Clone(w.EveryCommit), func(d Delivery) bool { return replaced[d.Ref] })
-	w.Checks = checks.list(lastEdit, editedAt)
+	w.Checks, w.Tests = checks.list(lastEdit, editedAt), checks.tests()
 	return w
 }
 

@@ -61,12 +61,29 @@ func TestWorkIsTheSameAtEveryCut(t *testing.T) {
 			}
 		}
 		soFar := (&replay.Transcript{Events: events[:i+1]}).Play().Work()
-		if s := builder.Summary; s.LastTest != soFar.LastTest || s.Commits != len(soFar.Commits) {
-			t.Errorf("after event %d the summary has %d commits and %q, and the turns %+v", i, s.Commits, s.LastTest, soFar)
+		if s := builder.Summary; s.Tests != soFar.Tests || s.Commits != len(soFar.Commits) {
+			t.Errorf("after event %d the summary has %d commits and %q, and the turns %+v", i, s.Commits, s.Tests, soFar)
 		}
 	}
 	if !reflect.DeepEqual(turns, whole.Turns) {
 		t.Error("the turns differ when read as appends")
+	}
+}
+
+func TestASummaryShowsAFailureThatStillStands(t *testing.T) {
+	failed := &replay.Outcome{Failed: true, ExitCode: 1}
+	events := slices.Concat(prompted("one"), ran("a", "cd api && pytest", "", failed), prompted("two"), ran("b", "pytest", "", nil))
+	fixed := slices.Concat(events, prompted("three"), ran("c", "cd api && pytest", "", nil))
+	rewound := slices.Concat(fixed, []replay.Event{{Kind: replay.Rewind, Count: 1}})
+	restored := slices.Concat(rewound, prompted("four"), []replay.Event{{Kind: replay.Rewind, ID: "three"}})
+	for i, c := range []struct {
+		events []replay.Event
+		want   work.Result
+	}{{events, work.Failed}, {fixed, work.Passed}, {rewound, work.Failed}, {restored, work.Passed}} {
+		played := (&replay.Transcript{Events: c.events}).Play()
+		if w := played.Work(); played.Tests != c.want || w.Tests != c.want || w.LastTest != work.Passed {
+			t.Errorf("%d: the summary has %q, the work %q, and its last test %q", i, played.Tests, w.Tests, w.LastTest)
+		}
 	}
 }
 
@@ -76,7 +93,7 @@ func TestCommandsThatTheUserRanCount(t *testing.T) {
 			{Kind: replay.Shell, Text: "git commit -m A; go test"}, {Kind: replay.Output, Text: "[main abc1234] A"},
 			{Kind: replay.Output, Text: output, Join: replay.Append},
 		}}).Play()
-		if w := played.Work(); w.LastTest != want || played.LastTest != want || len(w.Commits) != 1 || played.Commits != 1 {
+		if w := played.Work(); w.LastTest != want || played.Tests != want || len(w.Commits) != 1 || played.Commits != 1 {
 			t.Errorf("%q: got %+v, want %q", output, w, want)
 		}
 	}

@@ -1,6 +1,9 @@
 package replay
 
+import "turnfold/replay/work"
+
 //msgp:tag json
+//msgp:replace work.Keeps with:string
 
 // Kind says what an event records. Stored events outlive releases, so the
 // values and the field tags in this file never change meaning.
@@ -180,6 +183,11 @@ type Tool struct {
 	Diffs     []Diff     `json:"diffs,omitempty"`
 	Todos     []Todo     `json:"todos,omitempty"`
 	Questions []Question `json:"questions,omitempty"`
+	// Dir is the folder that a command started in. It may be relative to the session's, or left out if it is the same.
+	// A Shell event has a Tool for this alone.
+	Dir string `json:"dir,omitempty"`
+	// Keeps marks a shell that stays where the last command left it, in a format that does not say where that is.
+	Keeps work.Keeps `json:"keeps,omitempty"`
 	// NoResult marks a call that is complete without a Result.
 	NoResult bool `json:"no_result,omitempty"`
 }

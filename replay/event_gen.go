@@ -3,6 +3,8 @@
 package replay
 
 import (
+	"turnfold/replay/work"
+
 	"github.com/tinylib/msgp/msgp"
 )
 
@@ -2776,8 +2778,8 @@ func (z *Tokens) Msgsize() (s int) {
 func (z *Tool) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	// check for omitted fields
-	zb0001Len := uint32(10)
-	var zb0001Mask uint16 /* 10 bits */
+	zb0001Len := uint32(12)
+	var zb0001Mask uint16 /* 12 bits */
 	_ = zb0001Mask
 	if z.Name == "" {
 		zb0001Len--
@@ -2815,9 +2817,17 @@ func (z *Tool) MarshalMsg(b []byte) (o []byte, err error) {
 		zb0001Len--
 		zb0001Mask |= 0x100
 	}
-	if z.NoResult == false {
+	if z.Dir == "" {
 		zb0001Len--
 		zb0001Mask |= 0x200
+	}
+	if z.Keeps == "" {
+		zb0001Len--
+		zb0001Mask |= 0x400
+	}
+	if z.NoResult == false {
+		zb0001Len--
+		zb0001Mask |= 0x800
 	}
 	// variable map header, size zb0001Len
 	o = append(o, 0x80|uint8(zb0001Len))
@@ -2949,6 +2959,16 @@ func (z *Tool) MarshalMsg(b []byte) (o []byte, err error) {
 			}
 		}
 		if (zb0001Mask & 0x200) == 0 { // if not omitted
+			// string "dir"
+			o = append(o, 0xa3, 0x64, 0x69, 0x72)
+			o = msgp.AppendString(o, z.Dir)
+		}
+		if (zb0001Mask & 0x400) == 0 { // if not omitted
+			// string "keeps"
+			o = append(o, 0xa5, 0x6b, 0x65, 0x65, 0x70, 0x73)
+			o = msgp.AppendString(o, string(z.Keeps))
+		}
+		if (zb0001Mask & 0x800) == 0 { // if not omitted
 			// string "no_result"
 			o = append(o, 0xa9, 0x6e, 0x6f, 0x5f, 0x72, 0x65, 0x73, 0x75, 0x6c, 0x74)
 			o = msgp.AppendBool(o, z.NoResult)
@@ -3172,6 +3192,22 @@ func (z *Tool) UnmarshalMsg(bts []byte) (o []byte, err error) {
 					}
 				}
 			}
+		case "dir":
+			z.Dir, bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Dir")
+				return
+			}
+		case "keeps":
+			{
+				var zb0010 string
+				zb0010, bts, err = msgp.ReadStringBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Keeps")
+					return
+				}
+				z.Keeps = work.Keeps(zb0010)
+			}
 		case "no_result":
 			z.NoResult, bts, err = msgp.ReadBoolBytes(bts)
 			if err != nil {
@@ -3207,7 +3243,7 @@ func (z *Tool) Msgsize() (s int) {
 			s += 1 + 6 + msgp.StringPrefixSize + len(z.Questions[za0003].Options[za0004].Label) + 12 + msgp.StringPrefixSize + len(z.Questions[za0003].Options[za0004].Description)
 		}
 	}
-	s += 10 + msgp.BoolSize
+	s += 4 + msgp.StringPrefixSize + len(z.Dir) + 6 + msgp.StringPrefixSize + len(string(z.Keeps)) + 10 + msgp.BoolSize
 	return
 }
 

@@ -126,10 +126,10 @@ type Summary struct {
 	EditedAt int64
 	// Added and Removed sum the lines of its edits, but for those of rewound turns.
 	Added, Removed int
-	// Commits, PullRequests, LastPullRequest and LastTest sum up its Work.
+	// Commits, PullRequests, LastPullRequest and Tests sum up its Work.
 	LastPullRequest       string
 	Commits, PullRequests int
-	LastTest              work.Result
+	Tests                 work.Result
 	// Origin tells apart sessions whose ids collide.
 	Origin uint64
 	// FirstPrompt is the hash of the first opener's text.
@@ -232,8 +232,8 @@ type Progress struct {
 	Titled bool
 	// Work follows the commands that may yet deliver something.
 	Work work.Tracker
-	// Tested lists, in order, the turns in which tests passed or failed.
-	Tested []int
+	// TestRuns lists, in order, the runs of tests that no rewind took back.
+	TestRuns []work.Finding
 	// Early is the newest result that came before its call.
 	Early *Event
 }

@@ -571,11 +571,15 @@ func (z *Progress) MarshalMsg(b []byte) (o []byte, err error) {
 		err = msgp.WrapError(err, "Work")
 		return
 	}
-	// string "Tested"
-	o = append(o, 0xa6, 0x54, 0x65, 0x73, 0x74, 0x65, 0x64)
-	o = msgp.AppendArrayHeader(o, uint32(len(z.Tested)))
-	for za0009 := range z.Tested {
-		o = msgp.AppendInt(o, z.Tested[za0009])
+	// string "TestRuns"
+	o = append(o, 0xa8, 0x54, 0x65, 0x73, 0x74, 0x52, 0x75, 0x6e, 0x73)
+	o = msgp.AppendArrayHeader(o, uint32(len(z.TestRuns)))
+	for za0009 := range z.TestRuns {
+		o, err = z.TestRuns[za0009].MarshalMsg(o)
+		if err != nil {
+			err = msgp.WrapError(err, "TestRuns", za0009)
+			return
+		}
 	}
 	// string "Early"
 	o = append(o, 0xa5, 0x45, 0x61, 0x72, 0x6c, 0x79)
@@ -783,22 +787,22 @@ func (z *Progress) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "Work")
 				return
 			}
-		case "Tested":
+		case "TestRuns":
 			var zb0008 uint32
 			zb0008, bts, err = msgp.ReadArrayHeaderBytes(bts)
 			if err != nil {
-				err = msgp.WrapError(err, "Tested")
+				err = msgp.WrapError(err, "TestRuns")
 				return
 			}
-			if cap(z.Tested) >= int(zb0008) {
-				z.Tested = (z.Tested)[:zb0008]
+			if cap(z.TestRuns) >= int(zb0008) {
+				z.TestRuns = (z.TestRuns)[:zb0008]
 			} else {
-				z.Tested = make([]int, zb0008)
+				z.TestRuns = make([]work.Finding, zb0008)
 			}
-			for za0009 := range z.Tested {
-				z.Tested[za0009], bts, err = msgp.ReadIntBytes(bts)
+			for za0009 := range z.TestRuns {
+				bts, err = z.TestRuns[za0009].UnmarshalMsg(bts)
 				if err != nil {
-					err = msgp.WrapError(err, "Tested", za0009)
+					err = msgp.WrapError(err, "TestRuns", za0009)
 					return
 				}
 			}
@@ -862,7 +866,11 @@ func (z *Progress) Msgsize() (s int) {
 	for za0008 := range z.Sealed {
 		s += z.Sealed[za0008].Msgsize()
 	}
-	s += 6 + msgp.IntSize + 8 + msgp.IntSize + 8 + msgp.IntSize + 7 + msgp.BoolSize + 5 + z.Work.Msgsize() + 7 + msgp.ArrayHeaderSize + (len(z.Tested) * (msgp.IntSize)) + 6
+	s += 6 + msgp.IntSize + 8 + msgp.IntSize + 8 + msgp.IntSize + 7 + msgp.BoolSize + 5 + z.Work.Msgsize() + 9 + msgp.ArrayHeaderSize
+	for za0009 := range z.TestRuns {
+		s += z.TestRuns[za0009].Msgsize()
+	}
+	s += 6
 	if z.Early == nil {
 		s += msgp.NilSize
 	} else {
@@ -1286,11 +1294,11 @@ func (z *Summary) MarshalMsg(b []byte) (o []byte, err error) {
 	// string "PullRequests"
 	o = append(o, 0xac, 0x50, 0x75, 0x6c, 0x6c, 0x52, 0x65, 0x71, 0x75, 0x65, 0x73, 0x74, 0x73)
 	o = msgp.AppendInt(o, z.PullRequests)
-	// string "LastTest"
-	o = append(o, 0xa8, 0x4c, 0x61, 0x73, 0x74, 0x54, 0x65, 0x73, 0x74)
-	o, err = z.LastTest.MarshalMsg(o)
+	// string "Tests"
+	o = append(o, 0xa5, 0x54, 0x65, 0x73, 0x74, 0x73)
+	o, err = z.Tests.MarshalMsg(o)
 	if err != nil {
-		err = msgp.WrapError(err, "LastTest")
+		err = msgp.WrapError(err, "Tests")
 		return
 	}
 	// string "Origin"
@@ -1463,10 +1471,10 @@ func (z *Summary) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "PullRequests")
 				return
 			}
-		case "LastTest":
-			bts, err = z.LastTest.UnmarshalMsg(bts)
+		case "Tests":
+			bts, err = z.Tests.UnmarshalMsg(bts)
 			if err != nil {
-				err = msgp.WrapError(err, "LastTest")
+				err = msgp.WrapError(err, "Tests")
 				return
 			}
 		case "Origin":
@@ -1569,7 +1577,7 @@ func (z *Summary) Msgsize() (s int) {
 	for za0001 := range z.Models {
 		s += msgp.StringPrefixSize + len(z.Models[za0001])
 	}
-	s += 10 + msgp.Int64Size + 6 + msgp.IntSize + 9 + msgp.IntSize + 7 + msgp.IntSize + 12 + msgp.IntSize + 7 + msgp.BoolSize + 9 + msgp.Int64Size + 6 + msgp.IntSize + 8 + msgp.IntSize + 16 + msgp.StringPrefixSize + len(z.LastPullRequest) + 8 + msgp.IntSize + 13 + msgp.IntSize + 9 + z.LastTest.Msgsize() + 7 + msgp.Uint64Size + 12 + msgp.Uint64Size + 8 + msgp.IntSize + 13 + msgp.ArrayHeaderSize
+	s += 10 + msgp.Int64Size + 6 + msgp.IntSize + 9 + msgp.IntSize + 7 + msgp.IntSize + 12 + msgp.IntSize + 7 + msgp.BoolSize + 9 + msgp.Int64Size + 6 + msgp.IntSize + 8 + msgp.IntSize + 16 + msgp.StringPrefixSize + len(z.LastPullRequest) + 8 + msgp.IntSize + 13 + msgp.IntSize + 6 + z.Tests.Msgsize() + 7 + msgp.Uint64Size + 12 + msgp.Uint64Size + 8 + msgp.IntSize + 13 + msgp.ArrayHeaderSize
 	for za0002 := range z.UnknownTypes {
 		s += msgp.StringPrefixSize + len(z.UnknownTypes[za0002])
 	}

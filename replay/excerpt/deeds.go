@@ -24,7 +24,7 @@ func (c *cut) statedDeeds(step *replay.Step) (stated []replay.Deed) {
 		tally := strings.Join(counts.FindAllString(deed.Tally, -1), ", ")
 		stated = append(stated, replay.Deed{
 			Kind: string(deed.Kind), Name: wholeWords(deed.Name), Ref: deed.Ref, Status: string(deed.Result), Tally: tally,
-			Dir: wholeWords(deed.Scope.Dir), Targets: wholeWords(deed.Scope.Targets), Filter: wholeWords(deed.Scope.Filter),
+			Dir: wholeWords(deed.Scope.FullDir(c.played.Dir)), Targets: wholeWords(deed.Scope.Targets), Filter: wholeWords(deed.Scope.Filter),
 			Replaces: deed.Replaces,
 		})
 	}

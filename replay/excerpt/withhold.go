@@ -43,6 +43,8 @@ func (c *cut) withhold(e replay.Event, opener bool) replay.Event {
 	case replay.Prompt, replay.Shell, replay.Rejection, replay.Message:
 		// Empty ones tell the reader that "this" in the text was a picture.
 		e.Images = make([]replay.Image, len(e.Images))
+		// No page shows the folder of a command that the user ran, but through its deeds.
+		e.Tool = nil
 		return e
 	case replay.Task:
 		return withholdTask(e, opener || c.Content == Work)

@@ -151,7 +151,7 @@ func (w *walker) members(v reflect.Value, at field) {
 				continue // hiding part of a kind or a status would break it
 			case identifiers[name]:
 				at.nature, at.identifier = label, true
-			case name == "Dir":
+			case name == "Dir" && v.Type() == reflect.TypeFor[replay.Facts]():
 				at.folder = true
 			case isDiff && name != "Path" && isSecretsFile(diff.Path):
 				at.nature = secretsFile

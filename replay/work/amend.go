@@ -17,6 +17,7 @@ func (t *Tracker) Stated(deed Deed) Deed {
 	if deed.Kind == Commit && deed.Ref != "" && t.advance(Tip{Ref: deed.Ref}, true) != deed.Replaces {
 		deed.Replaces = ""
 	}
+	deed.Scope = deed.Scope.within(t.Root)
 	return deed
 }
 

@@ -54,7 +54,9 @@ func unnumbered(output string) string {
 
 func (t *Tracker) await(run Run, launch Return) {
 	run.Job, run.Polled, run.Exit = strings.Clone(launch.Job), launch.Job != "", launch.Exit
-	run.Command, run.Purpose = strings.Clone(run.Command), strings.Clone(run.Purpose)
+	run.Command, run.Purpose, run.Dir = strings.Clone(run.Command), strings.Clone(run.Purpose), strings.Clone(run.Dir)
+	// It has a shell of its own.
+	run.Keeps = ""
 	run.Output = strings.Clone(tail(launch.Output, keptOutput))
 	if !run.Polled {
 		run.Job = wordAfter(run.Output, "with ID: ", "shellId: ", "PID: ")

@@ -7,11 +7,12 @@ import (
 )
 
 // checks judges a script's checks. Those of one kind become one, since their output cannot be told apart.
-func checks(s *script, result Return) (deeds []Deed) {
+func (t *Tracker) checks(run Run, s *script, result Return) (deeds []Deed) {
 	var list []check
 	for _, c := range s.commands {
 		for _, next := range checksOf(c) {
 			next.scope = next.scopeOf()
+			next.scope.Dir = Within(t.Root, t.folderOf(run, next.scope.Dir))
 			list = join(list, next)
 		}
 	}

@@ -2,7 +2,8 @@ package work
 
 // This file holds what is stored with a session's turns.
 
-//msgp:tuple Deed Place Scope
+//msgp:tuple Deed Finding Place Scope
+//msgp:replace Keeps with:string
 
 // Kind says what a Deed is.
 type Kind string
@@ -52,6 +53,12 @@ type Tip struct{ Ref, Branch, Dir string }
 // Place is a call's position among its session's turns and steps.
 type Place struct{ Turn, Step int }
 
+// Finding is a deed and the call that did it.
+type Finding struct {
+	Place Place
+	Deed  Deed
+}
+
 // Exit is how a command ended.
 type Exit struct {
 	// Known says that Code holds.
@@ -67,6 +74,10 @@ type Run struct {
 	// Key is the hash of the call's ID.
 	Key              uint64
 	Command, Purpose string
+	// Dir is where it starts. Carried says that only an earlier command tells so.
+	Dir     string
+	Carried bool
+	Keeps   Keeps
 	// OnlyHashes says that it matters only if a commit is still unnamed.
 	OnlyHashes bool
 	// Job is what later calls name a background run by. Polled says that they report its exit code as their own.
@@ -101,4 +112,6 @@ type Tracker struct {
 	// Refs holds the newest hashes and URLs, so that each counts once.
 	Refs []string
 	Tip  Tip
+	// Root is the session's folder, and Dir where a shell that keeps its folder was left.
+	Root, Dir string
 }

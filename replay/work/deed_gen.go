@@ -190,6 +190,70 @@ func (z *Exit) Msgsize() (s int) {
 }
 
 // MarshalMsg implements msgp.Marshaler
+func (z *Finding) MarshalMsg(b []byte) (o []byte, err error) {
+	o = msgp.Require(b, z.Msgsize())
+	// array header, size 2
+	o = append(o, 0x92)
+	// array header, size 2
+	o = append(o, 0x92)
+	o = msgp.AppendInt(o, z.Place.Turn)
+	o = msgp.AppendInt(o, z.Place.Step)
+	o, err = z.Deed.MarshalMsg(o)
+	if err != nil {
+		err = msgp.WrapError(err, "Deed")
+		return
+	}
+	return
+}
+
+// UnmarshalMsg implements msgp.Unmarshaler
+func (z *Finding) UnmarshalMsg(bts []byte) (o []byte, err error) {
+	var zb0001 uint32
+	zb0001, bts, err = msgp.ReadArrayHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err)
+		return
+	}
+	if zb0001 != 2 {
+		err = msgp.ArrayError{Wanted: 2, Got: zb0001}
+		return
+	}
+	var zb0002 uint32
+	zb0002, bts, err = msgp.ReadArrayHeaderBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Place")
+		return
+	}
+	if zb0002 != 2 {
+		err = msgp.ArrayError{Wanted: 2, Got: zb0002}
+		return
+	}
+	z.Place.Turn, bts, err = msgp.ReadIntBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Place", "Turn")
+		return
+	}
+	z.Place.Step, bts, err = msgp.ReadIntBytes(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Place", "Step")
+		return
+	}
+	bts, err = z.Deed.UnmarshalMsg(bts)
+	if err != nil {
+		err = msgp.WrapError(err, "Deed")
+		return
+	}
+	o = bts
+	return
+}
+
+// Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
+func (z *Finding) Msgsize() (s int) {
+	s = 1 + 1 + msgp.IntSize + msgp.IntSize + z.Deed.Msgsize()
+	return
+}
+
+// MarshalMsg implements msgp.Marshaler
 func (z Kind) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
 	o = msgp.AppendString(o, string(z))
@@ -396,9 +460,9 @@ func (z Result) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Run) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// map header, size 9
+	// map header, size 12
 	// string "Place"
-	o = append(o, 0x89, 0xa5, 0x50, 0x6c, 0x61, 0x63, 0x65)
+	o = append(o, 0x8c, 0xa5, 0x50, 0x6c, 0x61, 0x63, 0x65)
 	// array header, size 2
 	o = append(o, 0x92)
 	o = msgp.AppendInt(o, z.Place.Turn)
@@ -412,6 +476,15 @@ func (z *Run) MarshalMsg(b []byte) (o []byte, err error) {
 	// string "Purpose"
 	o = append(o, 0xa7, 0x50, 0x75, 0x72, 0x70, 0x6f, 0x73, 0x65)
 	o = msgp.AppendString(o, z.Purpose)
+	// string "Dir"
+	o = append(o, 0xa3, 0x44, 0x69, 0x72)
+	o = msgp.AppendString(o, z.Dir)
+	// string "Carried"
+	o = append(o, 0xa7, 0x43, 0x61, 0x72, 0x72, 0x69, 0x65, 0x64)
+	o = msgp.AppendBool(o, z.Carried)
+	// string "Keeps"
+	o = append(o, 0xa5, 0x4b, 0x65, 0x65, 0x70, 0x73)
+	o = msgp.AppendString(o, string(z.Keeps))
 	// string "OnlyHashes"
 	o = append(o, 0xaa, 0x4f, 0x6e, 0x6c, 0x79, 0x48, 0x61, 0x73, 0x68, 0x65, 0x73)
 	o = msgp.AppendBool(o, z.OnlyHashes)
@@ -491,6 +564,28 @@ func (z *Run) UnmarshalMsg(bts []byte) (o []byte, err error) {
 				err = msgp.WrapError(err, "Purpose")
 				return
 			}
+		case "Dir":
+			z.Dir, bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Dir")
+				return
+			}
+		case "Carried":
+			z.Carried, bts, err = msgp.ReadBoolBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Carried")
+				return
+			}
+		case "Keeps":
+			{
+				var zb0003 string
+				zb0003, bts, err = msgp.ReadStringBytes(bts)
+				if err != nil {
+					err = msgp.WrapError(err, "Keeps")
+					return
+				}
+				z.Keeps = Keeps(zb0003)
+			}
 		case "OnlyHashes":
 			z.OnlyHashes, bts, err = msgp.ReadBoolBytes(bts)
 			if err != nil {
@@ -535,7 +630,7 @@ func (z *Run) UnmarshalMsg(bts []byte) (o []byte, err error) {
 
 // Msgsize returns an upper bound estimate of the number of bytes occupied by the serialized message
 func (z *Run) Msgsize() (s int) {
-	s = 1 + 6 + 1 + msgp.IntSize + msgp.IntSize + 4 + msgp.Uint64Size + 8 + msgp.StringPrefixSize + len(z.Command) + 8 + msgp.StringPrefixSize + len(z.Purpose) + 11 + msgp.BoolSize + 4 + msgp.StringPrefixSize + len(z.Job) + 7 + msgp.BoolSize + 7 + msgp.StringPrefixSize + len(z.Output) + 5 + z.Exit.Msgsize()
+	s = 1 + 6 + 1 + msgp.IntSize + msgp.IntSize + 4 + msgp.Uint64Size + 8 + msgp.StringPrefixSize + len(z.Command) + 8 + msgp.StringPrefixSize + len(z.Purpose) + 4 + msgp.StringPrefixSize + len(z.Dir) + 8 + msgp.BoolSize + 6 + msgp.StringPrefixSize + len(string(z.Keeps)) + 11 + msgp.BoolSize + 4 + msgp.StringPrefixSize + len(z.Job) + 7 + msgp.BoolSize + 7 + msgp.StringPrefixSize + len(z.Output) + 5 + z.Exit.Msgsize()
 	return
 }
 
@@ -660,9 +755,9 @@ func (z Tip) Msgsize() (s int) {
 // MarshalMsg implements msgp.Marshaler
 func (z *Tracker) MarshalMsg(b []byte) (o []byte, err error) {
 	o = msgp.Require(b, z.Msgsize())
-	// map header, size 6
+	// map header, size 8
 	// string "Runs"
-	o = append(o, 0x86, 0xa4, 0x52, 0x75, 0x6e, 0x73)
+	o = append(o, 0x88, 0xa4, 0x52, 0x75, 0x6e, 0x73)
 	o = msgp.AppendArrayHeader(o, uint32(len(z.Runs)))
 	for za0001 := range z.Runs {
 		o, err = z.Runs[za0001].MarshalMsg(o)
@@ -719,6 +814,12 @@ func (z *Tracker) MarshalMsg(b []byte) (o []byte, err error) {
 	// string "Dir"
 	o = append(o, 0xa3, 0x44, 0x69, 0x72)
 	o = msgp.AppendString(o, z.Tip.Dir)
+	// string "Root"
+	o = append(o, 0xa4, 0x52, 0x6f, 0x6f, 0x74)
+	o = msgp.AppendString(o, z.Root)
+	// string "Dir"
+	o = append(o, 0xa3, 0x44, 0x69, 0x72)
+	o = msgp.AppendString(o, z.Dir)
 	return
 }
 
@@ -876,6 +977,18 @@ func (z *Tracker) UnmarshalMsg(bts []byte) (o []byte, err error) {
 					}
 				}
 			}
+		case "Root":
+			z.Root, bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Root")
+				return
+			}
+		case "Dir":
+			z.Dir, bts, err = msgp.ReadStringBytes(bts)
+			if err != nil {
+				err = msgp.WrapError(err, "Dir")
+				return
+			}
 		default:
 			bts, err = msgp.Skip(bts)
 			if err != nil {
@@ -910,7 +1023,7 @@ func (z *Tracker) Msgsize() (s int) {
 	for za0005 := range z.Refs {
 		s += msgp.StringPrefixSize + len(z.Refs[za0005])
 	}
-	s += 4 + 1 + 4 + msgp.StringPrefixSize + len(z.Tip.Ref) + 7 + msgp.StringPrefixSize + len(z.Tip.Branch) + 4 + msgp.StringPrefixSize + len(z.Tip.Dir)
+	s += 4 + 1 + 4 + msgp.StringPrefixSize + len(z.Tip.Ref) + 7 + msgp.StringPrefixSize + len(z.Tip.Branch) + 4 + msgp.StringPrefixSize + len(z.Tip.Dir) + 5 + msgp.StringPrefixSize + len(z.Root) + 4 + msgp.StringPrefixSize + len(z.Dir)
 	return
 }
 

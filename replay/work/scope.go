@@ -9,21 +9,28 @@ import (
 
 var (
 	// selectors take a value that picks what is checked, and shortcuts pick with none.
-	selectors = setOf("-k -m -t -g -p -e -F -C -pl -run -skip --run --grep --filter --test --tests --testNamePattern --test-name-pattern " +
-		"--testPathPattern --package --project --workspace --prefix --cwd --dir --manifest-path --ignore --deselect --exclude -Dtest")
+	selectors = setOf("-k -m -t -g -p -e -F -pl -run -skip --run --grep --filter --test --tests --testNamePattern --test-name-pattern " +
+		"--testPathPattern --package --project --workspace --ignore --deselect --exclude -Dtest")
 	shortcuts = setOf("--lf --last-failed --only-failures --onlyChanged --changed -short --lib --doc")
+	// movers take the folder to work in, or a file at its top.
+	movers = setOf("-C --prefix --cwd --dir --directory --manifest-path --package-path --project-dir")
 	// settings take a value that is no target.
 	settings = setOf("-n -j -c -o -W -count -timeout -tags --tb --timeout --reporter --config --maxfail --cov --cov-report --color --format")
 )
 
 func (c check) scopeOf() Scope {
 	var targets, filter []string
-	named := strings.Fields(c.name)
+	named, dir := strings.Fields(c.name), c.dir
 	for i := 0; i < len(c.args); i++ {
 		arg := c.args[i]
-		option, _, hasValue := strings.Cut(arg, "=")
+		option, value, hasValue := strings.Cut(arg, "=")
 		valued := !hasValue && i+1 < len(c.args) && !strings.HasPrefix(c.args[i+1], "-")
 		switch {
+		case movers[option] && valued:
+			i++
+			dir = enter(dir, strings.TrimSuffix(c.args[i], "Cargo.toml"))
+		case movers[option] && hasValue:
+			dir = enter(dir, strings.TrimSuffix(value, "Cargo.toml"))
 		case selectors[option] && valued:
 			i++
 			filter = append(filter, arg, c.args[i])
@@ -46,11 +53,7 @@ func (c check) scopeOf() Scope {
 	if slices.Contains(targets, whole) {
 		targets = nil
 	}
-	scope := Scope{Targets: strings.Join(targets, " "), Filter: strings.Join(filter, " ")}
-	if dir := path.Clean(c.dir); dir != "." {
-		scope.Dir = dir
-	}
-	return scope
+	return Scope{Dir: dir, Targets: strings.Join(targets, " "), Filter: strings.Join(filter, " ")}
 }
 
 // takesSecret keeps a secret from being copied away from the option that gives it away.
@@ -60,26 +63,19 @@ func takesSecret(option string) bool {
 
 // with is the scope of two commands that count as one run.
 func (s Scope) with(other Scope) Scope {
-	both := func(a, b, empty string) string {
-		if a == b || empty == "" && (a == "" || b == "") {
+	both := func(a, b, whole string) string {
+		// In one folder, a run of the whole takes in the other.
+		if a == b || s.Dir == other.Dir && (a == "" || b == "") {
 			return min(a, b)
 		}
-		return cmp.Or(a, empty) + " " + cmp.Or(b, empty)
+		return strings.TrimSpace(cmp.Or(a, whole) + " " + cmp.Or(b, whole))
 	}
-	return Scope{both(s.Dir, other.Dir, "."), both(s.Targets, other.Targets, ""), both(s.Filter, other.Filter, "")}
+	return Scope{joinFolders(append(s.folders(), other.folders()...)), both(s.Targets, other.Targets, "."), both(s.Filter, other.Filter, "")}
 }
 
 func (s Scope) stored() Scope {
-	keep := func(text string) string { return shorten(strings.ReplaceAll(text, unknown, "…")) }
-	return Scope{keep(s.Dir), keep(s.Targets), keep(s.Filter)}
-}
-
-// Within writes the scope's folder from the session's, so that both spellings of a folder are one.
-func (s Scope) Within(dir string) Scope {
-	if rest, inside := strings.CutPrefix(s.Dir, dir); inside && dir != "" && (rest == "" || rest[0] == '/') {
-		s.Dir = strings.TrimPrefix(rest, "/")
-	}
-	return s
+	keep := func(text string, limit int) string { return cutTo(strings.ReplaceAll(text, unknown, "…"), limit) }
+	return Scope{keep(s.Dir, maxFolder), keep(s.Targets, maxName), keep(s.Filter, maxName)}
 }
 
 // Label is a check's name with its scope.
@@ -94,7 +90,7 @@ func (d Deed) Label() string {
 // Covers says that a run checked all that another did.
 func (d Deed) Covers(other Deed) bool {
 	own, theirs := d.Scope, other.Scope
-	if d.Kind != other.Kind || d.Name != other.Name || own.Dir != theirs.Dir || own.Filter != "" && own.Filter != theirs.Filter {
+	if d.Kind != other.Kind || d.Name != other.Name || !own.ranIn(theirs) || own.Filter != "" && own.Filter != theirs.Filter {
 		return false
 	}
 	if own.Targets == "" || theirs.Targets == "" {
@@ -106,6 +102,15 @@ func (d Deed) Covers(other Deed) bool {
 		}
 	}
 	return true
+}
+
+// ranIn says that a run was in every folder that another was.
+func (s Scope) ranIn(other Scope) bool {
+	if s.Dir == other.Dir || !strings.Contains(s.Dir, andFolder) {
+		return s.Dir == other.Dir
+	}
+	own := s.folders()
+	return !slices.ContainsFunc(other.folders(), func(dir string) bool { return !slices.Contains(own, dir) })
 }
 
 func (d Deed) includes(target string) bool {

@@ -20,6 +20,10 @@ func TestARunCoversOnlyWhatItChecked(t *testing.T) {
 		{"cd api && go test ./...", "cd web && go test ./...", false},
 		{"cd api && npm test", "cd ./api/ && npm test", true},
 		{"npm test", "npm test -- a.test.js", false},
+		{"make -C web test", "make test", false},
+		{"cd web && npm test", "npm --prefix web test", true},
+		{"cd web && pytest", "cd api && pytest; cd ../web && pytest", true},
+		{"cd api && pytest; cd ../web && pytest", "cd web && pytest", false},
 	} {
 		s := run(c.earlier, 1, "").run(c.later, 0, "")
 		if got := s.steps[1][0].Covers(s.steps[0][0]); got != c.covers {

@@ -20,7 +20,7 @@ type command struct {
 	// program has no folder or extension, and path is as it was typed.
 	program, path string
 	args          []string
-	// input is its here-document, and dir the folder that the script last changed to.
+	// input is its here-document, and dir its folder, from the one that the script started in.
 	input, dir string
 	context
 }
@@ -50,9 +50,15 @@ type script struct {
 	// compound says that it has several statements.
 	compound bool
 
-	dir               string
+	position
 	errexit, pipefail bool
 	nesting           int
+}
+
+// position is where a shell is, and where `cd -` and `popd` would take it.
+type position struct {
+	dir, previous string
+	pushed        []string
 }
 
 var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
@@ -108,18 +114,16 @@ func (s *script) statement(statement *syntax.Stmt, c context) {
 	case *syntax.CallExpr:
 		for _, assignment := range node.Assigns {
 			if inner := substitution(assignment.Value); inner != nil {
-				s.statements(inner.Stmts, doubtful)
+				s.apart(s.dir, func() { s.statements(inner.Stmts, doubtful) })
 			}
 		}
 		if len(node.Args) > 0 && len(s.commands) < maxCommands && matters(literal(node.Args[0].Parts)) {
-			s.call(literals(node.Args), hereDocument(statement), c)
+			s.call(argumentsOf(node), hereDocument(statement), c)
 		}
 	case *syntax.BinaryCmd:
 		s.pair(node, c)
 	case *syntax.Subshell:
-		dir := s.dir
-		s.statements(node.Stmts, c)
-		s.dir = dir
+		s.apart(s.dir, func() { s.statements(node.Stmts, c) })
 	case *syntax.Block:
 		s.statements(node.Stmts, c)
 	case *syntax.TimeClause:
@@ -137,6 +141,14 @@ func (s *script) statement(statement *syntax.Stmt, c context) {
 		doubtful.looped = true
 		s.statements(slices.Concat(node.Cond, node.Do), doubtful)
 	}
+}
+
+// apart reads what runs in dir, in a shell of its own.
+func (s *script) apart(dir string, read func()) {
+	outer := s.position
+	s.dir, s.pushed = dir, slices.Clip(s.pushed)
+	read()
+	s.position = outer
 }
 
 func (s *script) pair(node *syntax.BinaryCmd, c context) {
@@ -158,28 +170,28 @@ func (s *script) pair(node *syntax.BinaryCmd, c context) {
 
 func matters(word string) bool {
 	_, known := cuesOf(word)
-	return known || word == "cd" || word == "set"
+	return known || folderCommands[word] || word == "set"
 }
 
 func (s *script) call(words []string, input string, c context) {
-	words, inner := unwrap(words)
+	words, inner, dir := unwrap(words, s.dir)
 	if inner != "" {
-		s.source(inner, c)
+		s.apart(dir, func() { s.source(inner, c) })
 	}
 	if len(words) == 0 {
 		return
 	}
 	switch program, args := programOf(words[0]), words[1:]; {
-	case program == "cd" && len(args) > 0:
-		s.dir = args[0]
+	case folderCommands[program]:
+		s.changeFolder(program, args)
 	case program == "set":
 		s.pipefail = s.pipefail || slices.Contains(args, "pipefail")
 		if len(args) > 0 && strings.Contains(args[0], "e") {
 			s.errexit = args[0][0] == '-'
 		}
 	case shells[program] && len(args) == 0:
-		s.source(input, c)
+		s.apart(dir, func() { s.source(input, c) })
 	default:
-		s.commands = append(s.commands, command{program: program, path: words[0], args: args, input: input, dir: s.dir, context: c})
+		s.commands = append(s.commands, command{program: program, path: words[0], args: args, input: input, dir: dir, context: c})
 	}
 }

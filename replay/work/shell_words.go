@@ -13,7 +13,9 @@ const unknown = "\x00"
 
 var (
 	preludes = setOf("cd pushd popd source . set unset echo printf true pwd sleep clear mkdir nvm")
-	pagers   = setOf("tail head cat tee Select-Object Out-String")
+	// folderCommands change the shell's folder.
+	folderCommands = setOf("cd pushd popd Set-Location")
+	pagers         = setOf("tail head cat tee Select-Object Out-String")
 )
 
 func literals(words []*syntax.Word) []string {
@@ -22,6 +24,29 @@ func literals(words []*syntax.Word) []string {
 		texts[i] = literal(word.Parts)
 	}
 	return texts
+}
+
+// argumentsOf keeps the variables in a folder's name, which tell one folder from another.
+func argumentsOf(call *syntax.CallExpr) []string {
+	words := literals(call.Args)
+	if !folderCommands[words[0]] {
+		return words
+	}
+	for i, word := range call.Args {
+		syntax.Walk(word, func(node syntax.Node) bool {
+			switch node := node.(type) {
+			case *syntax.ParamExp:
+				if node.Param != nil {
+					words[i] = strings.Replace(words[i], unknown, "$"+node.Param.Value, 1)
+				}
+				return false
+			case *syntax.CmdSubst:
+				return false
+			}
+			return true
+		})
+	}
+	return words
 }
 
 // literal is a word without its quotes. Backslashes stay, as they may be those of a Windows path.

@@ -72,7 +72,9 @@ func taskChecks(c command, words []string) (found []check) {
 	if packageManagers[c.program] {
 		// These also start the tools that a project has installed.
 		if _, isTool := tools[words[0]]; isTool {
-			c.program, c.args = words[0], c.args[slices.Index(c.args, words[0])+1:]
+			at := slices.Index(c.args, words[0])
+			c.dir = check{command: command{dir: c.dir, args: c.args[:at]}}.scopeOf().Dir
+			c.program, c.args = words[0], c.args[at+1:]
 			return checksOf(c)
 		}
 		words = words[:1]

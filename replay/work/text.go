@@ -48,9 +48,11 @@ func tail(text string, size int) string {
 }
 
 // shorten copies a name, so that it keeps no transcript in memory.
-func shorten(name string) string {
-	if len(name) > maxName {
-		return strings.ToValidUTF8(name[:maxName], "") + "…"
+func shorten(name string) string { return cutTo(name, maxName) }
+
+func cutTo(name string, limit int) string {
+	if len(name) > limit {
+		return strings.ToValidUTF8(name[:limit], "") + "…"
 	}
 	return strings.Clone(name)
 }

@@ -18,7 +18,7 @@ type tool struct {
 
 // scriptOptions are the options of task runners that take a value.
 const scriptOptions = "-C -f -F -w -x -pl -P --prefix --filter --workspace --cwd --dir --directory --file --project --manifest-path " +
-	"--package-path -scheme -project -workspace -destination -configuration -sdk -derivedDataPath"
+	"--package-path --project-dir -scheme -project -workspace -destination -configuration -sdk -derivedDataPath"
 
 var (
 	valuedOptions = setOf(scriptOptions)

@@ -1,6 +1,7 @@
 package work
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -21,6 +22,9 @@ type Call struct {
 	Tool, Target, Purpose string
 	// Shell says that Target is a command, and Opaque that the tool is of no known kind.
 	Shell, Opaque bool
+	// Dir is the folder that a command started in, if the call says.
+	Dir   string
+	Keeps Keeps
 }
 
 // Return is what a tool call gave back.
@@ -33,12 +37,6 @@ type Return struct {
 	Denied bool
 	// Job names a background run, where Output does not.
 	Job string
-}
-
-// Finding is a deed and the call that did it.
-type Finding struct {
-	Place Place
-	Deed  Deed
 }
 
 // AddTo adds the deed to its call's. It takes the place of an earlier account, unless that knew more.
@@ -61,19 +59,29 @@ func (d Deed) IsCheck() bool { return d.Kind != Commit && d.Kind != PullRequest 
 // Called notes a call, or an update to it.
 func (t *Tracker) Called(call Call) {
 	t.notePoll(call)
-	run, yield := Run{Place: call.Place, Key: call.Key, Purpose: call.Purpose}, nothing
+	run, yield := Run{Place: call.Place, Key: call.Key, Purpose: call.Purpose, Dir: call.Dir, Keeps: call.Keeps}, nothing
 	switch {
 	case call.Opaque && opensPullRequest(call.Tool):
 		run.Command, yield = pullRequestTool, anything
 	case call.Shell:
 		run.Command = abridge(call.Target)
 		yield = prospectOf(run.Command)
+		if call.Keeps != "" && containsAny(run.Command, "cd ", "pushd ", "popd") {
+			yield = anything
+		}
+	}
+	// An update leaves out what has not changed.
+	if earlier, updates := take(&t.Runs, func(run Run) bool { return run.Place == call.Place }); updates {
+		run.Dir = cmp.Or(run.Dir, earlier.Dir)
+		if yield == nothing {
+			earlier.Dir = run.Dir
+			t.Runs = append(t.Runs, earlier)
+		}
 	}
 	if yield == nothing {
 		return
 	}
 	run.OnlyHashes = yield == hashes
-	take(&t.Runs, func(run Run) bool { return run.Place == call.Place })
 	t.Runs = appendBounded(t.Runs, run, maxRuns)
 }
 
@@ -88,6 +96,9 @@ func (t *Tracker) Returned(place Place, result Return) []Finding {
 	if !waiting || result.Denied || run.OnlyHashes && len(t.Unnamed) == 0 {
 		return found
 	}
+	if run.Keeps != "" && run.Dir == "" {
+		run.Dir, run.Carried = t.Dir, t.Dir != ""
+	}
 	if result.Exit.Running {
 		t.await(run, result)
 	}
@@ -101,9 +112,10 @@ func (t *Tracker) read(run Run, result Return) []Finding {
 	script := parse(run.Command)
 	found := t.commits(run.Place, script, result)
 	found = t.fresh(run.Place, found, pullRequests(script, result))
-	for _, deed := range checks(script, result) {
+	for _, deed := range t.checks(run, script, result) {
 		found = append(found, Finding{run.Place, deed})
 	}
+	t.stay(run, script, result)
 	return found
 }
 

@@ -9,9 +9,10 @@ import (
 const Opener = -1
 
 // Typed notes a command that the user ran to open a turn. Its output comes in parts, like a background run's.
-func (t *Tracker) Typed(turn int, command string) {
+func (t *Tracker) Typed(turn int, command, dir string) {
 	if command = abridge(command); prospectOf(command) != nothing {
-		t.Background = appendBounded(t.Background, Run{Place: Place{turn, Opener}, Command: strings.Clone(command)}, maxBackground)
+		run := Run{Place: Place{turn, Opener}, Command: strings.Clone(command), Dir: strings.Clone(dir)}
+		t.Background = appendBounded(t.Background, run, maxBackground)
 	}
 }
 

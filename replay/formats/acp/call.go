@@ -96,6 +96,9 @@ func (c *call) genericTool(input gjson.Result) *replay.Tool {
 			if name == "command" && tool.Kind == "" {
 				tool.Kind = replay.ToolRun
 			}
+			if name == "command" {
+				tool.Dir = reader.WorkingFolder(reader.Split(input))
+			}
 			tool.Input = reader.Rest(input, name)
 			return tool
 		}

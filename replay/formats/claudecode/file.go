@@ -143,7 +143,19 @@ func (s *step) emit(event replay.Event) {
 		event.Opener = s.file.Openers[opener].ID
 	}
 	event.At = s.at
+	s.locate(&event)
 	s.out.Emit(&s.thread.Head, event)
+}
+
+// locate says where a command starts, if an earlier one has left the shell outside the session's folder.
+func (s *step) locate(event *replay.Event) {
+	switch {
+	case s.dir == s.thread.Dir || s.dir == "":
+	case event.Kind == replay.Shell:
+		event.Tool = &replay.Tool{Dir: s.dir}
+	case event.Tool != nil && event.Tool.Kind == replay.ToolRun:
+		event.Tool.Dir = s.dir
+	}
 }
 
 // open sends an event that may start a turn, and puts the record under it.

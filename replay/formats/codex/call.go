@@ -65,6 +65,12 @@ func (s *step) locate(tool *replay.Tool) {
 
 // describeCall starts a call, or updates it if the turn has it already.
 func (s *step) describeCall(id string, tool *replay.Tool) *call {
+	if tool.Kind == replay.ToolRun && s.Cwd != s.Dir && tool.Dir == "" {
+		tool.Dir = s.Cwd
+	}
+	if tool.Kind != replay.ToolRun || tool.Dir == s.Dir {
+		tool.Dir = ""
+	}
 	event := replay.Event{Kind: replay.Call, ID: id, Tool: tool}
 	if c := s.callOf(id); c != nil && id != "" {
 		event.Join = replay.Replace

@@ -28,6 +28,8 @@ type thread struct {
 	// Running maps the hash of a command that outlived its script to that script's call.
 	Running    map[uint64]string
 	Dir, Model string
+	// Cwd is the newest turn's folder, and Dir the first's.
+	Cwd string
 	// Tier and Searches go with the next count of tokens.
 	Tier     string
 	Searches int64
@@ -164,7 +166,8 @@ func (s *step) emit(event replay.Event) {
 }
 
 func (s *step) about(facts replay.Facts) {
-	s.Dir = cmp.Or(s.Dir, strings.Clone(facts.Dir))
+	s.Cwd = cmp.Or(strings.Clone(facts.Dir), s.Cwd)
+	s.Dir = cmp.Or(s.Dir, s.Cwd)
 	s.emit(replay.Event{Kind: replay.About, Facts: &facts})
 }
 

@@ -33,7 +33,7 @@ func printed(item reader.Object) string {
 }
 
 func commandReport(item reader.Object) report {
-	tool := &replay.Tool{Name: "shell", Kind: replay.ToolRun, Target: commandLine(item.Get("command"))}
+	tool := &replay.Tool{Name: "shell", Kind: replay.ToolRun, Target: commandLine(item.Get("command")), Dir: reader.WorkingFolder(item)}
 	return report{tool: tool, output: printed(item), outcome: reader.Notable(statusOf(item))}
 }
 

@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -22,21 +23,48 @@ func describeScript(input gjson.Result) *replay.Tool {
 		return Tool(only[1], gjson.Parse(only[2]))
 	}
 	tool := tools.Tool(scriptTool, input)
-	var commands []string
+	var commands, dirs []string
 	for _, invocation := range strings.Split(script, "tools.exec_command(")[1:] {
-		_, value, _ := strings.Cut(invocation, "cmd")
-		if value = strings.TrimLeft(strings.TrimPrefix(value, `"`), ": "); strings.HasPrefix(value, `"`) {
-			commands = append(commands, gjson.Parse(value).Str)
+		if command := literalOf(invocation, "cmd"); command != "" {
+			commands, dirs = append(commands, command), append(dirs, literalOf(invocation, "workdir"))
 		}
 	}
 	if at := strings.Index(script, `"`+reader.PatchStart); at >= 0 {
 		reader.DescribePatch(tool, gjson.Parse(script[at:]).Str)
 	}
 	if len(commands) > 0 {
-		tool.Kind, tool.Target = replay.ToolRun, strings.Join(commands, "\n")
+		tool.Kind = replay.ToolRun
+		tool.Target, tool.Dir = asOneCommand(commands, dirs)
 	}
 	tool.Target = cmp.Or(tool.Target, replay.Label(script))
 	return tool
+}
+
+// literalOf reads the first member of that name in some JavaScript, if it is a plain string.
+func literalOf(source, name string) string {
+	for {
+		_, after, found := strings.Cut(source, name)
+		value, isMember := strings.CutPrefix(strings.TrimPrefix(after, `"`), ":")
+		if value = strings.TrimLeft(value, " "); isMember && strings.HasPrefix(value, `"`) {
+			return gjson.Parse(value).Str
+		}
+		if source = after; !found {
+			return ""
+		}
+	}
+}
+
+// asOneCommand joins a script's commands. If their folders differ, it says so as a shell would.
+func asOneCommand(commands, dirs []string) (command, dir string) {
+	if !slices.ContainsFunc(dirs, func(dir string) bool { return dir != dirs[0] }) {
+		return strings.Join(commands, "\n"), dirs[0]
+	}
+	for i, dir := range dirs {
+		if dir != "" {
+			commands[i] = "(cd '" + strings.ReplaceAll(dir, "'", `'"'"'`) + "'\n" + commands[i] + "\n)"
+		}
+	}
+	return strings.Join(commands, "\n"), ""
 }
 
 // plainPart unwraps a tool's result that a script printed as JSON, and adds how it ended to outcome.

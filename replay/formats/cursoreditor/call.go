@@ -8,12 +8,13 @@ import (
 
 	"turnfold/replay"
 	"turnfold/replay/formats/reader"
+	"turnfold/replay/work"
 )
 
 var (
 	run = reader.Shape{
 		Kind: replay.ToolRun, Target: "command", Purpose: "commandDescription explanation",
-		Skip: "options requestedSandboxPolicy requireUserApproval cwd",
+		Skip: "options requestedSandboxPolicy requireUserApproval cwd", Keeps: work.KeepsAlways,
 	}
 	read = reader.Shape{Kind: replay.ToolRead, Target: "target_file targetFile relativeWorkspacePath path", Skip: "charsLimit effectiveUri"}
 	edit = reader.Shape{

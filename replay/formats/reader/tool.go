@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
+	"turnfold/replay/work"
 )
 
 // Shape says which of a tool's arguments fill which field. Each string lists
@@ -17,6 +18,8 @@ type Shape struct {
 	Target, Purpose, Body string
 	// Skip lists the arguments to leave out of Input, all of them.
 	Skip string
+	// Keeps is for a shell that stays in its folder from call to call.
+	Keeps work.Keeps
 }
 
 // Shapes describes an agent's tools by name.
@@ -36,6 +39,18 @@ func (s Shapes) Tool(name string, input gjson.Result) *replay.Tool {
 	return shape.Tool(name, input)
 }
 
+// WorkingFolder finds the argument that says where a command runs, by the names that agents give it.
+func WorkingFolder(arguments Object) string {
+	for name := range strings.FieldsSeq("workdir cwd Cwd work_dir working_dir working_directory workingDirectory dir_path directory cd") {
+		if dir := arguments.Text(name); strings.HasPrefix(dir, "file://") {
+			return FromURI(dir)
+		} else if dir != "" {
+			return dir
+		}
+	}
+	return ""
+}
+
 // Tool normalises a call. Arguments that find no field stay in its Input.
 func (s Shape) Tool(name string, input gjson.Result) *replay.Tool {
 	a := arguments{Object: Split(input), taken: strings.Fields(s.Skip)}
@@ -44,6 +59,8 @@ func (s Shape) Tool(name string, input gjson.Result) *replay.Tool {
 		Target: a.text(s.Target), Purpose: a.text(s.Purpose), Body: a.text(s.Body),
 	}
 	switch s.Kind {
+	case replay.ToolRun:
+		tool.Dir, tool.Keeps = WorkingFolder(a.Object), s.Keeps
 	case replay.ToolEdit:
 		tool.Diffs = a.diffs(tool.Target)
 	case replay.ToolTodo:

@@ -7,6 +7,7 @@ import (
 	"turnfold/replay"
 	"turnfold/replay/formats/claudecode"
 	"turnfold/replay/formats/reader"
+	"turnfold/replay/work"
 )
 
 func (s *step) assistant() {
@@ -39,6 +40,10 @@ func (s *step) work(event replay.Event) {
 	}
 	if event.Kind == replay.Call {
 		s.stream.Open[strings.Clone(event.ID)] = s.Head.CallID
+		// A stream does not say where the shell is. A subagent's starts afresh each time.
+		if event.Tool.Kind == replay.ToolRun && s.call == "" {
+			event.Tool.Keeps = work.KeepsOnSuccess
+		}
 	}
 	s.emit(event)
 }

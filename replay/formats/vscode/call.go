@@ -9,10 +9,11 @@ import (
 
 	"turnfold/replay"
 	"turnfold/replay/formats/reader"
+	"turnfold/replay/work"
 )
 
 var tools = reader.WithUsual(reader.Shapes{
-	"run_in_terminal":              {Kind: replay.ToolRun, Target: "command", Purpose: "explanation", Skip: "goal timeout"},
+	"run_in_terminal":              {Kind: replay.ToolRun, Target: "command", Purpose: "explanation", Skip: "goal timeout", Keeps: work.KeepsAlways},
 	"replace_string_in_file":       reader.Edit,
 	"multi_replace_string_in_file": {Kind: replay.ToolEdit, Purpose: "explanation", Skip: "replacements"},
 	"insert_edit_into_file":        {Kind: replay.ToolEdit, Target: "filePath", Purpose: "explanation", Skip: "code"},
@@ -67,6 +68,9 @@ func describe(name string, arguments gjson.Result, part reader.Object, details g
 	tool := tools.Tool(name, arguments)
 	if tool.Kind == replay.ToolRun {
 		tool.Target = cmp.Or(reader.First(details, "commandLine.userEdited", "commandLine.original", "command"), tool.Target)
+		if arguments.Get("isBackground").Bool() {
+			tool.Keeps = ""
+		}
 	}
 	for _, replacement := range arguments.Get("replacements").Array() {
 		edit := reader.Edit.Tool(name, replacement)
