@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"slices"
 
+	"turnfold/store/archive"
 	"turnfold/store/chunk"
 	"turnfold/store/db"
 )
@@ -125,8 +126,10 @@ func (b *Batch) dropCovered(session int64) error {
 		if _, err := b.replaceChunks(session, c.version, nil, false); err != nil {
 			return err
 		}
-		// A log is seldom rewritten, so a better reader can afford to look at all its versions again.
-		if c.isLog {
+		// A log file is seldom rewritten, so a better reader can afford to look at all its versions again.
+		if version, err := b.Archive.Version(c.version); err != nil {
+			return err
+		} else if c.isLog && version.Source.Kind != archive.Rows {
 			continue
 		}
 		if err := b.Archive.MarkCovered(c.version, session); err != nil {

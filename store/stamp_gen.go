@@ -3,4 +3,4 @@
 package store
 
 // Stamp is a hash of the readers, the turn rules and the search index. What another stamp made is derived again.
-const Stamp = "ed9296d7e51b5504"
+const Stamp = "dbff6683086d5201"

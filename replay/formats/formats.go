@@ -115,7 +115,11 @@ func forkOf(format *reader.Format, path string, query reader.Query) *reader.Form
 // claim finds the format of a file that starts with start.
 func claim(start string) (*reader.Format, shape) {
 	if name, isRows := strings.CutPrefix(start, rowsHeader); isRows {
-		return named(gjson.Parse(name).Str), asRows
+		format := named(gjson.Parse(name).Str)
+		if format != nil && format.Database != nil && format.Database.Read == nil {
+			return format, asLines
+		}
+		return format, asRows
 	}
 	for _, format := range table {
 		if format.ClaimsDocument != nil && format.ClaimsDocument(start) {

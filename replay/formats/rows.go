@@ -26,36 +26,90 @@ import (
 const rowsHeader = `{"turnfold_rows":`
 
 // SplitDatabase visits the chats of a database. Those whose stamp is as in last come without content.
-// If it returns ErrNewTables, it has visited all that it could find.
+// If visit cannot use a Part with After, it returns reader.ErrRewritten, and is given the chat whole.
+// ErrNewTables comes once all that could be found has been visited.
 func SplitDatabase(path string, query reader.Query, last map[string]string, visit func(Part) error) error {
 	format, err := claimDatabase(path, query)
 	if err != nil {
 		return err
 	}
-	chats, err := format.Database.Chats(query, last)
+	stamps := make(map[string]string, len(last))
+	for id, stamp := range last {
+		stamps[id], _, _ = strings.Cut(stamp, logSeparator)
+	}
+	chats, err := format.Database.Chats(query, stamps)
 	if err != nil {
 		return err
 	}
-	// Growing each chat's content from nothing would copy it several times.
-	var scratch []byte
+	c := copier{format: format, query: query, visit: visit}
 	for _, chat := range chats {
-		part := Part{Name: chat.ID, Format: format.Name, Stamp: chat.Stamp, IsRows: true}
-		if chat.Stamp == "" || chat.Stamp != last[chat.ID] {
-			scratch = append(appendText(append(scratch[:0], rowsHeader...), format.Name), "}\n"...)
-			keep := func(table string, row reader.Row) { scratch = appendRow(scratch, table, row) }
-			if chat.Rows == nil {
-				chat.Rows = func(keep reader.Keep) error { return format.Database.Rows(query, chat.ID, keep) }
-			}
-			if err := chat.Rows(keep); err != nil {
-				return err
-			}
-			part.Content = bytes.Clone(scratch)
+		if chat.Stamp != "" && chat.Stamp == stamps[chat.ID] {
+			err = visit(Part{Name: chat.ID, Format: format.Name, Stamp: last[chat.ID], IsRows: true})
+		} else if err = c.copy(chat, logEndIn(last[chat.ID])); errors.Is(err, reader.ErrRewritten) {
+			err = c.copy(chat, logEnd{})
 		}
-		if err := visit(part); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 	return checkTables(format.Database, query)
+}
+
+// logEnd is how far a chat's Log has been copied. It is kept in the chat's stamp, after logSeparator.
+type logEnd struct {
+	size int64
+	mark string
+}
+
+const logSeparator = "\t"
+
+func logEndIn(stamp string) logEnd {
+	fields := strings.SplitN(stamp, logSeparator, 3)
+	if len(fields) < 3 {
+		return logEnd{}
+	}
+	size, err := strconv.ParseInt(fields[1], 10, 64)
+	if err != nil || size <= 0 {
+		return logEnd{}
+	}
+	return logEnd{size, fields[2]}
+}
+
+type copier struct {
+	format *reader.Format
+	query  reader.Query
+	visit  func(Part) error
+	// lines serves every chat, since growing each one's from nothing would copy it several times.
+	lines []byte
+}
+
+func (c *copier) keep(table string, row reader.Row) { c.lines = appendRow(c.lines, table, row) }
+
+// copy visits a chat's rows, or only those that follow the end of its Log.
+func (c *copier) copy(chat reader.StampedChat, from logEnd) (err error) {
+	part := Part{Name: chat.ID, Format: c.format.Name, Stamp: chat.Stamp, IsRows: true, After: from.size}
+	if c.lines = c.lines[:0]; from.size == 0 {
+		c.lines = append(appendText(append(c.lines, rowsHeader...), c.format.Name), "}\n"...)
+	}
+	switch {
+	case chat.Log != nil:
+		var mark string
+		mark, err = chat.Log(from.mark, c.keep)
+		part.Stamp = fmt.Sprint(chat.Stamp, logSeparator, from.size+int64(len(c.lines)), logSeparator, mark)
+	case from.size > 0:
+		err = reader.ErrRewritten
+	case chat.Rows != nil:
+		err = chat.Rows(c.keep)
+	default:
+		err = c.format.Database.Rows(c.query, chat.ID, c.keep)
+	}
+	if err != nil {
+		return err
+	}
+	if len(c.lines) > 0 {
+		part.Content = bytes.Clone(c.lines)
+	}
+	return c.visit(part)
 }
 
 func claimDatabase(path string, query reader.Query) (*reader.Format, error) {
@@ -117,15 +171,15 @@ func appendText(line []byte, text string) []byte {
 }
 
 func readRows(format *reader.Format, path string, body io.Reader, out *reader.Out) error {
-	if format.Database == nil {
+	if format.Database == nil || format.Database.Read == nil {
 		return errors.New("its rows are from a database that this turnfold does not read")
 	}
 	var rows []reader.KeptRow
 	lines := bufio.NewScanner(body)
 	lines.Buffer(nil, math.MaxInt)
 	for lines.Scan() {
-		if start, row, found := strings.Cut(reader.ValidText(lines.Bytes()), `,"row":`); found {
-			rows = append(rows, reader.KeptRow{Table: gjson.Get(start, "table").Str, Object: reader.Raw(row).Fields()})
+		if row := reader.RowOf(reader.ValidText(lines.Bytes())); row.Table != "" {
+			rows = append(rows, row)
 		}
 	}
 	if err := lines.Err(); err != nil {

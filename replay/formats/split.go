@@ -26,8 +26,10 @@ type Part struct {
 	Name, Format string
 	// Content is nil for a database's chat whose Stamp has not changed.
 	Content []byte
-	Stamp   string
-	IsRows  bool
+	// After is the size of the chat's last copy, if Content is only what follows that.
+	After  int64
+	Stamp  string
+	IsRows bool
 }
 
 // Split visits the chats of an export: a list of them, or a zip of such lists.

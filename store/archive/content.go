@@ -65,6 +65,27 @@ func (c *Content) From(ctx context.Context, offset int64) io.Reader {
 	return &contentReader{ctx: ctx, content: c, left: c.pieces[first:], offset: offset}
 }
 
+// With is the bytes, and then some more.
+func (c *Content) With(ctx context.Context, added []byte) *io.SectionReader {
+	return io.NewSectionReader(joined{ctx, c, added}, 0, c.Size+int64(len(added)))
+}
+
+type joined struct {
+	ctx    context.Context
+	stored *Content
+	added  []byte
+}
+
+// ReadAt is only called within the size, which the section reader sees to.
+func (j joined) ReadAt(p []byte, offset int64) (n int, err error) {
+	if left := j.stored.Size - offset; left > 0 {
+		if n, err = io.ReadFull(j.stored.From(j.ctx, offset), p[:min(int64(len(p)), left)]); err != nil {
+			return n, err
+		}
+	}
+	return n + copy(p[n:], j.added[max(offset-j.stored.Size, 0):]), nil
+}
+
 type contentReader struct {
 	ctx     context.Context
 	content *Content

@@ -126,12 +126,16 @@ type snapshot struct {
 }
 
 func (s snapshot) query(text string, arguments []any, visit func(reader.Row) error) (err error) {
-	if s.prepared[text] == nil {
-		if s.prepared[text], err = s.tx.Prepare(text); err != nil {
+	statement := s.prepared[text]
+	if statement == nil {
+		if statement, err = s.tx.Prepare(text); err != nil {
 			return foreign(err)
 		}
 	}
-	rows, err := s.prepared[text].Query(arguments...)
+	// A statement runs once at a time, and visit may ask the same again.
+	delete(s.prepared, text)
+	defer func() { s.prepared[text] = statement }()
+	rows, err := statement.Query(arguments...)
 	if err != nil {
 		return foreign(err)
 	}

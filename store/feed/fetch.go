@@ -1,7 +1,7 @@
 package feed
 
 import (
-	"context"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -115,32 +115,13 @@ func (f *Fetcher) join(reply Reply, stored *archive.Content, payload []byte) (Fe
 	if reply.More && len(payload) == 0 {
 		return Fetched{}, f.conn.fail("an empty slice")
 	}
-	content := &joined{ctx: f.conn.ctx, stored: stored, added: payload}
+	content := io.NewSectionReader(bytes.NewReader(payload), 0, int64(len(payload)))
 	grown := reply.Grown && stored.ID != 0
 	if grown {
-		content.kept = stored.Size
+		content = stored.With(f.conn.ctx, payload)
 	}
-	size := content.kept + int64(len(payload))
-	if size > MaxLog {
+	if content.Size() > MaxLog {
 		return Fetched{}, fmt.Errorf("it is larger than the %d GB that a feed takes of one file", MaxLog>>30)
 	}
-	return Fetched{File: reply.File, Content: io.NewSectionReader(content, 0, size), Grown: grown, More: reply.More}, nil
-}
-
-// joined is the first kept bytes of a stored version, and then those that have come.
-type joined struct {
-	ctx    context.Context
-	stored *archive.Content
-	kept   int64
-	added  []byte
-}
-
-// ReadAt is only called within the size, which the section reader sees to.
-func (j *joined) ReadAt(p []byte, offset int64) (n int, err error) {
-	if offset < j.kept {
-		if n, err = io.ReadFull(j.stored.From(j.ctx, offset), p[:min(int64(len(p)), j.kept-offset)]); err != nil {
-			return n, err
-		}
-	}
-	return n + copy(p[n:], j.added[max(offset-j.kept, 0):]), nil
+	return Fetched{File: reply.File, Content: content, Grown: grown, More: reply.More}, nil
 }

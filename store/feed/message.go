@@ -77,7 +77,8 @@ type Part struct {
 	Name, Stamp string
 	Format      string `json:",omitzero"`
 	IsRows      bool   `json:",omitzero"`
-	Size        int64  `json:",omitzero"`
+	// After is as in formats.Part.
+	Size, After int64 `json:",omitzero"`
 	// Sent says, in a reply, that the content is next in the payload and, in a request, that an earlier page listed it.
 	Sent bool `json:",omitzero"`
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"turnfold/replay/formats"
+	"turnfold/replay/formats/reader"
 	"turnfold/store/archive"
 )
 
@@ -28,6 +29,8 @@ func (f *Fetcher) Split(path string, stamps map[string]string, stored func(part 
 		switch {
 		case problem != nil && !errors.Is(problem, formats.ErrNewTables):
 			return problem
+		case s.again:
+			s.again = false
 		case !reply.More || len(reply.Parts) == 0:
 			if err := s.visitUnchanged(reply.Names); err != nil {
 				return err
@@ -43,11 +46,15 @@ type splitting struct {
 	known  map[string]Part
 	stored func(part string) (*archive.Content, error)
 	visit  func(formats.Part) error
+	// again says that a chat which came in part is wanted whole.
+	again bool
 }
 
 func (s *splitting) visitPage(reply Reply, payload []byte) (err error) {
 	for _, part := range reply.Parts {
 		fits := part.Size > 0 && (!part.Sent || part.Size <= int64(len(payload)))
+		// Only a chat that was asked for with its stamp may come in part, so that asking again comes to an end.
+		fits = fits && (part.After == 0 || part.After > 0 && part.After < MaxLog && s.known[part.Name].Stamp != "")
 		if !fits || !isName(part.Name) || len(part.Stamp) > maxStamp || s.known[part.Name].Sent || len(s.known) > MaxParts {
 			return s.conn.fail("the chat %q", plain(part.Name))
 		}
@@ -58,7 +65,12 @@ func (s *splitting) visitPage(reply Reply, payload []byte) (err error) {
 			return err
 		}
 		s.known[part.Name] = Part{Name: part.Name, Stamp: part.Stamp, Sent: true}
-		if err := s.visit(formats.Part{Name: part.Name, Format: part.Format, Stamp: part.Stamp, IsRows: part.IsRows, Content: content}); err != nil {
+		err := s.visit(formats.Part{
+			Name: part.Name, Format: part.Format, Stamp: part.Stamp, IsRows: part.IsRows, Content: content, After: part.After,
+		})
+		if errors.Is(err, reader.ErrRewritten) {
+			s.known[part.Name], s.again = Part{Name: part.Name}, true
+		} else if err != nil {
 			return err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 
 	"turnfold/replay/formats"
+	"turnfold/replay/formats/reader"
 	"turnfold/store"
 	"turnfold/store/archive"
 	"turnfold/store/db"
@@ -122,7 +123,11 @@ func (w *worker) readPart(r *result, whole input, part formats.Part) error {
 		if in.source.Part, in.source.Kind = part.Name, archive.Exported; part.IsRows {
 			in.source.Kind = archive.Rows
 		}
-		if err := w.readInput(r, in); err != nil {
+		read := w.readInput
+		if part.After > 0 {
+			read = func(r *result, in input) error { return w.readAdded(r, in, part) }
+		}
+		if err := read(r, in); err != nil {
 			return err
 		}
 		if _, held := r.look.Parts[part.Name]; !held {
@@ -131,6 +136,22 @@ func (w *worker) readPart(r *result, whole input, part formats.Part) error {
 	}
 	r.look.Parts[part.Name] = part.Stamp
 	return nil
+}
+
+// readAdded takes rows that follow a chat's copy, if that is the copy that the archive has.
+func (w *worker) readAdded(r *result, in input, part formats.Part) error {
+	stored, err := w.cache.Archive.Content(w.ctx, func(t archive.Tx) (archive.Version, error) { return t.Latest(in.source.Path, part.Name) })
+	if err != nil {
+		return err
+	}
+	if stored.Size != part.After {
+		return reader.ErrRewritten
+	}
+	in.content, in.extends = stored.With(w.ctx, part.Content), true
+	if err = w.read(r, in, stored); errors.Is(err, db.ErrDamaged) {
+		return reader.ErrRewritten
+	}
+	return err
 }
 
 func sectionOf(content []byte) *io.SectionReader {

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"turnfold/replay"
 	"turnfold/replay/formats/reader"
 	"turnfold/replay/work"
@@ -40,7 +38,8 @@ var tools = reader.WithUsual(reader.Shapes{
 })
 
 // call reads a call and its result, which share a message. The model's own arguments are missing in newer versions.
-func (c *chat) call(id string, call reader.Object, parameters, returned gjson.Result) {
+func (c *chat) call(id string, call reader.Object, row reader.KeptRow) {
+	parameters, returned := reader.Inner(row.Get("parameters")), reader.Inner(row.Get("result"))
 	arguments, result := reader.Inner(call.Get("rawArgs")), reader.Split(returned)
 	if len(reader.Split(arguments)) == 0 && !strings.HasPrefix(arguments.Str, reader.PatchStart) {
 		arguments = parameters
@@ -50,7 +49,7 @@ func (c *chat) call(id string, call reader.Object, parameters, returned gjson.Re
 		tool.Todos, tool.Input = reader.Todos(result.Get("finalTodos")), ""
 	}
 	c.place(parameters.Get("cwd").Str)
-	c.Emit(replay.Event{Kind: replay.Call, ID: id, Tool: tool})
+	c.Emit(replay.Event{Kind: replay.Call, ID: id, Join: c.join, Tool: tool})
 
 	extra, status := call.Get("additionalData"), call.Text("status")
 	outcome := replay.Outcome{
@@ -61,7 +60,7 @@ func (c *chat) call(id string, call reader.Object, parameters, returned gjson.Re
 	outcome.Failed = outcome.ExitCode != 0 || status == "error" || status == "cancelled" || extra.Get("status").Str == "error"
 	switch {
 	case status == "completed" || outcome.Failed || outcome.Denied:
-		outcome.Diffs, outcome.Answers = c.diffs(tool, result), answers(arguments, result)
+		outcome.Diffs, outcome.Answers = diffs(tool, result, row), answers(arguments, result)
 		c.Result(id, c.output(tool, call, result, returned), outcome)
 	case extra.Get("reviewData.status").Str == "Requested":
 		c.Emit(replay.Event{Kind: replay.Permission, ID: id})

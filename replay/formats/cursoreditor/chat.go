@@ -2,7 +2,6 @@ package cursoreditor
 
 import (
 	"cmp"
-	"path/filepath"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -11,53 +10,56 @@ import (
 	"turnfold/replay/formats/reader"
 )
 
+// saved is what is kept of a chat between its rows.
+type saved struct {
+	Session *replay.Head
+	Time    int64
+	Model   string
+	// Placed says that the project's folder is known, and Replied that the turn has something of the agent's.
+	Placed, Replied bool
+
+	folder string
+}
+
+// chat reads one row.
 type chat struct {
+	*saved
 	reader.Chat
-	model string
-	// contents holds files as they were before and after edits, by key.
-	contents map[string]reader.KeptRow
-	// placed says that the project's folder is known, and replied that the turn has something of the agent's.
-	placed, replied bool
+	// join is Replace for a message that may be in the log more than once.
+	join replay.Join
 }
 
-func readRows(path string, rows []reader.KeptRow, out *reader.Out) {
-	c := &chat{contents: map[string]reader.KeptRow{}}
-	var id string
-	var about reader.Object
-	for _, row := range rows {
-		switch row.Table {
-		case contentRow:
-			c.contents[row.Text("key")] = row
-		case headerRow, composerRow:
-			// The chat's own row comes first, and so wins.
-			id, about = cmp.Or(id, row.Text("id")), append(about, reader.Split(reader.Inner(row.Get("value")))...)
-		}
+// Record implements reader.Lines.
+func (s *saved) Record(record gjson.Result, out *reader.Out) {
+	c := &chat{saved: s, Chat: reader.Chat{Head: s.Session, Out: out, At: s.Time}}
+	switch row := reader.RowOf(record.Raw); {
+	case row.Table == openingRow:
+		c.begin(row.Text("id"), reader.Split(reader.Inner(row.Get("value"))))
+	case s.Session == nil:
+	case row.Table == bubbleRow:
+		c.bubble(row)
+	case row.Table == statusRow:
+		c.finish(reader.Split(reader.Inner(row.Get("value"))))
 	}
-	c.begin(id, about, filepath.Dir(path), out)
-	for _, row := range rows {
-		if row.Table == bubbleRow {
-			c.bubble(row)
-		}
-	}
-	c.finish(about)
+	s.Session, s.Time = c.Head, c.At
 }
 
-func (c *chat) begin(id string, about reader.Object, folder string, out *reader.Out) {
+func (c *chat) begin(id string, about reader.Object) {
 	parent := reader.First(about.Get("subagentInfo"), "rootParentConversationId", "parentComposerId")
-	c.Chat = reader.Chat{Head: reader.NewHead("cursor", "Cursor", id, parent), Out: out, At: reader.Time(about.Get("createdAt"))}
-	c.Head.InEditor = true
+	head := reader.NewHead("cursor", "Cursor", id, parent)
+	c.Head, c.At, head.InEditor = head, reader.Time(about.Get("createdAt")), true
 	c.About(replay.Facts{Title: cmp.Or(about.Text("name"), about.Text("chatTitle"))})
 	c.place(reader.First(about.Get("workspaceIdentifier"), "uri.path", "uri.fsPath"))
-	c.place(out.WorkspaceFolder(c.Head, folder))
+	c.place(c.Out.WorkspaceFolder(head, c.folder))
 	// That is the model chosen last, and messages may name others.
 	if model := about.Get("modelConfig").Get("modelName").Str; model != "default" {
-		c.model = model
+		c.Model = model
 	}
 }
 
 func (c *chat) place(folder string) {
-	if !c.placed && folder != "" {
-		c.placed = true
+	if !c.Placed && folder != "" {
+		c.Placed = true
 		c.About(replay.Facts{Dir: reader.FromURI(folder)})
 	}
 }
@@ -68,15 +70,15 @@ func (c *chat) bubble(row reader.KeptRow) {
 	c.At = max(c.At, cmp.Or(reader.Time(bubble.Get("createdAt")), reader.Time(bubble.Get("timingInfo").Get("clientRpcSendTime"))))
 	c.place(bubble.Get("workspaceUris").Get("0").Str)
 	if model := cmp.Or(bubble.Get("modelInfo").Get("modelName").Str, bubble.Text("modelType")); model != "" && model != "default" {
-		c.model = model
+		c.Model = model
 	}
 	id := cmp.Or(bubble.Text("bubbleId"), bubble.Text("id"))
 	switch kind := bubble.Get("type").String(); kind {
 	case "1", "user":
 		c.Out.Expect("text", bubble.Has("text") || kind == "user")
-		if text := bubble.Text("text"); strings.TrimSpace(text) != "" || len(bubble.Raw("images")) > len("[]") {
-			c.replied = false
-			c.Prompt(id, cmp.Or(text, "[image]"), nil)
+		if isPrompt(bubble) {
+			c.Replied = false
+			c.Prompt(id, cmp.Or(bubble.Text("text"), "[image]"), nil)
 		}
 	case "2", "ai":
 		c.reply(id, bubble, row)
@@ -87,22 +89,38 @@ func (c *chat) bubble(row reader.KeptRow) {
 	}
 }
 
+func isPrompt(bubble reader.Object) bool {
+	kind := bubble.Get("type").String()
+	return (kind == "1" || kind == "user") && (strings.TrimSpace(bubble.Text("text")) != "" || len(bubble.Raw("images")) > len("[]"))
+}
+
 func (c *chat) reply(id string, bubble reader.Object, row reader.KeptRow) {
-	if !c.replied {
-		c.replied = true
-		c.About(replay.Facts{Model: c.model})
+	if !c.Replied {
+		c.Replied = true
+		c.About(replay.Facts{Model: c.Model})
 	}
-	c.Say(replay.Thinking, bubble.Raw("thinking").Fields().Text("text"))
-	c.Say(replay.Message, bubble.Text("text"))
+	if row.Get("live").Bool() {
+		c.join = replay.Replace
+	}
+	c.say(replay.Thinking, id, bubble.Raw("thinking").Fields().Text("text"))
+	c.say(replay.Message, id, bubble.Text("text"))
 	if call := reader.Split(reader.Inner(row.Get("call"))); call.Text("name") != "" {
-		c.call(cmp.Or(id, call.Text("toolCallId")), call, reader.Inner(row.Get("parameters")), reader.Inner(row.Get("result")))
+		c.call(cmp.Or(id, call.Text("toolCallId")), call, row)
 	}
 	tokens := reader.Counts{Input: "inputTokens", Output: "outputTokens"}.Read(bubble.Get("tokenCount"))
-	c.Spend(id, replay.Usage{Model: c.model, Tokens: tokens, Summed: true})
+	c.Spend(id, replay.Usage{Model: c.Model, Tokens: tokens, Summed: true})
 	if failure := bubble.Get("errorDetails"); failure.IsObject() {
 		c.Fail(cmp.Or(failureText(failure), failure.Get("message").Str))
 	} else if bubble.Get("turnDurationMs").Int() > 0 {
 		c.End(replay.Clean)
+	}
+}
+
+func (c *chat) say(kind replay.Kind, id, text string) {
+	if c.join == "" {
+		c.Say(kind, text)
+	} else if strings.TrimSpace(text) != "" {
+		c.Emit(replay.Event{Kind: kind, ID: id, Join: c.join, Text: text})
 	}
 }
 
@@ -111,19 +129,23 @@ func failureText(failure gjson.Result) string {
 }
 
 // finish applies the chat's status, which speaks for its last turn alone.
-func (c *chat) finish(about reader.Object) {
-	for _, key := range []string{"lastUpdatedAt", "conversationCheckpointLastUpdatedAt", "lastSendTime"} {
-		c.Out.Touch(c.Head, reader.Time(about.Get(key)))
+func (c *chat) finish(status reader.Object) {
+	for _, key := range timeFields {
+		c.Out.Touch(c.Head, reader.Time(status.Get(key)))
 	}
-	switch status := about.Text("status"); {
-	case about.Get("unfinishedRunAt").Int() > 0:
-		// A running turn is saved as aborted, in case the editor never comes back to it.
-		if about.Get("hasBlockingPendingActions").Bool() {
-			c.Head.Activity = replay.Blocked
-		}
-	case status == "aborted":
-		c.End(replay.Stopped)
-	case status == "completed" && c.replied:
-		c.End(replay.Clean)
+	c.Head.Activity = ""
+	if status.Get("unfinishedRunAt").Int() > 0 && status.Get("hasBlockingPendingActions").Bool() {
+		c.Head.Activity = replay.Blocked
 	}
+	if ending := endingOf(status); ending == replay.Stopped || ending != "" && c.Replied {
+		c.End(ending)
+	}
+}
+
+func endingOf(status reader.Object) replay.Ending {
+	// A running turn is saved as aborted, in case the editor never comes back to it.
+	if status.Get("unfinishedRunAt").Int() > 0 {
+		return ""
+	}
+	return map[string]replay.Ending{"aborted": replay.Stopped, "completed": replay.Clean}[status.Text("status")]
 }

@@ -2,6 +2,8 @@
 package cursoreditor
 
 import (
+	"path/filepath"
+
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay/formats/reader"
@@ -27,21 +29,18 @@ const (
 	oldTabsKey      = "workbench.panel.aichat.view.aichat.chatdata"
 )
 
-// What a chat is archived as.
+// A chat is archived as a log: its opening, its messages and its status, and after each change the messages and the status that are new.
 const (
-	headerRow   = "header"
-	composerRow = "composer"
-	bubbleRow   = "bubble"
-	contentRow  = "content"
+	openingRow = "opening"
+	bubbleRow  = "bubble"
+	statusRow  = "status"
 )
 
 // Format reads the one database of today, and the workspaces' of 2024. Its sessions are Cursor's, like its transcripts.
 var Format = reader.Format{
-	Name: "cursor-editor",
-	Database: &reader.Database{
-		Claims: claims, Chats: listChats, Read: readRows,
-		Tables: []string{itemTable, chatTable, headerTable},
-	},
+	Name:     "cursor-editor",
+	Database: &reader.Database{Claims: claims, Chats: listChats, Tables: []string{itemTable, chatTable, headerTable}},
+	NewLines: func(path string) reader.Lines { return &saved{folder: filepath.Dir(path)} },
 	Roots: func(env reader.Env) []string {
 		return []string{env.Config("Cursor/User/globalStorage/" + databaseName), env.Config("Cursor/User/workspaceStorage")}
 	},

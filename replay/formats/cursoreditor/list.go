@@ -11,10 +11,8 @@ import (
 // headerFields are those of a chat's entry in the list of chats that are kept.
 var headerFields = []string{"name", "workspaceIdentifier", "subagentInfo", "unfinishedRunAt", "hasBlockingPendingActions"}
 
-// startsWith is the condition, which the index serves, that a key starts with an SQL expression that ends in a colon.
-func startsWith(prefix string) string {
-	return `key >= ` + prefix + ` AND key < ` + prefix + ` || char(127)`
-}
+// placesUnder lists the rows whose keys start with a prefix that ends in a colon: the rest of each key, the row's number and its length.
+const placesUnder = `SELECT substr(key, length(?1) + 1), rowid, octet_length(value) FROM cursorDiskKV WHERE key >= ?1 AND key < ?1 || char(127)`
 
 // listChats reads no message. A chat's stamp has two parts: where its own row is and how long, and the same of its messages.
 // Cursor writes that row as a turn starts and ends, so the messages are looked at only if it has changed or the chat is at work.
@@ -31,36 +29,47 @@ func listChats(query reader.Query, last map[string]string) ([]reader.StampedChat
 	if err != nil {
 		return nil, err
 	}
-	list := `SELECT substr(key, length(?1) + 1), rowid, octet_length(value) FROM cursorDiskKV WHERE ` + startsWith(`?1`)
-	err = query(list, []any{composerKey}, func(row reader.Row) (err error) {
-		chat := reader.StampedChat{ID: row.Text(0), Stamp: last[row.Text(0)]}
-		own := fmt.Sprintf("%d %d %x;", row.Int(1), row.Int(2), replay.KeyOf(headers[chat.ID]))
-		if !strings.HasPrefix(chat.Stamp, own) || recent[chat.ID] {
-			if chat.Stamp, err = stampOf(query, chat.ID, own); chat.Stamp == "" {
-				return err
-			}
+	err = query(placesUnder, []any{composerKey}, func(row reader.Row) error {
+		id := row.Text(0)
+		own := fmt.Sprintf("%d %d %x,", row.Int(1), row.Int(2), replay.KeyOf(headers[id]))
+		if strings.HasPrefix(last[id], own) && !recent[id] {
+			chats = append(chats, reader.StampedChat{ID: id, Stamp: last[id]})
+			return nil
 		}
-		chat.Rows = func(keep reader.Keep) error { return copyRows(query, chat.ID, headers[chat.ID], keep) }
-		chats = append(chats, chat)
-		return nil
+		chat, err := stampChat(query, id, own, headers[id])
+		if chat.Stamp != "" {
+			chats = append(chats, chat)
+		}
+		return err
 	})
 	return chats, err
 }
 
-// stampOf is empty for a chat in which nothing was said, as most that are opened stay.
-func stampOf(query reader.Query, id, own string) (stamp string, err error) {
-	composer, err := valueOf(query, chatTable, composerKey+id)
-	if err != nil {
-		return "", err
-	}
-	sizes := `SELECT count(*), coalesce(sum(rowid), 0), coalesce(sum(octet_length(value)), 0) FROM cursorDiskKV WHERE ` + startsWith(`?1`)
-	err = query(sizes, []any{bubbleKey + id + ":"}, func(row reader.Row) error {
-		if row.Int(0) > 0 || strings.Contains(composer, `"bubbleId"`) {
-			stamp = fmt.Sprintf("%s%d %d %d %x", own, row.Int(0), row.Int(1), row.Int(2), replay.KeyOf(composer))
-		}
+// stampChat gives no stamp to a chat in which nothing was said, as most that are opened stay.
+func stampChat(query reader.Query, id, own, header string) (reader.StampedChat, error) {
+	c, sum := copier{query: query, id: id, places: map[uint64]uint64{}}, uint64(0)
+	err := query(placesUnder, []any{bubbleKey + id + ":"}, func(row reader.Row) error {
+		place := mix(uint64(row.Int(1)), uint64(row.Int(2)))
+		c.places[replay.KeyOf(row.Text(0))], sum = place, sum+place
 		return nil
 	})
-	return stamp, err
+	if err != nil {
+		return reader.StampedChat{}, err
+	}
+	composer, err := valueOf(query, chatTable, composerKey+id)
+	if err != nil || len(c.places) == 0 && !strings.Contains(composer, `"bubbleId"`) {
+		return reader.StampedChat{}, err
+	}
+	// The row is fetched again, so that a first reading does not hold those of all chats.
+	log := func(mark string, keep reader.Keep) (string, error) {
+		composer, err := valueOf(query, chatTable, composerKey+id)
+		if err != nil {
+			return "", err
+		}
+		// The chat's own row comes first, and so wins.
+		return c.copyFrom(mark, append(reader.Raw(composer).Fields(), reader.Raw(header).Fields()...), keep)
+	}
+	return reader.StampedChat{ID: id, Stamp: fmt.Sprintf("%s%x", own, mix(sum, replay.KeyOf(composer))), Log: log}, nil
 }
 
 // recentChats names those that have one of the newest rows. Their messages may be changing in place.
@@ -106,8 +115,10 @@ func listOldChats(query reader.Query) (chats []reader.StampedChat, err error) {
 		for _, raw := range value.Raw(form.list).Items() {
 			chat := raw.Fields()
 			if id := chat.Text(form.id); len(chat.Raw(form.messages)) > len("[]") {
-				rows := func(keep reader.Keep) error { return copyChat(query, id, chat, keep) }
-				chats = append(chats, reader.StampedChat{ID: id, Stamp: fmt.Sprintf("%x", replay.KeyOf(string(raw))), Rows: rows})
+				log := func(mark string, keep reader.Keep) (string, error) {
+					return copier{query: query, id: id}.copyFrom(mark, chat, keep)
+				}
+				chats = append(chats, reader.StampedChat{ID: id, Stamp: fmt.Sprintf("%x.", replay.KeyOf(string(raw))), Log: log})
 			}
 		}
 	}

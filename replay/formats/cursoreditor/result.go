@@ -60,10 +60,10 @@ func (c *chat) matches(result reader.Object) string {
 }
 
 // diffs reads an edit as it was applied: the file before and after, or hunks that have two characters before each line.
-func (c *chat) diffs(tool *replay.Tool, result reader.Object) []replay.Diff {
-	before, known := c.contents[result.Text("beforeContentId")]
-	if after, found := c.contents[result.Text("afterContentId")]; found && (known || !result.Has("beforeContentId")) {
-		return []replay.Diff{reader.Change(tool.Target, strings.TrimPrefix(before.Text("text"), " "), strings.TrimPrefix(after.Text("text"), " "))}
+func diffs(tool *replay.Tool, result reader.Object, row reader.KeptRow) []replay.Diff {
+	if row.Has("after") && (row.Has("before") || !result.Has("beforeContentId")) {
+		text := func(column string) string { return strings.TrimPrefix(row.Text(column), " ") }
+		return []replay.Diff{reader.Change(tool.Target, text("before"), text("after"))}
 	}
 	var patch strings.Builder
 	for _, chunk := range result.Get("diff").Get("chunks").Array() {

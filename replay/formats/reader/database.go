@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -19,7 +20,7 @@ type Database struct {
 	Chats func(query Query, last map[string]string) ([]StampedChat, error)
 	// Rows copies a chat's rows. Those that change most go last, so that a change costs the archive least.
 	Rows func(query Query, id string, keep Keep) error
-	// Read takes what Rows kept, in that order, and the database's path.
+	// Read takes what Rows kept, in that order, and the database's path. A format whose chats have a Log sets NewLines instead.
 	Read func(path string, rows []KeptRow, out *Out)
 }
 
@@ -89,7 +90,13 @@ type StampedChat struct {
 	ID, Stamp string
 	// Rows, if set, stands in for Database.Rows, and can use what was looked up for the list.
 	Rows func(keep Keep) error
+	// Log, if set, stands in for both, so that a change costs only its rows. It keeps those that bring a copy up to date, and
+	// returns a mark of how far that is. It is given the copy's last mark, or "" to start one, and may return ErrRewritten.
+	Log func(mark string, keep Keep) (next string, err error)
 }
+
+// ErrRewritten says that what has changed in a chat cannot be added to its copy, which must be made afresh.
+var ErrRewritten = errors.New("the chat's rows do not follow those that are archived")
 
 // Row is a row as the database gives it. It is good only during the visit.
 type Row struct {
@@ -118,6 +125,12 @@ func (r Row) Int(position int) int64 {
 type KeptRow struct {
 	Table string
 	Object
+}
+
+// RowOf reads a line of a chat's copy. The header has no Table.
+func RowOf(line string) KeptRow {
+	start, row, _ := strings.Cut(line, `,"row":`)
+	return KeptRow{gjson.Get(start, "table").Str, Raw(row).Fields()}
 }
 
 // JSON parses a column that holds JSON. If it holds anything else, that is counted as damage.

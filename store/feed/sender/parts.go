@@ -10,6 +10,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"turnfold/replay/formats"
+	"turnfold/replay/formats/reader"
 	"turnfold/store/disk"
 	"turnfold/store/feed"
 )
@@ -81,10 +82,13 @@ func (p *page) add(part formats.Part) error {
 	if p.size += size; len(p.reply.Parts) == feed.PageItems || len(p.reply.Parts) > 0 && p.size > p.limit {
 		return errPageFull
 	}
-	listed := feed.Part{Name: part.Name, Stamp: part.Stamp, Format: part.Format, IsRows: part.IsRows, Size: size}
-	if listed.Sent = p.size <= p.limit && (!known || size < worthADifference); listed.Sent {
+	listed := feed.Part{Name: part.Name, Stamp: part.Stamp, Format: part.Format, IsRows: part.IsRows, Size: size, After: part.After}
+	switch listed.Sent = p.size <= p.limit && (!known || size < worthADifference || part.After > 0); {
+	case listed.Sent:
 		p.payload = append(p.payload, part.Content...)
-	} else {
+	case part.After > 0:
+		return reader.ErrRewritten
+	default:
 		p.held[part.Name] = part.Content
 	}
 	p.reply.Parts = append(p.reply.Parts, listed)
