@@ -106,6 +106,9 @@ func (s *step) read(kind string, record reader.Object) {
 		if payload.Get("service_tier").Exists() {
 			s.useTier(payload)
 		}
+		if dir := payload.Get("cwd").Str; dir != "" && dir != s.Cwd && s.Dir != "" {
+			s.Cwd = strings.Clone(dir)
+		}
 		if model := payload.Get("model").Str; model != "" && model != s.Model {
 			s.Model = strings.Clone(model)
 			s.about(replay.Facts{Model: model, Dir: payload.Get("cwd").Str})

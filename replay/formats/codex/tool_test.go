@@ -27,6 +27,21 @@ var patched = []replay.Diff{
 	{Path: "/src/shop/b.go", Patch: "@@\n-old\n+new\n@@ func main\n+more\n"}, {Path: "/src/shop/c.txt", New: "hello\n", Whole: true}, {Path: "/src/shop/d.txt", Whole: true},
 }
 
+func TestACheckRunsInItsWorkdir(t *testing.T) {
+	for want, lines := range map[string][]string{
+		"pytest":             {call("c", "exec_command", `{"cmd":"pytest","workdir":"/src/shop"}`)},
+		"pytest in api":      {call("c", "exec_command", `{"cmd":"pytest","workdir":"/src/shop/api"}`)},
+		"pytest in web":      {custom("exec", `await tools.exec_command({workdir: "/src/shop/web", cmd: "pytest"})`)},
+		"pytest in ., it's":  {custom("exec", `tools.exec_command({cmd:"pytest",workdir:"it's"}); tools.exec_command({cmd:"pytest"})`)},
+		"pytest in /src/new": {line("turn_context", `"cwd":"/src/new"`), call("c", "exec_command", `{"cmd":"pytest"}`)},
+	} {
+		checks := read(t, slices.Concat([]string{started(turn1), prompt("go")}, lines, []string{output("c", "1 failed in 1s")})...).Work().Checks
+		if len(checks) != 1 || checks[0].Name != want {
+			t.Errorf("got %+v, want %q", checks, want)
+		}
+	}
+}
+
 func TestCalls(t *testing.T) {
 	run := func(name, target string) replay.Tool {
 		return replay.Tool{Name: name, Kind: replay.ToolRun, Target: target}
