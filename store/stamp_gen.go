@@ -3,4 +3,4 @@
 package store
 
 // Stamp is a hash of the readers, the turn rules and the search index. What another stamp made is derived again.
-const Stamp = "e71530527b246c37"
+const Stamp = "76486acd88017baf"

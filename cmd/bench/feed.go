@@ -27,9 +27,12 @@ func (b *bench) feed() {
 	s := b.serve("fed")
 	defer s.stop()
 	await := func(path, text string) {
-		for page := ""; !strings.Contains(page, text); time.Sleep(2 * time.Millisecond) {
-			page, _ = s.get(path, false)
+		for start := time.Now(); time.Since(start) < time.Minute; time.Sleep(2 * time.Millisecond) {
+			if page, _ := s.get(path, false); strings.Contains(page, text) {
+				return
+			}
 		}
+		check(fmt.Errorf("%s did not show %q within a minute", path, text))
 	}
 	await("/", "Begin.")
 	row("A line appended there is served here", "%s", round(median(11, func() time.Duration {

@@ -10,11 +10,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
 
+	"turnfold/replay/formats/formattest"
 	"turnfold/replay/formats/sample"
 )
 
@@ -199,4 +201,44 @@ func TestFedSessionsAreKeptForgottenAndRestored(t *testing.T) {
 	holds(t, before[kept.ID], "All of the output.")
 	away := w.source("devbox")
 	equal(t, "the machine", fmt.Sprint(away.State, away.Sessions, away.LastContact != nil, away.Problems), "away1 true [{ No route to host}]")
+}
+
+func TestACursorChatIsFedAsWhatItGains(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	box := w.newMachine("devbox")
+	cursor := formattest.Editors[slices.IndexFunc(formattest.Editors, func(e formattest.Editor) bool { return e.Name == "Cursor" })]
+	path := filepath.Join(box.editorFolder(cursor), "globalStorage", "state.vscdb")
+	must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	var listed []string
+	say := func(kind int, text string) {
+		id := fmt.Sprint(len(listed))
+		listed = append(listed, `{"bubbleId":"`+id+`"}`)
+		formattest.Exec(t, path, formattest.CursorTables+`INSERT INTO cursorDiskKV VALUES ('bubbleId:c:' || ?1, ?2), ('composerData:c', ?3)`, id,
+			fmt.Sprintf(`{"bubbleId":%q,"type":%d,"text":%q}`, id, kind, text), `{"fullConversationHeadersOnly":[`+strings.Join(listed, ",")+`]}`)
+	}
+	archived, err := sql.Open("sqlite", filepath.Join(w.data, "archive.db"))
+	must(t, err)
+	defer archived.Close()
+	say(1, "cursor")
+	say(2, noise(1))
+	w.add(box)
+	var stamp string
+	must(t, archived.QueryRow(`SELECT stamp FROM sources`).Scan(&stamp))
+	box.sent()
+
+	say(1, "Again.")
+	w.ok("index")
+	wantLittle(t, "a new message", box.sent())
+	w.wantRows("devbox: cursor 2")
+	var versions int
+	must(t, archived.QueryRow(`SELECT count(*) FROM versions`).Scan(&versions))
+	equal(t, "versions", versions, 1)
+
+	// A cut can leave the stamp behind the archive.
+	_, err = archived.Exec(`UPDATE sources SET stamp = ?`, stamp)
+	must(t, err)
+	say(1, "Once more.")
+	w.ok("index")
+	w.wantRows("devbox: cursor 3")
 }

@@ -1,14 +1,12 @@
 package formats
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
+	"context"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -91,6 +89,7 @@ func (c *copier) copy(chat reader.StampedChat, from logEnd) (err error) {
 	if c.lines = c.lines[:0]; from.size == 0 {
 		c.lines = append(appendText(append(c.lines, rowsHeader...), c.format.Name), "}\n"...)
 	}
+	header := len(c.lines)
 	switch {
 	case chat.Log != nil:
 		var mark string
@@ -106,9 +105,10 @@ func (c *copier) copy(chat reader.StampedChat, from logEnd) (err error) {
 	if err != nil {
 		return err
 	}
-	if len(c.lines) > 0 {
-		part.Content = bytes.Clone(c.lines)
+	if len(c.lines) > header {
+		part.Content = c.lines
 	}
+	part.Empty = part.Content == nil && from.size == 0
 	return c.visit(part)
 }
 
@@ -170,21 +170,28 @@ func appendText(line []byte, text string) []byte {
 	return line
 }
 
-func readRows(format *reader.Format, path string, body io.Reader, out *reader.Out) error {
-	if format.Database == nil || format.Database.Read == nil {
+func (s *Source) readRows(ctx context.Context, out *reader.Out) error {
+	database := s.format.Database
+	if database == nil {
 		return errors.New("its rows are from a database that this turnfold does not read")
 	}
 	var rows []reader.KeptRow
-	lines := bufio.NewScanner(body)
-	lines.Buffer(nil, math.MaxInt)
-	for lines.Scan() {
-		if row := reader.RowOf(reader.ValidText(lines.Bytes())); row.Table != "" {
-			rows = append(rows, row)
+	var lines []string
+	for atEnd := false; !atEnd; {
+		line, err := s.text.ReadString('\n')
+		if atEnd = errors.Is(err, io.EOF); err != nil && !atEnd {
+			return fmt.Errorf("read the rows: %w", err)
+		}
+		if !utf8.ValidString(line) {
+			line = strings.ToValidUTF8(line, "\uFFFD")
+		}
+		if row := reader.RowOf(line); row.Table != "" {
+			rows, lines = append(rows, row), append(lines, line)
 		}
 	}
-	if err := lines.Err(); err != nil {
-		return fmt.Errorf("read the rows: %w", err)
+	if database.Read(s.file.Path, rows, out); !out.Understood {
+		all := strings.Join(lines, "")
+		s.state.Dialogue.look([]byte(all[:min(len(all), sampled)]), out)
 	}
-	format.Database.Read(path, rows, out)
-	return out.Err()
+	return cmp.Or(out.Err(), ctx.Err())
 }

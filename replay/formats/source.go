@@ -214,7 +214,7 @@ func (s *Source) Read(ctx context.Context, sink reader.Sink) (Position, error) {
 	var err error
 	switch s.shape {
 	case asRows:
-		err = readRows(s.format, s.file.Path, body, out)
+		err = s.readRows(ctx, out)
 	case asDocument:
 		err = s.format.ReadDocument(s.file.Path, body, out)
 	case asLines:

@@ -24,12 +24,12 @@ var ErrBadZip = errors.New("the zip is damaged or cut short, as after a download
 type Part struct {
 	// Name is unique within the file.
 	Name, Format string
-	// Content is nil for a database's chat whose Stamp has not changed.
+	// Content is nil for a database's chat whose Stamp has not changed, or that is Empty. It is good only during the visit.
 	Content []byte
 	// After is the size of the chat's last copy, if Content is only what follows that.
-	After  int64
-	Stamp  string
-	IsRows bool
+	After         int64
+	Stamp         string
+	IsRows, Empty bool
 }
 
 // Split visits the chats of an export: a list of them, or a zip of such lists.

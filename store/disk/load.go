@@ -84,6 +84,9 @@ func read(ctx context.Context, path string, into *formats.Memory) error {
 		return err
 	}
 	readPart := func(part formats.Part) error {
+		if part.Empty {
+			return nil
+		}
 		file.Content = bytes.NewReader(part.Content)
 		return readAll(formats.OpenPart(file, part.Format))
 	}

@@ -84,7 +84,7 @@ func (ix *Indexer) runJobs(ctx context.Context, jobs []job, with func(*worker, *
 		workers.Add(1)
 		group.Go(func() error {
 			defer workers.Done()
-			w := &worker{ctx: ctx, cache: ix.Cache, anyForgotten: anyForgotten, gathered: gathered}
+			w := &worker{ctx: ctx, cache: ix.Cache, anyForgotten: anyForgotten, gathered: gathered, passed: &ix.passed}
 			for i := next.Add(1) - 1; i < int64(len(results)); i = next.Add(1) - 1 {
 				if err := w.run(results[i], with); err != nil {
 					return err

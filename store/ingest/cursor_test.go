@@ -115,3 +115,18 @@ func TestAnyChangeToACursorChatReadsAsAFreshCopy(t *testing.T) {
 		c.save([]string{"generating", "generating", "generating", "completed", "aborted"}[random.IntN(5)])
 	}
 }
+
+func TestAForgottenOrEmptyCursorChatIsPassedOver(t *testing.T) {
+	c := &cursor{fixture: newFixture(t)}
+	c.put("composerData:c", `{}`)
+	c.want()
+	c.bubble(0, asks("One"))
+	c.save("generating")
+	c.forget("c")
+	for _, key := range []string{"a setting", "another"} {
+		c.put(key, "1")
+		c.want()
+		c.same(true, read(c.fixture, func(t *store.Tx) (bool, error) { return t.Withheld(c.path("state.vscdb")) }))
+	}
+	c.same(0, c.versions())
+}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sync"
 
 	"turnfold/store"
 	"turnfold/store/archive"
@@ -29,6 +30,8 @@ type Indexer struct {
 	known map[string]store.File
 	epoch int64
 	queue queue
+	// passed has a map of passedChat for the path of each database. What is forgotten may change with the epoch.
+	passed sync.Map
 	// projects are those that were looked in last, and projectFiles what was found.
 	projects, projectFiles []string
 	// workers is how many jobs run at once, if that is more than there are cores.
@@ -121,6 +124,7 @@ func (ix *Indexer) reload(ctx context.Context) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	ix.passed.Clear()
 	ix.epoch, ix.known = epoch, make(map[string]store.File, len(files))
 	for _, version := range backlog {
 		if path := version.Source.Path; version.Present() {

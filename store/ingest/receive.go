@@ -49,9 +49,8 @@ type receiver struct {
 	// waiting has the files that are to be asked for once their time in notBefore has come.
 	waiting   map[string]store.File
 	notBefore map[string]time.Time
-	// sliced has the size that each log had reached when it was cut short, passed the stamps of each
-	// database's chats that the archive does not keep, and repositories that of each folder.
-	sliced, passed, repositories sync.Map
+	// sliced has the size that each log had reached when it was cut short, and repositories that of each folder.
+	sliced, repositories sync.Map
 }
 
 // Receive archives and reads what another machine offers, beside whatever else the indexer is doing. It goes on until the
@@ -115,8 +114,6 @@ func (r *receiver) note(result *result) {
 	path, look := result.file.Path, result.look
 	switch {
 	case result.unfinished():
-		// It would be passed over if it were taken for read.
-		r.passed.Delete(path)
 		again := result.retry()
 		if r.queue.add(again); again == nil && path != "" {
 			r.waiting[path] = result.file
@@ -156,7 +153,7 @@ func (r *receiver) reload(ctx context.Context) error {
 		}
 	}
 	// A chat that was forgotten may be wanted again.
-	r.passed.Clear()
+	r.jobs.passed.Clear()
 	clear(r.notBefore)
 	r.enqueue(slices.Collect(maps.Values(r.conn.Offered())))
 	// Where versions differ about a file, the newest has the last word.

@@ -3,7 +3,6 @@ package ingest
 import (
 	"errors"
 	"io"
-	"maps"
 	"path/filepath"
 
 	"turnfold/replay/formats"
@@ -78,28 +77,9 @@ func (f *fetching) mend(job *result, in input, stored *archive.Content) error {
 }
 
 func (f *fetching) readParts(job *result, whole input) error {
-	path := job.file.Path
-	stamps, err := f.worker.stampsAt(path)
-	if err != nil {
-		return err
-	}
-	before, passed := map[string]string{}, map[string]string{}
-	if kept, found := f.passed.Load(path); found {
-		before = kept.(map[string]string)
-	}
-	maps.Copy(stamps, before)
-	defer f.passed.Store(path, passed)
-	stored := func(part string) (*archive.Content, error) { return f.latest(path, part) }
-	return f.fetcher.Split(path, stamps, stored, func(part formats.Part) error {
-		if _, unchanged := before[part.Name]; unchanged && part.Content == nil {
-			passed[part.Name], job.look.Withheld = part.Stamp, true
-			return nil
-		}
-		err := f.worker.readPart(job, whole, part)
-		if _, held := job.look.Parts[part.Name]; err == nil && !held {
-			passed[part.Name] = part.Stamp
-		}
-		return err
+	stored := func(part string) (*archive.Content, error) { return f.latest(job.file.Path, part) }
+	return f.worker.readParts(job, whole, func(stamps map[string]string, visit func(formats.Part) error) error {
+		return f.fetcher.Split(job.file.Path, stamps, stored, visit)
 	})
 }
 

@@ -7,9 +7,9 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"sync"
 
 	"turnfold/replay/formats"
-	"turnfold/replay/formats/reader"
 	"turnfold/store"
 	"turnfold/store/archive"
 	"turnfold/store/db"
@@ -22,6 +22,7 @@ type worker struct {
 	cache        *store.Cache
 	anyForgotten bool
 	gathered     *gatherer
+	passed       *sync.Map
 	// remote is set while a job fetches from another machine.
 	remote origin
 }
@@ -88,69 +89,15 @@ func (w *worker) readFile(r *result) error {
 		source:  archive.Source{Path: cmp.Or(r.droppedAs, r.file.Path), Kind: archive.File, Dropped: r.droppedAs != ""},
 		content: io.NewSectionReader(file, 0, info.Size()), modified: info.ModTime().UnixMilli(), sliced: true,
 	}
-	readPart := func(part formats.Part) error { return w.readPart(r, whole, part) }
 	switch err = w.readInput(r, whole); {
 	case errors.Is(err, formats.ErrExport):
-		err = formats.Split(w.ctx, io.NewSectionReader(file, 0, info.Size()), readPart)
+		err = formats.Split(w.ctx, io.NewSectionReader(file, 0, info.Size()), func(part formats.Part) error { return w.readPart(r, whole, part) })
 	case errors.Is(err, formats.ErrDatabase):
-		err = w.readDatabase(r.file.Path, readPart)
+		err = w.readParts(r, whole, func(stamps map[string]string, visit func(formats.Part) error) error {
+			return disk.SplitDatabase(w.ctx, r.file.Path, stamps, visit)
+		})
 	}
 	r.look.Whole = err == nil
-	return err
-}
-
-func (w *worker) readDatabase(path string, readPart func(formats.Part) error) error {
-	stamps, err := w.stampsAt(path)
-	if err != nil {
-		return err
-	}
-	return disk.SplitDatabase(w.ctx, path, stamps, readPart)
-}
-
-// stampsAt gives the stamp of each part that the archive has of a file.
-func (w *worker) stampsAt(path string) (map[string]string, error) {
-	sources, err := archive.Get(w.ctx, w.cache.Archive, func(t archive.Tx) ([]archive.Source, error) { return t.SourcesAt(path) })
-	stamps := make(map[string]string, len(sources))
-	for _, source := range sources {
-		stamps[source.Part] = source.Stamp
-	}
-	return stamps, err
-}
-
-func (w *worker) readPart(r *result, whole input, part formats.Part) error {
-	if part.Content != nil {
-		in := input{source: whole.source, content: sectionOf(part.Content), modified: whole.modified, format: part.Format}
-		if in.source.Part, in.source.Kind = part.Name, archive.Exported; part.IsRows {
-			in.source.Kind = archive.Rows
-		}
-		read := w.readInput
-		if part.After > 0 {
-			read = func(r *result, in input) error { return w.readAdded(r, in, part) }
-		}
-		if err := read(r, in); err != nil {
-			return err
-		}
-		if _, held := r.look.Parts[part.Name]; !held {
-			return nil
-		}
-	}
-	r.look.Parts[part.Name] = part.Stamp
-	return nil
-}
-
-// readAdded takes rows that follow a chat's copy, if that is the copy that the archive has.
-func (w *worker) readAdded(r *result, in input, part formats.Part) error {
-	stored, err := w.cache.Archive.Content(w.ctx, func(t archive.Tx) (archive.Version, error) { return t.Latest(in.source.Path, part.Name) })
-	if err != nil {
-		return err
-	}
-	if stored.Size != part.After {
-		return reader.ErrRewritten
-	}
-	in.content, in.extends = stored.With(w.ctx, part.Content), true
-	if err = w.read(r, in, stored); errors.Is(err, db.ErrDamaged) {
-		return reader.ErrRewritten
-	}
 	return err
 }
 

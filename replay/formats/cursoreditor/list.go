@@ -37,15 +37,12 @@ func listChats(query reader.Query, last map[string]string) ([]reader.StampedChat
 			return nil
 		}
 		chat, err := stampChat(query, id, own, headers[id])
-		if chat.Stamp != "" {
-			chats = append(chats, chat)
-		}
+		chats = append(chats, chat)
 		return err
 	})
 	return chats, err
 }
 
-// stampChat gives no stamp to a chat in which nothing was said, as most that are opened stay.
 func stampChat(query reader.Query, id, own, header string) (reader.StampedChat, error) {
 	c, sum := copier{query: query, id: id, places: map[uint64]uint64{}}, uint64(0)
 	err := query(placesUnder, []any{bubbleKey + id + ":"}, func(row reader.Row) error {
@@ -57,8 +54,12 @@ func stampChat(query reader.Query, id, own, header string) (reader.StampedChat, 
 		return reader.StampedChat{}, err
 	}
 	composer, err := valueOf(query, chatTable, composerKey+id)
-	if err != nil || len(c.places) == 0 && !strings.Contains(composer, `"bubbleId"`) {
+	if err != nil {
 		return reader.StampedChat{}, err
+	}
+	// Most chats that are opened stay empty.
+	if len(c.places) == 0 && !strings.Contains(composer, `"bubbleId"`) {
+		return reader.StampedChat{ID: id, Stamp: own, Rows: func(reader.Keep) error { return nil }}, nil
 	}
 	// The row is fetched again, so that a first reading does not hold those of all chats.
 	log := func(mark string, keep reader.Keep) (string, error) {

@@ -41,7 +41,9 @@ func partsOf(b *testing.B, path string) (parts [][]byte) {
 		return [][]byte{content}
 	}
 	check(b, disk.SplitDatabase(b.Context(), path, nil, func(part formats.Part) error {
-		parts = append(parts, bytes.Clone(part.Content))
+		if !part.Empty {
+			parts = append(parts, bytes.Clone(part.Content))
+		}
 		return nil
 	}))
 	return parts

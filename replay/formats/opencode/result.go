@@ -91,8 +91,11 @@ func (s *session) resultOf(call *replay.Tool, state callState) (result replay.Ev
 func plainRemarks(output string) string {
 	for _, tag := range []string{"shell_metadata", "bash_metadata"} {
 		rest, closed := strings.CutSuffix(output, "\n</"+tag+">")
+		if !closed {
+			continue
+		}
 		opening := "<" + tag + ">\n"
-		if at := strings.LastIndex(rest, opening); closed && at >= 0 {
+		if at := strings.LastIndex(rest, opening); at >= 0 {
 			return rest[:at] + rest[at+len(opening):]
 		}
 	}

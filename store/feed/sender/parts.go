@@ -1,6 +1,7 @@
 package sender
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -73,6 +74,9 @@ func split(ctx context.Context, path string, stamps map[string]string, visit fun
 }
 
 func (p *page) add(part formats.Part) error {
+	if part.Empty {
+		return nil
+	}
 	theirs, known := p.unseen[part.Name]
 	delete(p.unseen, part.Name)
 	if part.Content == nil || theirs.Sent {
@@ -89,7 +93,7 @@ func (p *page) add(part formats.Part) error {
 	case part.After > 0:
 		return reader.ErrRewritten
 	default:
-		p.held[part.Name] = part.Content
+		p.held[part.Name] = bytes.Clone(part.Content)
 	}
 	p.reply.Parts = append(p.reply.Parts, listed)
 	return nil
