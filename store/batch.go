@@ -40,6 +40,12 @@ func (c *Cache) Write(ctx context.Context, fn func(*Batch) error) error {
 	return err
 }
 
+// TakeIDs sets aside so many ids that no chunk will have, and returns the first.
+func (b *Batch) TakeIDs(count int) int64 {
+	b.chunkID += int64(count)
+	return b.chunkID - int64(count) + 1
+}
+
 // runInStep first brings the cache in step with its archive, if it has one. It returns the archive's new token.
 func (b *Batch) runInStep(fn func(*Batch) error) (int64, error) {
 	var followed int64

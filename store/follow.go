@@ -29,13 +29,12 @@ func (b *Batch) FollowArchive() error {
 	if err := b.SQL.Get(countChunks, nil, &after); err != nil || after == before {
 		return err
 	}
-	return b.DropDeletedWords()
+	return b.OutdateDeletedWords()
 }
 
-// DropDeletedWords rewrites the search index, in which a deleted document's words stay until its segments merge.
-func (b *Batch) DropDeletedWords() error {
-	return b.SQL.Script(`INSERT INTO words (words) VALUES ('optimize');
-		DELETE FROM vocabulary WHERE word NOT IN (SELECT ltrim(term, '_') FROM indexed_words)`)
+// OutdateDeletedWords has search build again the parts of its index that hold the words of something deleted, even after a crash.
+func (b *Batch) OutdateDeletedWords() error {
+	return b.SQL.Exec(`UPDATE segments SET outdated = 1 WHERE dropped > 0`)
 }
 
 func (b *Batch) followChats() error {

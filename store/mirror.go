@@ -70,7 +70,7 @@ func (b *Batch) Mirror(m Mirrored) (int64, error) {
 	return first, nil
 }
 
-// Unmirror removes a session and its subagents. Their words stay in the index until DropDeletedWords.
+// Unmirror removes a session and its subagents. Their words stay in the index until search drops them.
 func (b *Batch) Unmirror(id string) error {
 	b.listChanged, b.placesChanged = true, true
 	return b.SQL.Exec(`DELETE FROM sessions WHERE id = ?1 OR parent_id = ?1`, id)

@@ -4,8 +4,8 @@ CREATE TABLE state (
     revision      INTEGER NOT NULL, -- goes up with every write
     list_revision INTEGER NOT NULL, -- the last write that changed what the list can be filtered by
     epoch         INTEGER NOT NULL, -- goes up when something that was read must be read again
-    chunk_id      INTEGER NOT NULL, -- the highest given out
-    searchable    INTEGER NOT NULL, -- the highest chunk id in the search index
+    chunk_id      INTEGER NOT NULL, -- the highest given out, to a chunk or a title
+    titled        INTEGER NOT NULL, -- the last revision whose sessions have their rows in titles
     archive_token INTEGER NOT NULL, -- the archive's, when the two were last in step
     schema        INTEGER NOT NULL  -- a hash of this file
 );
@@ -73,7 +73,6 @@ CREATE TABLE sessions (
     own_title   TEXT NOT NULL,
     title_rank  INTEGER NOT NULL,
     title       TEXT GENERATED ALWAYS AS (coalesce(name, iif(title_rank <= 1, leaf_title, NULL), own_title)),
-    searchable_title TEXT,
     all_turns   INTEGER NOT NULL,
     skipped     INTEGER NOT NULL,    -- damaged and unknown records
     agent_name  TEXT NOT NULL,
@@ -121,7 +120,6 @@ CREATE INDEX sessions_starred ON sessions (updated, key) WHERE starred;
 CREATE INDEX sessions_without_turns ON sessions (key) WHERE parent_key IS NULL AND all_turns = 0;
 CREATE INDEX sessions_by_revision ON sessions (revision);
 CREATE INDEX sessions_with_skips ON sessions (updated) WHERE skipped > 0;
-CREATE INDEX sessions_to_index ON sessions (key) WHERE title IS NOT searchable_title;
 
 -- A project.Place that some session has.
 CREATE TABLE places (
@@ -235,32 +233,48 @@ CREATE TABLE leaf_titles (
 ) WITHOUT ROWID;
 CREATE INDEX leaf_titles_by_version ON leaf_titles (version);
 
--- A document is the distinct words of a title (rowid -key), or of one of a chunk's four
--- classes of text (id * 4 + class). Phrases are checked against the events.
-CREATE VIRTUAL TABLE words USING fts5 (
-    list, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '+#_'"
-);
-INSERT INTO words (words, rank) VALUES ('hashsize', 4194304), ('automerge', 16);
-CREATE VIRTUAL TABLE indexed_words USING fts5vocab (words, row);
-
--- The words that are letters only, among which other forms and spellings are looked for.
-CREATE TABLE vocabulary (word TEXT PRIMARY KEY) WITHOUT ROWID;
-
--- A Bloom filter of a chunk's neighbouring words and punctuation.
-CREATE TABLE chunk_signs (
-    id     INTEGER PRIMARY KEY, -- the chunk's
-    filter BLOB NOT NULL
+-- A session's title as search has it. Another title gets another id.
+CREATE TABLE titles (
+    id      INTEGER PRIMARY KEY,
+    session INTEGER NOT NULL UNIQUE REFERENCES sessions ON DELETE CASCADE,
+    text    TEXT NOT NULL
 );
 
--- A foreign key can reach neither a virtual table nor a packed id.
+-- All that is searched.
+CREATE VIEW texts AS
+    SELECT id, session, size, 0 AS is_title FROM chunks UNION ALL SELECT id, session, octet_length(text), 1 FROM titles;
+
+-- The search index of the texts with ids from first to last. Phrases are checked against the events.
+CREATE TABLE segments (
+    id       INTEGER PRIMARY KEY AUTOINCREMENT,
+    first    INTEGER NOT NULL,
+    last     INTEGER NOT NULL,
+    texts    INTEGER NOT NULL, -- those that are still there
+    size     INTEGER NOT NULL, -- of those
+    dropped  INTEGER NOT NULL, -- those that were deleted, whose words it still has
+    outdated INTEGER NOT NULL  -- those words must go
+);
+
+CREATE TABLE segment_blocks (
+    id   INTEGER PRIMARY KEY, -- segment << 24 | block
+    data BLOB NOT NULL
+);
+
+-- A foreign key can reach neither a range nor a packed id.
+CREATE TRIGGER segment_deleted AFTER DELETE ON segments BEGIN
+    DELETE FROM segment_blocks WHERE id >= old.id << 24 AND id < (old.id + 1) << 24;
+END;
+
+CREATE TRIGGER title_deleted AFTER DELETE ON titles BEGIN
+    UPDATE segments SET texts = texts - 1, size = size - octet_length(old.text), dropped = dropped + 1 WHERE old.id BETWEEN first AND last;
+END;
+
 CREATE TRIGGER chunk_deleted AFTER DELETE ON chunks BEGIN
-    DELETE FROM words WHERE rowid IN (old.id * 4, old.id * 4 + 1, old.id * 4 + 2, old.id * 4 + 3);
-    DELETE FROM chunk_signs WHERE id = old.id;
+    UPDATE segments SET texts = texts - 1, size = size - old.size, dropped = dropped + 1 WHERE old.id BETWEEN first AND last;
     DELETE FROM chunk_data WHERE id = old.id;
 END;
 
 CREATE TRIGGER session_deleted AFTER DELETE ON sessions BEGIN
-    DELETE FROM words WHERE rowid = -old.key;
     DELETE FROM turns WHERE id >= old.key << 32 AND id < (old.key + 1) << 32;
     DELETE FROM ledgers WHERE id >= old.key << 32 AND id < (old.key + 1) << 32;
 END;

@@ -80,18 +80,8 @@ func (t *Tx) Matching(f Filter) ([]int64, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t.keys(`SELECT json_group_array(key) FROM (SELECT key FROM sessions INDEXED BY sessions_listed WHERE `+listed+` AND `+matches+`
+	return db.Numbers(t.SQL, `SELECT group_concat(key) FROM (SELECT key FROM sessions INDEXED BY sessions_listed WHERE `+listed+` AND `+matches+`
 		UNION ALL SELECT key FROM sessions INDEXED BY sessions_without_turns WHERE parent_key IS NULL AND all_turns = 0 AND `+matches+`)`, args...)
-}
-
-// keys runs a query that gives a JSON list, which is far cheaper than a row for each key.
-func (t *Tx) keys(query string, args ...any) (keys []int64, err error) {
-	var encoded []byte
-	if err := t.SQL.Get(query, args, &encoded); err != nil {
-		return nil, err
-	}
-	err = json.Unmarshal(encoded, &keys)
-	return keys, err
 }
 
 // Neighbours returns the ids of the sessions on each side of this one in the filtered list, or "".

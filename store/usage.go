@@ -62,7 +62,7 @@ func (t *Tx) ListRevision() (int64, error) {
 
 // Parents maps the key of each session in scope to its parent's or, if it has none, to itself.
 func (t *Tx) Parents() (map[int64]int64, error) {
-	all, err := t.keys(`SELECT json_group_array(key) FROM sessions WHERE `+inScope, t.cache.scope)
+	all, err := db.Numbers(t.SQL, `SELECT group_concat(key) FROM sessions WHERE `+inScope, t.cache.scope)
 	if err != nil {
 		return nil, err
 	}

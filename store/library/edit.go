@@ -60,7 +60,7 @@ func (l *Library) Forget(ctx context.Context, id string) (revoked int, err error
 	l.replayed.Purge()
 	// The rest is quick, and must not be left half done by a reader who goes away.
 	ctx = context.WithoutCancel(ctx)
-	if err := errors.Join(l.indexer.Clean(ctx), l.cache.Scrub(ctx)); err != nil {
+	if err := errors.Join(l.indexer.Clean(ctx), l.search.DropDeletedWords(ctx), l.cache.Scrub(ctx)); err != nil {
 		return revoked, fmt.Errorf("the session is forgotten, but some of its bytes may remain in the archive: %w", err)
 	}
 	if unreached != nil {

@@ -47,14 +47,14 @@ func (t *Team) Run(ctx context.Context, log *slog.Logger) {
 	}
 }
 
-// scrub erases the last traces of the links that are gone. It rewrites the whole index.
+// scrub erases the last traces of the links that are gone.
 func (t *Team) scrub(ctx context.Context) error {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	if !t.leftWords {
 		return nil
 	}
-	err := errors.Join(t.mirror.cache.Write(ctx, (*store.Batch).DropDeletedWords), t.mirror.cache.Scrub(ctx))
+	err := errors.Join(t.mirror.search.DropDeletedWords(ctx), t.mirror.cache.Scrub(ctx))
 	t.leftWords = err != nil
 	return err
 }

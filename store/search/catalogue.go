@@ -1,22 +1,18 @@
 package search
 
 import (
-	"database/sql"
 	"sync"
 
 	"turnfold/store"
-	"turnfold/store/db"
 )
 
-// catalogue places chunks in sessions, and subagents under their parents. A common
+// catalogue places texts in sessions, and subagents under their parents. A common
 // word is in thousands of chunks, and joining them in SQL would be most of a search.
 type catalogue struct {
 	sync.Mutex
-	chunks              map[int64]location
-	sessions            map[int64]*catalogued
-	lastChunk, revision int64
-	// slots counts the chunks and the sessions, each of which has one of its own.
-	slots int
+	segments map[int64]*loaded
+	sessions map[int64]*catalogued
+	revision int64
 
 	// chats counts the sessions that are no subagent, and size is of them all.
 	chats, size float64
@@ -26,32 +22,19 @@ type catalogued struct {
 	store.Standing
 	// familySize includes its subagents'.
 	familySize float64
-	slot       int
-}
-
-// location is whose a chunk or a title is.
-type location struct {
-	session *catalogued
-	slot    int
-}
-
-// locate takes a chunk's id, or a session's negated key for its title.
-func (c *catalogue) locate(id int64) location {
-	if id > 0 {
-		return c.chunks[id]
-	}
-	if session := c.sessions[-id]; session != nil {
-		return location{session, session.slot}
-	}
-	return location{}
+	// slot numbers the sessions from 0.
+	slot int
 }
 
 // session finds or adds a session. One that is out of scope is never filled in, and so has no turns.
 func (c *catalogue) session(key int64) *catalogued {
 	s := c.sessions[key]
 	if s == nil {
-		s = &catalogued{slot: c.slots}
-		c.sessions[key], c.slots = s, c.slots+1
+		if c.sessions == nil {
+			c.sessions = map[int64]*catalogued{}
+		}
+		s = &catalogued{slot: len(c.sessions)}
+		c.sessions[key] = s
 	}
 	return s
 }
@@ -59,19 +42,6 @@ func (c *catalogue) session(key int64) *catalogued {
 func (c *catalogue) catchUp(t *store.Tx) error {
 	revision, err := t.Revision()
 	if err != nil || revision <= c.revision {
-		return err
-	}
-	if c.sessions == nil {
-		c.chunks, c.sessions = map[int64]location{}, map[int64]*catalogued{}
-	}
-	err = t.SQL.Each(`SELECT id, session FROM chunks WHERE id > ?`, db.Args(c.lastChunk), func(rows *sql.Rows) error {
-		var key int64
-		err := rows.Scan(&c.lastChunk, &key)
-		session := c.session(key)
-		c.chunks[c.lastChunk], c.slots = location{session, c.slots}, c.slots+1
-		return err
-	})
-	if err != nil {
 		return err
 	}
 	changed, err := t.ChangedSince(c.revision)

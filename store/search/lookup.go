@@ -1,18 +1,15 @@
 package search
 
 import (
-	"database/sql"
 	"slices"
-	"strconv"
-	"strings"
 	"unicode/utf8"
 
-	"turnfold/store"
+	"turnfold/store/search/segment"
 	"turnfold/store/search/words"
 )
 
 // postings are the documents that have a word, by how they have it.
-type postings [likenesses][]int64
+type postings [likenesses]documentSet
 
 const (
 	// shortestLoose is the least bytes of a word that is looked for in other ways than as typed.
@@ -24,30 +21,27 @@ const (
 )
 
 // lookUp finds the documents that have a word, and notes the other ways in which the index spells it.
-func (w *word) lookUp(t *store.Tx, alone bool) (found postings, err error) {
-	quoted := `"` + w.text + `"`
-	if found[asWhole], err = documentsWith(t, quoted); err != nil {
+func (w *word) lookUp(v *view, alone bool) (found postings, err error) {
+	if found[asWhole], err = v.documentsWith(segment.Word(w.text)); err != nil {
 		return found, err
 	}
-	loose := w.loose && len(w.text) >= shortestLoose && (alone || len(found[asWhole]) < commonWord)
-	var matches [likenesses]string
+	documents := found[asWhole].count()
+	loose := w.loose && len(w.text) >= shortestLoose && (alone || documents < commonWord)
+	var lookups [likenesses][]segment.Lookup
 	if w.open || loose {
-		matches[asStart] = quoted + "*"
+		lookups[asStart] = []segment.Lookup{segment.Starting(w.text)}
 	}
 	if loose {
-		matches[asPart] = `"` + words.Inner + w.text + `"*`
+		lookups[asPart] = []segment.Lookup{segment.Starting(words.Inner + w.text)}
 	}
 	if loose && words.IsSpelt(w.text) {
-		if err := w.respell(t, len(found[asWhole])); err != nil {
+		if err := w.respell(v, documents); err != nil {
 			return found, err
 		}
-		matches[asForm], matches[asSlip] = anyOf(w.forms), anyOf(w.slips)
+		lookups[asForm], lookups[asSlip] = anyOf(w.forms), anyOf(w.slips)
 	}
-	for likeness, match := range matches {
-		if match == "" {
-			continue
-		}
-		if found[likeness], err = documentsWith(t, match); err != nil {
+	for how := asWhole + 1; how < likenesses; how++ {
+		if found[how], err = v.documentsWith(lookups[how]...); err != nil {
 			return found, err
 		}
 	}
@@ -55,8 +49,8 @@ func (w *word) lookUp(t *store.Tx, alone bool) (found postings, err error) {
 }
 
 // respell finds a word's other forms and, unless it is clearly meant, what it may be a slip for.
-func (w *word) respell(t *store.Tx, documents int) (err error) {
-	if w.forms, err = formsOf(t, w.text); err != nil {
+func (w *word) respell(v *view, documents int) (err error) {
+	if w.forms, err = v.formsOf(w.text); err != nil {
 		return err
 	}
 	// Short words are one slip from many others.
@@ -68,7 +62,7 @@ func (w *word) respell(t *store.Tx, documents int) (err error) {
 	if stem := words.Stem(w.text); stem != w.text && len(stem) >= 6 {
 		from = append(from, stem)
 	}
-	near, err := knownSlips(t, from...)
+	near, err := v.knownSlips(from...)
 	if err != nil {
 		return err
 	}
@@ -76,38 +70,11 @@ func (w *word) respell(t *store.Tx, documents int) (err error) {
 		if slip == w.text || slices.Contains(w.forms, slip) || slices.Contains(w.slips, slip) {
 			continue
 		}
-		forms, err := formsOf(t, slip)
+		forms, err := v.formsOf(slip)
 		if err != nil {
 			return err
 		}
 		w.slips = append(append(w.slips, slip), forms...)
 	}
 	return nil
-}
-
-// anyOf asks for any of some words, alone or at the end of an identifier.
-func anyOf(spellings []string) string {
-	var either []string
-	for _, spelling := range spellings {
-		either = append(either, `"`+spelling+`"`, `"`+words.Inner+spelling+`"`)
-	}
-	return strings.Join(either, " OR ")
-}
-
-func documentsWith(t *store.Tx, match string) ([]int64, error) {
-	return queryIDs(t, `SELECT group_concat(rowid) FROM words WHERE words MATCH ?`, match)
-}
-
-// queryIDs runs a query that joins numbers with commas, which is far cheaper than a row for each.
-func queryIDs(t *store.Tx, query string, values ...any) ([]int64, error) {
-	var joined sql.NullString
-	if err := t.SQL.Get(query, values, &joined); err != nil || !joined.Valid {
-		return nil, err
-	}
-	ids := make([]int64, 0, strings.Count(joined.String, ",")+1)
-	for field := range strings.SplitSeq(joined.String, ",") {
-		id, _ := strconv.ParseInt(field, 10, 64)
-		ids = append(ids, id)
-	}
-	return ids, nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"turnfold/store"
+	"turnfold/store/db"
 	"turnfold/store/search/query"
 )
 
@@ -28,7 +29,7 @@ func scopeOf(t *store.Tx, q Query) (in scope, err error) {
 	if err != nil {
 		return in, err
 	}
-	in.keys, err = queryIDs(t, `SELECT group_concat(key) FROM sessions
+	in.keys, err = db.Numbers(t.SQL, `SELECT group_concat(key) FROM sessions
 		WHERE parent_key IS NULL AND all_turns > 0 AND duplicate_of IS NULL AND `+condition, args...)
 	slices.Sort(in.keys)
 	return in, err

@@ -10,6 +10,7 @@ import (
 	"turnfold/store"
 	"turnfold/store/chunk"
 	"turnfold/store/search/query"
+	"turnfold/store/search/words"
 )
 
 // class is which of a chunk's documents a text is in. They weigh differently in ranking.
@@ -30,6 +31,8 @@ type passage struct {
 	seq   int
 	kind  replay.Kind
 	class class
+	// lines are its pieces, each of which starts a line. Only a query has them joined in text.
+	lines []string
 	text  string
 	// isMarkdown says that a page shows other text than this.
 	isMarkdown bool
@@ -65,58 +68,83 @@ func (p passage) field() query.Field {
 // passagesOf gives nothing for a damaged chunk, so that one session cannot stop a search. Opening the session mends it.
 func passagesOf(c store.Chunk) []passage {
 	var found []passage
-	var parts [][]string
+	var lines []string
+	continued := map[int][]string{}
 	_ = c.Each(func(record chunk.Record) error {
 		e := record.Event
 		if e.Tool != nil && e.Tool.Kind == replay.ToolEdit {
-			found = append(found, passage{seq: record.Seq, kind: e.Kind, class: edited})
-			parts = append(parts, []string{editedPaths(e.Tool)})
+			found = append(found, passage{seq: record.Seq, kind: e.Kind, class: edited, lines: editedPaths(e.Tool)})
 		}
-		text := searchable(e)
-		if text == "" {
+		start := len(lines)
+		if lines = appendSearchable(lines, e); len(lines) == start {
 			return nil
 		}
-		for i := len(found) - 1; e.Join == replay.Append && i >= 0; i-- {
-			if found[i].kind == e.Kind {
-				parts[i] = append(parts[i], text)
-				return nil
-			}
-			// Only prose goes on across other steps.
-			if e.Kind != replay.Message && e.Kind != replay.Thinking {
-				break
-			}
+		if i := continuedBy(e, found); i >= 0 {
+			continued[i] = append(continued[i], strings.Join(lines[start:], "\n"))
+			return nil
 		}
-		found = append(found, passage{seq: record.Seq, kind: e.Kind, class: classOf(e.Kind), isMarkdown: isMarkdown(e)})
-		parts = append(parts, []string{text})
+		found = append(found, passage{seq: record.Seq, kind: e.Kind, class: classOf(e.Kind), lines: lines[start:], isMarkdown: isMarkdown(e)})
 		return nil
 	})
-	for i := range found {
-		found[i].text = strings.Join(parts[i], "")
+	for i, rest := range continued {
+		found[i].lines = []string{strings.Join(found[i].lines, "\n") + strings.Join(rest, "")}
 	}
 	return found
+}
+
+// continuedBy finds the passage that an event goes on with, or returns -1.
+func continuedBy(e *replay.Event, found []passage) int {
+	for i := len(found) - 1; e.Join == replay.Append && i >= 0; i-- {
+		if found[i].kind == e.Kind {
+			return i
+		}
+		// Only prose goes on across other steps.
+		if e.Kind != replay.Message && e.Kind != replay.Thinking {
+			break
+		}
+	}
+	return -1
+}
+
+const (
+	// A text longer than longestPassage is looked through in stretches, since that takes two copies of each.
+	longestPassage = 1 << 20
+	// passageOverlap is far more than any phrase that is typed.
+	passageOverlap = 16 << 10
+)
+
+// appendJoined appends the passage with its text, in several stretches if that is very long.
+func (p passage) appendJoined(joined []passage) []passage {
+	rest := strings.Join(p.lines, "\n")
+	for p.lines = nil; len(rest) > 2*longestPassage; {
+		next := words.CutAfter(rest, longestPassage)
+		p.text = rest[:words.CutAfter(rest, next+passageOverlap)]
+		joined, rest = append(joined, p), rest[next:]
+	}
+	p.text = rest
+	return append(joined, p)
 }
 
 func isMarkdown(e *replay.Event) bool {
 	return e.Kind == replay.Message || e.Kind == replay.Thinking || e.Kind == replay.Compaction || e.Tool != nil && e.Tool.Body != ""
 }
 
-func editedPaths(tool *replay.Tool) string {
+func editedPaths(tool *replay.Tool) []string {
 	paths := []string{tool.Target}
 	for _, diff := range tool.Diffs {
 		paths = append(paths, diff.Path)
 	}
-	return strings.Join(slices.Compact(paths), "\n")
+	return slices.Compact(paths)
 }
 
-func searchable(e *replay.Event) string {
+func appendSearchable(lines []string, e *replay.Event) []string {
 	if e.Kind == replay.Dropped || e.Kind == replay.Unknown || e.Kind == replay.Damaged || e.Kind == replay.Decision {
-		return ""
+		return lines
 	}
-	var parts []string
 	add := func(texts ...string) {
 		for _, text := range texts {
 			if text != "" {
-				parts = append(parts, text)
+				lines = append(lines, text)
 			}
 		}
 	}
@@ -154,7 +182,7 @@ func searchable(e *replay.Event) string {
 			}
 		}
 	}
-	return strings.Join(parts, "\n")
+	return lines
 }
 
 func isJSON(text string) bool {

@@ -53,6 +53,8 @@ type place struct {
 	// terms are those that it may hold as typed.
 	terms termSet
 	merit float64
+	// inDoubt says that its signs are worth reading.
+	inDoubt bool
 }
 
 type document struct {
@@ -66,7 +68,8 @@ type ranking struct {
 	*plan
 	catalogue *catalogue
 	scope     scope
-	// places and candidateAt go by the catalogue's slots.
+	view      *view
+	// places goes by the view's texts, and candidateAt by the catalogue's slots.
 	places      []*place
 	candidateAt []*candidate
 	candidates  []*candidate
@@ -75,42 +78,45 @@ type ranking struct {
 
 // rank lists the candidates, best first.
 func (ix *Index) rank(t *store.Tx, p *plan, in scope) ([]*candidate, error) {
+	v, err := ix.catalogue.view(t)
+	if err != nil {
+		return nil, err
+	}
 	found := make([]postings, len(p.words))
 	for i, w := range p.words {
-		var err error
-		if found[i], err = w.lookUp(t, len(p.words) == 1); err != nil {
+		if found[i], err = w.lookUp(v, len(p.words) == 1); err != nil {
 			return nil, err
 		}
+		clear(v.blocks)
 	}
 	ix.catalogue.Lock()
 	defer ix.catalogue.Unlock()
 	if err := ix.catalogue.catchUp(t); err != nil {
 		return nil, err
 	}
-	slots := ix.catalogue.slots
-	r := ranking{plan: p, catalogue: &ix.catalogue, scope: in, places: make([]*place, slots), candidateAt: make([]*candidate, slots)}
+	r := ranking{plan: p, catalogue: &ix.catalogue, scope: in, view: v}
+	r.places, r.candidateAt = make([]*place, len(v.texts)), make([]*candidate, len(ix.catalogue.sessions))
 	for i, w := range p.words {
 		r.add(w, found[i])
 	}
 	if p.wanted == 0 {
 		// With no term to find, every chat matches.
-		for key := range ix.catalogue.sessions {
-			r.placeAt(-key)
+		for _, session := range ix.catalogue.sessions {
+			if top := in.chatOf(r.catalogue, session); top != nil {
+				r.candidateFor(top)
+			}
 		}
 	}
-	if err := r.placeTerms(t); err != nil {
+	if err := r.placeTerms(); err != nil {
 		return nil, err
 	}
 	return r.ordered(), nil
 }
 
-// placeAt finds or makes the place with a chunk's id, or a session's negated key. It is nil if its hits do not count.
-func (r *ranking) placeAt(id int64) *place {
-	at := r.catalogue.locate(id)
-	if at.session == nil {
-		return nil
-	}
-	if p := r.places[at.slot]; p != nil {
+// placeAt finds or makes the place of one of the view's texts. It is nil if its hits do not count.
+func (r *ranking) placeAt(text int) *place {
+	at := r.view.texts[text]
+	if p := r.places[text]; p != nil || at.session == nil {
 		return p
 	}
 	top := r.scope.chatOf(r.catalogue, at.session)
@@ -122,8 +128,8 @@ func (r *ranking) placeAt(id int64) *place {
 		r.spare = make([]place, 128)
 	}
 	p := &r.spare[0]
-	r.places[at.slot], r.spare = p, r.spare[1:]
-	p.chunk, p.session, p.of, p.share = max(id, 0), at.session.Key, r.candidateFor(top), 1
+	r.places[text], r.spare = p, r.spare[1:]
+	p.chunk, p.session, p.of, p.share = at.chunk, at.session.Key, r.candidateFor(top), 1
 	if p.of.places = append(p.of.places, p); top != at.session {
 		p.share = subagentShare
 	}
@@ -140,30 +146,21 @@ func (r *ranking) candidateFor(top *catalogued) *candidate {
 	return c
 }
 
-// documentAt returns the document with a row id, or nil if it is not searched.
-func (r *ranking) documentAt(row int64, searched *[titled + 1]bool) (*place, class) {
-	id, in := row/int64(classes), class(row%int64(classes))
-	if row < 0 {
-		id, in = row, titled
-	}
-	if !searched[in] {
-		return nil, in
-	}
-	return r.placeAt(id), in
-}
-
 // add scores one word.
 func (r *ranking) add(w *word, found postings) {
 	type mention struct {
 		*document
 		worth float64
 	}
-	mentions := make([]mention, 0, len(found[asWhole])+len(found[asStart]))
+	mentions := make([]mention, 0, max(found[asWhole].count(), found[asStart].count()))
 	var holders []*candidate
 	searched := r.searchedClasses()
 	for likeness := range likenesses {
-		for _, row := range found[likeness] {
-			p, in := r.documentAt(row, &searched)
+		for text, in := range found[likeness].all {
+			if !searched[in] {
+				continue
+			}
+			p := r.placeAt(text)
 			if p == nil {
 				continue
 			}

@@ -45,7 +45,11 @@ func (r *reader) passagesAt(p *place) ([]passage, error) {
 		if err != nil {
 			return nil, db.IgnoreNotFound(err)
 		}
-		passages = slices.DeleteFunc(passagesOf(chunk), func(each passage) bool { return !r.Searches(each.field()) })
+		for _, each := range passagesOf(chunk) {
+			if r.Searches(each.field()) {
+				passages = each.appendJoined(passages)
+			}
+		}
 		r.versions[p] = chunk.Version
 	}
 	r.passages[p] = passages

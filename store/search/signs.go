@@ -2,12 +2,8 @@ package search
 
 import (
 	"cmp"
-	"database/sql"
-	"maps"
 	"slices"
 
-	"turnfold/store"
-	"turnfold/store/db"
 	"turnfold/store/search/words"
 )
 
@@ -18,10 +14,12 @@ const (
 )
 
 // placeTerms works out which terms each place may hold as typed, and how good a match it is.
-func (r *ranking) placeTerms(t *store.Tx) error {
+func (r *ranking) placeTerms() error {
 	if slices.ContainsFunc(r.terms, (*term).isWordless) {
-		for id := range r.catalogue.chunks {
-			r.placeAt(id)
+		for text, at := range r.view.texts {
+			if at.chunk != 0 {
+				r.placeAt(text)
+			}
 		}
 	}
 	var signed termSet
@@ -31,7 +29,6 @@ func (r *ranking) placeTerms(t *store.Tx) error {
 		}
 	}
 	var chunks []*place
-	toAsk := map[int64]*place{}
 	for _, c := range r.candidates {
 		for _, p := range c.places {
 			r.weigh(p)
@@ -43,23 +40,42 @@ func (r *ranking) placeTerms(t *store.Tx) error {
 			telling = signed
 		}
 		for _, p := range c.places {
-			if p.chunk != 0 {
+			if p.inDoubt = p.chunk != 0 && p.terms&telling != 0; p.chunk != 0 && r.sentence != nil {
 				chunks = append(chunks, p)
 			}
-			if p.chunk != 0 && p.terms&telling != 0 {
-				toAsk[p.chunk] = p
-			}
 		}
 	}
-	if r.sentence != nil {
-		slices.SortFunc(chunks, func(a, b *place) int { return cmp.Or(cmp.Compare(b.merit, a.merit), cmp.Compare(b.chunk, a.chunk)) })
-		for _, p := range chunks[:min(len(chunks), mostNear)] {
-			toAsk[p.chunk] = p
+	for _, p := range best(chunks, mostNear) {
+		p.inDoubt = true
+	}
+	whole := r.sentence
+	if whole == nil && len(r.terms) > 0 {
+		whole = &r.terms[0].Term
+	}
+	for _, s := range r.view.segments {
+		if err := r.siftSegment(s, whole); err != nil {
+			return err
 		}
 	}
-	return eachFilter(t, slices.Sorted(maps.Keys(toAsk)), func(id int64, filter words.Filter) {
-		r.sift(toAsk[id], filter)
-	})
+	return nil
+}
+
+// best picks so many places by their merit. It sorts only those that are better than some that it has seen.
+func best(places []*place, count int) []*place {
+	byMerit := func(a, b *place) int { return cmp.Or(cmp.Compare(b.merit, a.merit), cmp.Compare(b.chunk, a.chunk)) }
+	var kept []*place
+	var least *place
+	for i, p := range places {
+		if least == nil || byMerit(p, least) < 0 {
+			kept = append(kept, p)
+		}
+		if len(kept) == 2*count || i == len(places)-1 {
+			slices.SortFunc(kept, byMerit)
+			kept = kept[:min(len(kept), count)]
+			least = kept[len(kept)-1]
+		}
+	}
+	return kept
 }
 
 // weigh goes by a place's words alone.
@@ -74,36 +90,71 @@ func (r *ranking) weigh(p *place) {
 	}
 }
 
-// sift rules out the terms whose signs a place lacks, and raises its merit by how much of the query is in a row there.
-func (r *ranking) sift(p *place, filter words.Filter) {
-	for _, t := range r.terms {
-		// A quote promises every match, so it cannot go by what is only likely.
-		if !filter.MayHold(t.Signs...) || t.bit&r.quoted == 0 && !filter.MayHold(t.LikelySigns...) {
-			p.terms &^= t.bit
+// siftSegment rules out the terms whose signs a place lacks, and raises its merit by how much of the whole query is in a row there.
+func (r *ranking) siftSegment(s viewed, whole *words.Term) error {
+	places := r.places[s.base : s.base+len(s.texts)]
+	var doubted []int
+	for position, p := range places {
+		if p != nil && p.inDoubt {
+			doubted = append(doubted, position)
 		}
 	}
-	whole := cmp.Or(r.sentence, &r.terms[0].Term)
-	signs, held := slices.Concat(whole.Signs, whole.LikelySigns), 0
-	for _, sign := range signs {
-		if filter.MayHold(sign) {
-			held++
-		}
-	}
-	p.merit *= 1 + inRowBonus*float64(held)/float64(max(len(signs), 1))
-}
-
-func eachFilter(t *store.Tx, chunks []int64, visit func(id int64, filter words.Filter)) error {
-	if len(chunks) == 0 {
+	if len(doubted) == 0 {
 		return nil
 	}
-	const query = `SELECT value, filter FROM json_each(?) CROSS JOIN chunk_signs ON chunk_signs.id = value`
-	return t.SQL.Each(query, db.Args(db.JSON(chunks)), func(rows *sql.Rows) error {
-		var id int64
-		var filter sql.RawBytes
-		err := rows.Scan(&id, &filter)
-		if err == nil {
-			visit(id, words.Filter(filter))
+	inRow := slices.Concat(whole.Signs, whole.LikelySigns)
+	signs, rulesOut := slices.Clone(inRow), make([]termSet, len(inRow))
+	for _, t := range r.terms {
+		telling := t.Signs
+		// A quote promises every match, so it cannot go by what is only likely.
+		if t.bit&r.quoted == 0 {
+			telling = slices.Concat(telling, t.LikelySigns)
 		}
-		return err
+		for _, sign := range telling {
+			at := slices.Index(signs, sign)
+			if at < 0 {
+				at, signs, rulesOut = len(signs), append(signs, sign), append(rulesOut, 0)
+			}
+			rulesOut[at] |= t.bit
+		}
+	}
+	held := make([]int, len(places))
+	err := r.view.testSigns(s, signs, doubted, func(sign, position int, mayHold bool) {
+		if !mayHold {
+			places[position].terms &^= rulesOut[sign]
+		} else if sign < len(inRow) {
+			held[position]++
+		}
 	})
+	for _, position := range doubted {
+		places[position].merit *= 1 + inRowBonus*float64(held[position])/float64(max(len(inRow), 1))
+	}
+	return err
+}
+
+// testSigns says of each sign, by its index, whether a segment's texts at some positions may hold it.
+func (v *view) testSigns(s viewed, signs []uint64, positions []int, visit func(sign, position int, mayHold bool)) error {
+	var ids []int64
+	for _, sign := range signs {
+		for _, position := range positions {
+			if id := blockID(s.id, s.Signs.Block(sign, position)); len(ids) == 0 || id != ids[len(ids)-1] {
+				ids = append(ids, id)
+			}
+		}
+	}
+	defer clear(v.blocks)
+	if err := v.fetch(ids); err != nil {
+		return err
+	}
+	var block []byte
+	current := -1
+	for i, sign := range signs {
+		for _, position := range positions {
+			if number := s.Signs.Block(sign, position); number != current {
+				current, block = number, v.blocks[blockID(s.id, number)]
+			}
+			visit(i, position, s.Signs.MayHold(block, sign, position))
+		}
+	}
+	return nil
 }

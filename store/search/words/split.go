@@ -1,175 +1,165 @@
 package words
 
 import (
-	"bytes"
 	"math/bits"
-	"unicode"
-	"unicode/utf8"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
 )
 
 const (
-	// maxWord cuts hashes and encoded data short. A longer word is found by its start.
-	maxWord           = 24
-	longestIdentifier = 100
+	// pieceSize keeps a splitter's lists in the processor's cache, and its memory the same for any text.
+	pieceSize = 16 << 10
 	// pairedStart is how much of the second word a pair holds, so that a word that is half typed has the pair of the whole one.
 	pairedStart = 4
 )
 
-// lowered has the lower case of each ASCII letter and digit, and 0 for any other byte.
-var lowered = func() (table [256]byte) {
-	for c := range rune(utf8.RuneSelf) {
-		if unicode.IsLetter(c) || unicode.IsDigit(c) {
-			table[c] = byte(unicode.ToLower(c))
-		}
-	}
-	return table
-}()
-
-func wordRune(r rune) bool {
-	if r < utf8.RuneSelf {
-		return lowered[r] != 0
-	}
-	return (r < 0x2190 || r >= 0x2c00) && !unspaced(r) && unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
+// Token is a word in a Piece.
+type Token struct {
+	// Hash is of the word as the index holds it.
+	Hash       uint64
+	start, end int32
 }
 
-// listener hears what a text is made of.
-type listener interface {
-	// word is given the word at start, and a hash of it that minds capitals.
-	word(start, end int, hash uint64)
-	// sign is given the hash of what the index of words cannot show: two words in a row, a mark or symbol, or an ASCII mark and what follows it.
-	sign(hash uint64)
+// Piece is what some text is made of. An unspaced script gives each character and each two as a word,
+// and "c++" or "f#" gives itself as well as its letter.
+type Piece struct {
+	// Words may repeat. Ends are those of identifiers, which the index holds after Inner.
+	Words, Ends []Token
+	// Pairs and Marks are signs: hashes of what an index of words cannot show. A pair is two words in a row.
+	// A mark is a symbol or punctuation, or an ASCII one and what follows it.
+	Pairs, Marks []uint64
+
+	// text is folded, and has its capitals.
+	text []byte
 }
 
-// split goes through folded text that has its capitals. An unspaced script gives each character
-// and each two as a word, and "c++" or "f#" gives itself as well as its letter.
-func split(text []byte, to listener) {
-	var previous uint64
-	for at := 0; at < len(text); {
-		if isBetweenWords(text[at]) {
-			if at = splitMarks(text, at, to); at == len(text) {
-				return
-			}
-		}
-		end, hash, caseless := readWord(text, at)
-		if end == at {
-			at = splitOther(text, at, to)
-			continue
-		}
-		to.word(at, end, hash)
-		if end-at == 1 {
-			splitLanguage(text, at, to)
-		}
-		if previous != 0 {
-			to.sign(mix(previous, (eightAt(text, at)|smallBits)&firstBytes(min(end-at, pairedStart))))
-		}
-		at, previous = end, caseless
-	}
+// AppendWord appends a word or an end as the index holds it.
+func (p *Piece) AppendWord(to []byte, word Token) []byte {
+	start := len(to)
+	to = append(to, shortened(p.text[word.start:word.end])...)
+	lower(to[start:])
+	return to
 }
 
-func isBetweenWords(c byte) bool { return c < utf8.RuneSelf && lowered[c] == 0 }
+// Splitter takes the texts of one document after another apart.
+type Splitter struct {
+	// Take is given each piece, which it must not keep.
+	Take func(*Piece)
 
-// splitMarks passes spaces and ASCII punctuation. It looks through Markdown's backticks and stars, which a page does not show.
-func splitMarks(text []byte, at int, to listener) (end int) {
-	var previous byte
-	for ; at < len(text) && isBetweenWords(text[at]); at++ {
-		c := text[at]
-		if c > ' ' {
-			to.sign(mix(uint64(c), 0))
-		}
-		if c > ' ' && previous > ' ' {
-			to.sign(mix(uint64(previous), uint64(c)))
-		}
-		if c != '`' && c != '*' {
-			previous = c
-		}
-	}
-	// The index cannot look up a word by its first letter, and #1 or -v has no more.
-	if previous > ' ' && at < len(text) && lowered[text[at]] != 0 {
-		to.sign(mix(uint64(previous), uint64(lowered[text[at]])))
-	}
-	return at
+	piece Piece
+	// edges has where each word of a spaced script starts and ends.
+	edges    []int32
+	previous uint64
+	marks    markSet
+	// identifiers is a cache of those that the document has had. One that it has lost only gives its ends twice.
+	identifiers [512]uint64
+	documents   uint64
+	starts      []int
 }
 
-// splitOther passes a character that is not ASCII and not part of a spaced word.
-func splitOther(text []byte, at int, to listener) (end int) {
-	r, size := utf8.DecodeRune(text[at:])
-	if end = at + size; !unspaced(r) {
-		to.sign(mix(uint64(r), 0))
-		return end
-	}
-	to.word(at, end, mix(uint64(r), 0))
-	if next, size := utf8.DecodeRune(text[end:]); unspaced(next) {
-		to.word(at, end+size, mix(uint64(r), uint64(next)))
-	}
-	return end
-}
-
-func splitLanguage(text []byte, at int, to listener) {
-	for _, suffix := range [...]string{"++", "#"} {
-		if bytes.HasPrefix(text[at+1:], []byte(suffix)) {
-			to.word(at, at+1+len(suffix), mix(uint64(text[at]), uint64(suffix[0])))
+// Add adds text to the document, on a line of its own.
+func (s *Splitter) Add(text string) {
+	for text != "" {
+		size := CutAfter(text, pieceSize)
+		s.piece.text, text = append(foldKeepingCapitals(s.piece.text, text[:size]), '\n'), text[size:]
+		if len(s.piece.text) >= pieceSize {
+			s.split()
+			s.handOver()
 		}
 	}
 }
 
-// readWord finds where a word ends, and hashes it with and without its capitals.
-// It takes eight bytes at a time, since guessing where each word ends is most of what a loop over bytes costs.
-func readWord(text []byte, at int) (end int, hash, caseless uint64) {
-	for {
-		eight := eightAt(text, at)
-		length := bits.TrailingZeros64(^(within(eight|smallBits, 'a', 'z')|within(eight, '0', '9'))&highBits) / 8
-		eight &= firstBytes(length)
-		hash, caseless = mix(hash, eight), mix(caseless, eight|smallBits)
-		if at += length; length == 8 {
-			continue
+// EndDocument gives Take the rest of the document.
+func (s *Splitter) EndDocument() {
+	s.split()
+	s.piece.Marks = s.marks.drain(s.piece.Marks)
+	s.handOver()
+	s.documents++
+}
+
+func (s *Splitter) handOver() {
+	s.Take(&s.piece)
+	s.piece.text = s.piece.text[:0]
+}
+
+// CutAfter finds the first place after some bytes at which a line break would change no word or sign.
+func CutAfter(text string, least int) int {
+	for at := least; at < len(text); at++ {
+		if c := text[at]; c == '\n' || c == ' ' || lowered[text[at-1]] != 0 && strings.IndexByte(`,"/.`, c) >= 0 {
+			return at
 		}
-		if at == len(text) || text[at] < utf8.RuneSelf {
-			return at, hash, caseless
-		}
-		r, size := utf8.DecodeRune(text[at:])
-		if !wordRune(r) {
-			return at, hash, caseless
-		}
-		at, hash, caseless = at+size, mix(hash, uint64(r)), mix(caseless, uint64(r))
 	}
+	return len(text)
+}
+
+// splitAlone splits a short text that is folded already, and that nothing comes before.
+func (s *Splitter) splitAlone(folded []byte) *Piece {
+	s.piece.text = append(s.piece.text[:0], folded...)
+	s.split()
+	s.piece.Marks = s.marks.drain(s.piece.Marks)
+	s.piece.Pairs = s.piece.Pairs[min(1, len(s.piece.Pairs)):]
+	return &s.piece
+}
+
+// split finds all the edges and then hashes the words between them. Neither loop has to guess where a word ends,
+// which is most of what a loop over bytes costs.
+func (s *Splitter) split() {
+	p := &s.piece
+	p.Words, p.Ends, p.Marks = p.Words[:0], p.Ends[:0], p.Marks[:0]
+	length := len(p.text)
+	p.text = append(p.text, make([]byte, 2*blockSize)...)
+	s.findEdges(length)
+	s.hashWords()
+}
+
+func (s *Splitter) hashWords() {
+	p, count := &s.piece, len(s.edges)/2
+	p.Words, p.Pairs = slices.Grow(p.Words, count)[:len(p.Words)+count], slices.Grow(p.Pairs[:0], count)[:count]
+	text, edges, previous := p.text, s.edges, s.previous
+	tokens, pairs := p.Words[len(p.Words)-count:], p.Pairs
+	for i := range pairs {
+		start, end := edges[2*i], edges[2*i+1]
+		low, high := sixteen(text[start:], end-start)
+		lowCapitals, highCapitals := capitalsIn(low), capitalsIn(high)
+		low |= lowCapitals
+		hash := mix(low, high|highCapitals)
+		if end-start > 16 || lowCapitals>>8|highCapitals != 0 {
+			hash = s.addIdentifier(start, end)
+		}
+		tokens[i], pairs[i] = Token{hash, start, end}, mix(previous, low&(1<<(8*pairedStart)-1))
+		previous = hash
+	}
+	s.previous = previous
+}
+
+// addIdentifier adds the ends of a word that may have parts, and returns its hash.
+func (s *Splitter) addIdentifier(start, end int32) uint64 {
+	p := &s.piece
+	word := p.text[start:end]
+	key := xxh3.Hash(word) + s.documents
+	if seen := &s.identifiers[key%uint64(len(s.identifiers))]; *seen != key {
+		*seen, s.starts = key, partStarts(s.starts[:0], word)
+		for _, at := range s.starts {
+			part := p.token(start+int32(at), end)
+			part.Hash = ^part.Hash
+			p.Ends = append(p.Ends, part)
+		}
+	}
+	return p.token(start, end).Hash
+}
+
+func (p *Piece) token(start, end int32) Token {
+	var hash uint64
+	for at, cut := start, start+int32(len(shortened(p.text[start:end]))); at < cut; at += 16 {
+		low, high := sixteen(p.text[at:], cut-at)
+		hash = mix(hash^(low|capitalsIn(low)), high|capitalsIn(high))
+	}
+	return Token{hash, start, end}
 }
 
 func mix(a, b uint64) uint64 {
 	high, low := bits.Mul64(a^0xa0761d6478bd642f, b^0xe7037ed1a0b428db)
 	return high ^ low
-}
-
-// shortened is a word as the index holds it.
-func shortened(word []byte) []byte {
-	cut := min(len(word), maxWord)
-	for cut < len(word) && !utf8.RuneStart(word[cut]) {
-		cut++
-	}
-	return word[:cut]
-}
-
-// startsPart says whether a part of an identifier starts inside a word: Store in TokenStore, HTTPStore or s3Store.
-func startsPart(text []byte, at int) bool {
-	if at == 0 || !isCapital(text[at]) {
-		return false
-	}
-	before := text[at-1]
-	return isSmall(before) || isDigit(before) || isCapital(before) && at+1 < len(text) && isSmall(text[at+1])
-}
-
-// partStarts lists where an identifier's later parts start. Encoded data changes case at random, and has none.
-func partStarts(starts []int, word []byte) []int {
-	const shortestAverage = 3
-	if len(word) > longestIdentifier {
-		return starts
-	}
-	for at := 1; at < len(word); at++ {
-		if startsPart(word, at) {
-			starts = append(starts, at)
-		}
-	}
-	if len(starts) > 2 && len(word) < shortestAverage*(len(starts)+1) {
-		return starts[:0]
-	}
-	return starts
 }

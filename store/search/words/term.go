@@ -2,6 +2,8 @@ package words
 
 import (
 	"bytes"
+	"cmp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -18,7 +20,7 @@ type Term struct {
 
 	// Words are those that the index has for it.
 	Words []Word
-	// Signs are in the Filter of any text that holds it. LikelySigns are too, unless its last word goes on there.
+	// Signs are among those of any text that holds it. LikelySigns are too, unless its last word goes on there.
 	Signs, LikelySigns []uint64
 }
 
@@ -39,50 +41,50 @@ func NewTerm(text string, whole bool) (Term, bool) {
 	}
 	joined := bytes.Join(fields, []byte(" "))
 	// One letter would be the start of a tenth of all words.
-	reader := termReader{text: joined, term: Term{whole: whole || len(joined) == 1}}
-	split(joined, &reader)
+	term := Term{whole: whole || len(joined) == 1}
+	piece := new(Splitter).splitAlone(joined)
+	term.addWords(joined, piece.Words)
+	term.addSigns(piece)
 	lower(joined)
-	reader.term.parts = bytes.Fields(joined)
-	return reader.term, true
+	term.parts = bytes.Fields(joined)
+	return term, true
 }
 
-// termReader fills in a term's words and signs.
-type termReader struct {
-	text []byte
-	term Term
-	// unsure says that the last word is too short to tell which pair it ends.
-	unsure bool
-}
-
-func (r *termReader) word(start, end int, _ uint64) {
-	text := r.text[start:end]
-	last, size := utf8.DecodeLastRune(text)
-	if size == len(text) && unspaced(last) && r.nextToUnspaced(start, end) {
-		return
+func (t *Term) addWords(text []byte, tokens []Token) {
+	slices.SortFunc(tokens, func(a, b Token) int { return int(cmp.Or(a.start-b.start, a.end-b.end)) })
+	for _, token := range tokens {
+		before, cased, after := text[:token.start], text[token.start:token.end], text[token.end:]
+		last, size := utf8.DecodeLastRune(cased)
+		if size == len(cased) && unspaced(last) && meetsUnspaced(before, after) {
+			continue
+		}
+		word := Word{Text: string(Fold(nil, string(shortened(cased)))), Open: len(after) == 0 && !t.whole && wordRune(last)}
+		if starts := partStarts(nil, cased); len(starts) > 0 {
+			from := 0
+			for _, to := range append(starts, len(cased)) {
+				word.Parts, from = append(word.Parts, strings.ToLower(string(shortened(cased[from:to])))), to
+			}
+		}
+		t.Words = append(t.Words, word)
 	}
-	word := Word{Text: string(Fold(nil, string(shortened(text)))), Open: end == len(r.text) && !r.term.whole && wordRune(last)}
-	if starts := partStarts(nil, text); len(starts) > 0 {
-		from := 0
-		for _, to := range append(starts, len(text)) {
-			word.Parts, from = append(word.Parts, strings.ToLower(string(shortened(text[from:to])))), to
+}
+
+// meetsUnspaced is true around a character that is in a word of two, which says more than it does alone.
+func meetsUnspaced(before, after []byte) bool {
+	last, _ := utf8.DecodeLastRune(before)
+	next, _ := utf8.DecodeRune(after)
+	return unspaced(last) || unspaced(next)
+}
+
+func (t *Term) addSigns(piece *Piece) {
+	pairs := piece.Pairs
+	if len(pairs) > 0 {
+		// A last word that is so short may go on, and end another pair.
+		if last := t.Words[len(t.Words)-1]; last.Open && len(last.Text) < pairedStart {
+			pairs, t.LikelySigns = pairs[:len(pairs)-1], pairs[len(pairs)-1:]
 		}
 	}
-	r.term.Words, r.unsure = append(r.term.Words, word), word.Open && len(text) < pairedStart
-}
-
-// nextToUnspaced is true of a character that is in a word of two, which says more than it does alone.
-func (r *termReader) nextToUnspaced(start, end int) bool {
-	before, _ := utf8.DecodeLastRune(r.text[:start])
-	after, _ := utf8.DecodeRune(r.text[end:])
-	return unspaced(before) || unspaced(after)
-}
-
-func (r *termReader) sign(hash uint64) {
-	if r.unsure {
-		r.term.LikelySigns = append(r.term.LikelySigns, hash)
-	} else {
-		r.term.Signs = append(r.term.Signs, hash)
-	}
+	t.Signs = slices.Concat(pairs, piece.Marks)
 }
 
 // IsWord says whether the index alone can tell which texts hold the term.

@@ -8,7 +8,10 @@ import (
 )
 
 // Text is text to look through, folded.
-type Text struct{ cased, folded []byte }
+type Text struct {
+	cased, folded []byte
+	splitter      *Splitter
+}
 
 // Reset makes it hold other text.
 func (x *Text) Reset(text string) {
@@ -52,19 +55,17 @@ func (x *Text) HoldsWithin(distance int, terms []Term) bool {
 
 // InRow says what share of a term's signs a span of the text has: how much of it is there in the same order.
 func (x *Text) InRow(t Term, span Span) float64 {
-	wanted := slices.Concat(t.Signs, t.LikelySigns)
-	missing := signTally(slices.Clone(wanted))
-	split(x.cased[max(span.Start, 0):min(span.End, len(x.cased))], &missing)
-	return float64(len(wanted)-len(missing)) / float64(max(len(wanted), 1))
-}
-
-// signTally holds the signs that have not been seen yet.
-type signTally []uint64
-
-func (*signTally) word(int, int, uint64) {}
-
-func (s *signTally) sign(hash uint64) {
-	*s = slices.DeleteFunc(*s, func(wanted uint64) bool { return wanted == hash })
+	if x.splitter == nil {
+		x.splitter = new(Splitter)
+	}
+	there := x.splitter.splitAlone(x.cased[max(span.Start, 0):min(span.End, len(x.cased))])
+	wanted, held := slices.Concat(t.Signs, t.LikelySigns), 0
+	for _, sign := range wanted {
+		if slices.Contains(there.Pairs, sign) || slices.Contains(there.Marks, sign) {
+			held++
+		}
+	}
+	return float64(held) / float64(max(len(wanted), 1))
 }
 
 // HasWordsOf says whether the text has each word of the terms somewhere, if only inside another.
@@ -106,7 +107,7 @@ func (x *Text) Starting(prefix string, visit func(Occurrence) bool) {
 			}
 		}
 		if insideWord(x.folded, from) {
-			from, _, _ = readWord(x.folded, from)
+			from = wordEnd(x.folded, from)
 		}
 		if !visit(Occurrence{Span{start, from}, shortened(x.folded[start:from]), wordStart}) {
 			return

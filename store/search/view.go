@@ -1,0 +1,171 @@
+package search
+
+import (
+	"database/sql"
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"turnfold/store"
+	"turnfold/store/db"
+	"turnfold/store/search/segment"
+)
+
+// view is the index as one query sees it. It numbers the texts of all segments in one row.
+type view struct {
+	tx       *store.Tx
+	segments []viewed
+	texts    []text
+	// blocks has those that were read, by their ids.
+	blocks map[int64][]byte
+}
+
+type viewed struct {
+	*loaded
+	// base is the number of its first text.
+	base int
+}
+
+// loaded is what is kept in memory of a segment. It never changes.
+type loaded struct {
+	id, dropped int64
+	*segment.Head
+	texts []text
+}
+
+// text is a chunk or, if that is 0, a title. It has no session once it is deleted.
+type text struct {
+	chunk   int64
+	session *catalogued
+}
+
+// view loads only the segments that have changed since the last one.
+func (c *catalogue) view(t *store.Tx) (*view, error) {
+	stored, err := db.Collect(t.SQL, `SELECT id, dropped FROM segments ORDER BY last`, nil,
+		func(rows *sql.Rows, s *loaded) error { return rows.Scan(&s.id, &s.dropped) })
+	if err != nil {
+		return nil, err
+	}
+	c.Lock()
+	defer c.Unlock()
+	v, current, count := &view{tx: t, blocks: map[int64][]byte{}}, make(map[int64]*loaded, len(stored)), 0
+	for _, s := range stored {
+		known := c.segments[s.id]
+		if known == nil || known.dropped != s.dropped {
+			if known, err = c.load(v, s); err != nil {
+				return nil, err
+			}
+		}
+		current[s.id], v.segments, count = known, append(v.segments, viewed{known, count}), count+len(known.texts)
+	}
+	c.segments, v.texts = current, make([]text, 0, count)
+	for _, s := range v.segments {
+		v.texts = append(v.texts, s.texts...)
+	}
+	return v, nil
+}
+
+func (c *catalogue) load(v *view, s loaded) (*loaded, error) {
+	head, err := db.First(v.tx.SQL, `SELECT data FROM segment_blocks WHERE id = ?`, db.Args(blockID(s.id, 0)), db.ScanOne[[]byte])
+	if db.IgnoreNotFound(err) != nil {
+		return nil, err
+	}
+	if s.Head, err = segment.DecodeHead(head); err != nil {
+		return nil, fmt.Errorf("%w: %w", errDamaged, err)
+	}
+	const query = `SELECT group_concat(id || ',' || session || ',' || is_title) FROM texts WHERE id BETWEEN ? AND ?`
+	numbers, err := db.Numbers(v.tx.SQL, query, s.IDs[0], s.IDs[len(s.IDs)-1])
+	s.texts = make([]text, len(s.IDs))
+	for row := range slices.Chunk(numbers, 3) {
+		if position, found := slices.BinarySearch(s.IDs, row[0]); found {
+			s.texts[position] = text{chunk: row[0] * (1 - row[2]), session: c.session(row[1])}
+		}
+	}
+	return &s, err
+}
+
+var errDamaged = fmt.Errorf("%w: the search index cannot be read", db.ErrDamaged)
+
+// fetch reads the blocks that have not been read yet.
+func (v *view) fetch(ids []int64) error {
+	ids = slices.DeleteFunc(ids, func(id int64) bool { return v.blocks[id] != nil })
+	if len(ids) == 0 {
+		return nil
+	}
+	slices.Sort(ids)
+	const query = `SELECT value, data FROM json_each(?) CROSS JOIN segment_blocks ON segment_blocks.id = value`
+	return v.tx.SQL.Each(query, db.Args(db.JSON(slices.Compact(ids))), func(rows *sql.Rows) error {
+		var id int64
+		var block []byte
+		err := rows.Scan(&id, &block)
+		v.blocks[id] = block
+		return err
+	})
+}
+
+// find visits what each segment has of some words, in no order.
+func (v *view) find(lookups []segment.Lookup, visit func(in viewed, word []byte, postings segment.Postings)) error {
+	type probe struct {
+		in     viewed
+		lookup *segment.Lookup
+		block  int64
+	}
+	var probes []probe
+	var ids []int64
+	for _, s := range v.segments {
+		for d := range s.Dictionaries {
+			for l := range lookups {
+				for block, end := s.Dictionaries[d].Blocks(lookups[l]); block < end; block++ {
+					id := blockID(s.id, block)
+					probes, ids = append(probes, probe{s, &lookups[l], id}), append(ids, id)
+				}
+			}
+		}
+	}
+	if err := v.fetch(ids); err != nil {
+		return err
+	}
+	for _, p := range probes {
+		if !p.lookup.Find(v.blocks[p.block], func(word []byte, postings segment.Postings) { visit(p.in, word, postings) }) {
+			return errDamaged
+		}
+	}
+	return nil
+}
+
+// documentSet has a bit for each document of a view. It is nil if there are none.
+type documentSet []uint64
+
+// documentsWith finds those that have any of some words.
+func (v *view) documentsWith(lookups ...segment.Lookup) (set documentSet, err error) {
+	err = v.find(lookups, func(in viewed, _ []byte, postings segment.Postings) {
+		if set == nil {
+			set = make(documentSet, len(v.texts)*segment.Documents/64+1)
+		}
+		first, count := uint(in.base*segment.Documents), uint(len(in.texts)*segment.Documents)
+		for document := range postings.All {
+			if at := first + uint(document); uint(document) < count {
+				set[at/64] |= 1 << (at % 64)
+			}
+		}
+	})
+	return set, err
+}
+
+func (s documentSet) count() (count int) {
+	for _, set := range s {
+		count += bits.OnesCount64(set)
+	}
+	return count
+}
+
+// all gives each one's text and class.
+func (s documentSet) all(yield func(text int, in class) bool) {
+	for i, set := range s {
+		for ; set != 0; set &= set - 1 {
+			if at := uint(64*i + bits.TrailingZeros64(set)); !yield(int(at/segment.Documents), class(at%segment.Documents)) {
+				return
+			}
+		}
+	}
+}
