@@ -177,7 +177,8 @@ func (w *walk) grow() {
 		w.chat.prompt()
 	}
 	w.chat.work(1 + w.random.IntN(12))
-	title := fmt.Sprint("Grown to ", len(w.chat.Lines))
+	// The title tells that the page has heard, so no earlier one may start with it.
+	title := fmt.Sprintf("Grown to turn %d, step %d.", len(w.chat.turns), w.chat.steps[len(w.chat.turns)-1])
 	w.server.write(w.chat.Title(title))
 	w.await(fmt.Sprintf(`document.title.startsWith(%q)`, title))
 	if before.AtEnd {
