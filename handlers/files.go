@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// editsAtOnce is how many edits the page composes before it is sent. The sizes of further files follow.
+	// editsAtOnce is how many edits the page composes before it is sent. If there are more, their sizes follow.
 	editsAtOnce = 100
 	// linesInPlace is about how much a page draws for a browser that runs no script. Further diffs are links.
 	linesInPlace = 5000
@@ -38,7 +38,7 @@ func (c *changes) expand() error {
 	if err := c.measure(everyEdit); err != nil {
 		return err
 	}
-	for lines := 0; c.Expanded < len(c.Files) && lines < linesInPlace; c.Expanded++ {
+	for lines := 0; c.Expanded < len(c.Page(0)) && lines < linesInPlace; c.Expanded++ {
 		size := c.Files[c.Expanded].Size
 		lines += size.Added + size.Removed
 	}
@@ -57,6 +57,26 @@ func showFilesUpdate(r *sessionRequest) (reply, error) {
 	err = c.measure(everyEdit)
 	_, frameErr := r.frame()
 	return reply{component: r.page.FilesUpdate(c.Changes)}, errors.Join(err, frameErr)
+}
+
+func showMoreFiles(r *sessionRequest) (reply, error) {
+	c, err := r.changes()
+	if err != nil {
+		return reply{}, err
+	}
+	c.Files = c.Page(number(r.QueryParam("from")))
+	if err := c.measure(everyEdit); err != nil {
+		return reply{}, err
+	}
+	return r.fragment(c.FileRows(c.Files, false), nil)
+}
+
+func showFileTree(r *sessionRequest) (reply, error) {
+	c, err := r.changes()
+	if err != nil {
+		return reply{}, err
+	}
+	return r.fragment(c.Tree(), nil)
 }
 
 // changedFile finds the file that the URL names.

@@ -85,7 +85,7 @@ func (r *sessionRequest) changesIn(turns []*replay.Turn) (*changes, error) {
 
 // mark hashes all that a file's net diff depends on. Within an edition, an event never changes.
 func (c *changes) mark(file *netdiff.File) uint64 {
-	text := []byte(file.Path)
+	text := append(make([]byte, 0, 256), file.Path...)
 	for _, edit := range file.Edits {
 		text = append(append(text, 0), c.editors[edit.Editor].base...)
 		text = strconv.AppendInt(append(text, ' '), c.editors[edit.Editor].edition, 10)
@@ -130,19 +130,21 @@ func (c *changes) compose(files []*views.ChangedFile) error {
 	return nil
 }
 
-// measure gives files their sizes, and composes at most so many edits to do it.
+// measure gives files their sizes. It composes nothing if that would take more than so many edits.
 func (c *changes) measure(budget int) error {
 	var unknown []*views.ChangedFile
 	for _, file := range c.Files {
-		first := file.Edits[0]
-		if size, kept := c.sizes.Get(file.Mark); kept {
-			file.Size = size
-		} else if len(file.Edits) == 1 && len(first.Diffs) == 1 {
+		if first := file.Edits[0]; len(file.Edits) == 1 && len(first.Diffs) == 1 {
 			change := first.Step().Changes[first.Diffs[0]]
 			file.Size = views.FileSize{Added: change.Added, Removed: change.Removed, Parts: 1}
-		} else if budget -= len(file.Edits); budget >= 0 {
-			unknown = append(unknown, file)
+		} else if size, kept := c.sizes.Get(file.Mark); kept {
+			file.Size = size
+		} else {
+			unknown, budget = append(unknown, file), budget-len(file.Edits)
 		}
+	}
+	if budget < 0 {
+		return nil
 	}
 	return c.compose(unknown)
 }

@@ -45,6 +45,14 @@ func showSummaryTurns(r *sessionRequest) (reply, error) {
 	return r.fragment(summary.TurnRows(turns), nil)
 }
 
+func showSummaryRows(r *sessionRequest) (reply, error) {
+	summary, err := r.summary()
+	if err != nil {
+		return reply{}, err
+	}
+	return r.fragment(summary.RowsFrom(summary.Rows(r.QueryParam("of")), number(r.QueryParam("from"))), nil)
+}
+
 func showRuns(r *sessionRequest) (reply, error) {
 	turns, err := r.chat.Turns(0, r.page.AllTurns)
 	if err != nil {
@@ -55,7 +63,7 @@ func showRuns(r *sessionRequest) (reply, error) {
 	if i < 0 {
 		return reply{}, db.ErrNotFound
 	}
-	return r.fragment(r.renderer.Runs(checks[i]), nil)
+	return r.fragment(r.renderer.Runs(checks[i], number(r.QueryParam("from"))), nil)
 }
 
 // summaryMark has the state too, since a session goes quiet by the clock alone.

@@ -113,7 +113,7 @@ func (b *Builder) sumUpTests() {
 	}
 	var checks checkLog
 	for _, run := range b.TestRuns {
-		checks.judge(run.Deed)
+		checks.judge(&run.Deed)
 	}
 	b.Summary.Tests, b.retested = checks.tests(), false
 }

@@ -3,6 +3,7 @@ package replay
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"turnfold/replay/work"
 )
@@ -24,20 +25,30 @@ type Check struct {
 type checkLog struct {
 	// all is in the order of their first runs.
 	all []*openCheck
-	// byCommand is keyed by a run without its outcome, and byName by one without its scope too. Neither has those that were covered.
-	byCommand map[work.Deed]*openCheck
-	byName    map[work.Deed][]*openCheck
+	// families has those that were not covered since.
+	families map[family]*namesakes
+}
+
+// family is what runs must share for one to cover another.
+type family struct {
+	kind      work.Kind
+	name, dir string
+}
+
+type namesakes struct {
+	inOrder []*openCheck
+	byScope map[[2]string]*openCheck
 }
 
 type openCheck struct {
 	Check
-	command work.Deed
+	scope   work.Scope
 	judged  *Step
 	covered bool
 }
 
 func (l *checkLog) add(run Delivery) {
-	check := l.judge(run.Deed)
+	check := l.judge(&run.Deed)
 	if run.Result != "" {
 		check.judged = run.Turn.doer(run.Step)
 	}
@@ -45,36 +56,51 @@ func (l *checkLog) add(run Delivery) {
 }
 
 // judge gives a run's result to its check.
-func (l *checkLog) judge(run work.Deed) *openCheck {
-	if l.byCommand == nil {
-		l.byCommand, l.byName = map[work.Deed]*openCheck{}, map[work.Deed][]*openCheck{}
+func (l *checkLog) judge(run *work.Deed) *openCheck {
+	key := family{run.Kind, run.Name, run.Scope.Dir}
+	own := l.families[key]
+	if own == nil {
+		if l.families == nil {
+			l.families = map[family]*namesakes{}
+		}
+		own = &namesakes{byScope: map[[2]string]*openCheck{}}
+		l.families[key] = own
 	}
-	name, command := work.Deed{Kind: run.Kind, Name: run.Name}, work.Deed{Kind: run.Kind, Name: run.Name, Scope: run.Scope}
-	check := l.byCommand[command]
+	check := own.byScope[[2]string{run.Scope.Targets, run.Scope.Filter}]
 	if check == nil {
-		check = &openCheck{Check: Check{Kind: run.Kind, Name: run.Label()}, command: command}
-		l.all, l.byCommand[command], l.byName[name] = append(l.all, check), check, append(l.byName[name], check)
+		check = &openCheck{Check: Check{Kind: run.Kind, Name: run.Label()}, scope: run.Scope}
+		l.all, own.inOrder = append(l.all, check), append(own.inOrder, check)
+		own.byScope[[2]string{run.Scope.Targets, run.Scope.Filter}] = check
 	}
-	if run.Result != "" {
-		check.Last, l.byName[name] = run.Result, l.absorb(check, l.byName[name])
+	if run.Result == "" {
+		return check
+	}
+	check.Last = run.Result
+	own.absorb(check, run)
+	for _, key.dir = range run.Scope.Parts() {
+		if others := l.families[key]; others != nil {
+			others.absorb(check, run)
+		}
 	}
 	return check
 }
 
-// absorb moves into a check those of its namesakes that it covers, and returns the rest.
-func (l *checkLog) absorb(check *openCheck, namesakes []*openCheck) []*openCheck {
+// absorb moves into a check those that its run covers.
+func (n *namesakes) absorb(check *openCheck, run *work.Deed) {
 	from := 0
-	if check.command.Scope.Targets != "" || check.command.Scope.Filter != "" {
-		from = max(len(namesakes)-checksCompared, 0)
+	if run.Scope.Targets != "" || run.Scope.Filter != "" {
+		from = max(len(n.inOrder)-checksCompared, 0)
 	}
-	kept := slices.DeleteFunc(namesakes[from:], func(other *openCheck) bool {
-		if other.covered = other != check && check.command.Covers(other.command); other.covered {
-			check.Runs = append(check.Runs, other.Runs...)
-			delete(l.byCommand, other.command)
+	stem := run.Scope.Stem()
+	kept := slices.DeleteFunc(n.inOrder[from:], func(other *openCheck) bool {
+		if other == check || !strings.HasPrefix(other.scope.Targets, stem) || !run.Takes(&other.scope) {
+			return false
 		}
-		return other.covered
+		check.Runs, other.covered = append(check.Runs, other.Runs...), true
+		delete(n.byScope, [2]string{other.scope.Targets, other.scope.Filter})
+		return true
 	})
-	return namesakes[:from+len(kept)]
+	n.inOrder = n.inOrder[:from+len(kept)]
 }
 
 // tests says whether any failure of tests still stands, or else whether any passed.
@@ -89,6 +115,7 @@ func (l *checkLog) tests() (result work.Result) {
 
 // list takes the position of the session's last edit, and the time of its subagents'.
 func (l *checkLog) list(lastEdit int, editedAt int64) (checks []Check) {
+	checks = slices.Grow(checks, len(l.all))
 	for _, check := range l.all {
 		if check.covered {
 			continue

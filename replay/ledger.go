@@ -64,7 +64,11 @@ func entriesOf(ledgers []Ledger) (entries []entry, byPayer map[uint64][]int) {
 		}
 	}
 	delete(byPayer, 0)
-	entries, byKey := make([]entry, 0, count), map[uint64]int{}
+	entries = make([]entry, 0, count)
+	var byKey map[uint64]int
+	if len(ledgers) > 1 {
+		byKey = make(map[uint64]int, count)
+	}
 	for n, ledger := range ledgers {
 		for i := range ledger.Spends {
 			spend := &ledger.Spends[i]
@@ -74,7 +78,7 @@ func entriesOf(ledgers []Ledger) (entries []entry, byPayer map[uint64][]int) {
 			} else if spend.outranks(entries[at].Spend) {
 				entries[at] = entry{Spend: spend, ledger: n}
 			}
-			if spend.Key != 0 && len(ledgers) > 1 {
+			if spend.Key != 0 && byKey != nil {
 				byKey[spend.Key] = at
 			}
 			if own, billed := byPayer[spend.Payer]; billed {

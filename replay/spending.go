@@ -35,6 +35,7 @@ func SpendingOf(turns []*Turn, own, subagents []Ledger) Spending {
 	if len(turns) > 0 {
 		first, s.ByTurn = turns[0].N, make([]Usages, turns[len(turns)-1].N+1)
 	}
+	s.Contexts = make([]ContextSize, 0, len(entries))
 	for _, e := range entries {
 		usage, n := e.usage(ledgers[e.ledger].Names), e.Turn
 		isOwn := e.ledger < len(own)

@@ -12,6 +12,7 @@ import (
 
 const (
 	editsPerPage = 5
+	filesPerPage = 300
 	// netDiffLines is how much of a net diff is drawn before the reader asks for the rest.
 	netDiffLines = 400
 	// A change of up to this many files or lines opens with its diffs showing.
@@ -25,6 +26,11 @@ type Changes struct {
 	Renderers []*Renderer
 	// Expanded counts the files, from the first, whose Diff is drawn in place.
 	Expanded int
+}
+
+// Page is the files from the one at position from on.
+func (c Changes) Page(from int) []*ChangedFile {
+	return c.Files[min(from, len(c.Files)):min(from+filesPerPage, len(c.Files))]
 }
 
 // ChangedFile is a file with as much of its net diff as has been worked out.

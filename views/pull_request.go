@@ -94,10 +94,10 @@ func commitList(commits []replay.Delivery) string {
 }
 
 func checkList(checks []replay.Check, most int, escape func(string) string) string {
-	return bullets(checksByLastRun(checks), most, func(check replay.Check) string {
-		tally := lastJudged(check).Tally
+	return bullets(checksByLastRun(checks), most, func(check rankedCheck) string {
+		tally := lastJudged(check.Check).Tally
 		return escape(check.Name) + ": **" + resultName(check.Last) + "**" + when(tally != "", " ("+escape(tally)+")") +
-			when(check.EditsSince, ", edits since") + when(len(check.Runs) > 1, " · "+runCounts(check))
+			when(check.EditsSince, ", edits since") + when(len(check.Runs) > 1, " · "+runCounts(*check.Check))
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"turnfold/replay"
+	"turnfold/replay/price"
 )
 
 const costliestTurns, costliestModels = 3, 4
@@ -57,14 +58,21 @@ func (s *Summary) costliest() []*replay.Turn {
 	if s.Session.Turns <= 2*costliestTurns {
 		return nil
 	}
-	costs := make([]replay.Cost, len(s.Turns))
-	for n := range costs {
-		costs[n] = s.Prices.Cost(s.Spending.ByTurn[n])
+	costs, pricer := make([]replay.Cost, len(s.Turns)), s.Prices.Pricer()
+	dearer := func(a, b *replay.Turn) int {
+		return cmp.Or(cmp.Compare(costs[b.N].USD, costs[a.N].USD), cmp.Compare(costs[b.N].Tokens, costs[a.N].Tokens), a.N-b.N)
 	}
-	turns := slices.SortedStableFunc(slices.Values(s.Turns), func(a, b *replay.Turn) int {
-		return cmp.Or(cmp.Compare(costs[b.N].USD, costs[a.N].USD), cmp.Compare(costs[b.N].Tokens, costs[a.N].Tokens))
-	})
-	return slices.DeleteFunc(turns[:costliestTurns], func(turn *replay.Turn) bool { return costs[turn.N].Tokens == 0 })
+	var turns []*replay.Turn
+	for _, turn := range s.Turns {
+		for _, usage := range s.Spending.ByTurn[turn.N] {
+			pricer.Add(&costs[turn.N], usage)
+		}
+		costs[turn.N].USD = price.Rounded(costs[turn.N].USD)
+		if at, _ := slices.BinarySearchFunc(turns, turn, dearer); at < costliestTurns && costs[turn.N].Tokens > 0 {
+			turns = slices.Insert(turns[:min(len(turns), costliestTurns-1)], at, turn)
+		}
+	}
+	return turns
 }
 
 func (s *Summary) subagentsCost() string { return amount(s.Prices.Cost(s.Spending.Subagents)) }

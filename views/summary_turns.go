@@ -10,7 +10,7 @@ import (
 )
 
 // Each row reads a message, so a very long session lists its turns in pages.
-const summaryTurnsPerPage = 200
+const summaryTurnsPerPage = 100
 
 // SummaryTurns is a page of a summary's turns.
 type SummaryTurns struct {

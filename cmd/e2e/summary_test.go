@@ -35,16 +35,16 @@ func TestSummaryOfALongSessionComesInPages(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	chat := sample.NewChat("s", longAgo)
-	for n := 1; n <= 230; n++ {
+	for n := 1; n <= 130; n++ {
 		chat.User(fmt.Sprint("Prompt ", n)).Bash("pytest", "1 passed in 1s").Answer(fmt.Sprint("Answer ", n))
 	}
 	w.write(chat)
 	s := w.serve()
 	page := s.page("/sessions/s/summary")
 	rest := s.open(page.Find("#summary-turns .fallback"))
-	equal(t, "the turns", []int{page.Find(".gist").Length(), rest.Find(".gist").Length()}, []int{200, 30})
-	equal(t, "the last", text(rest.Find(".reply").Last()), "Answer 230")
-	equal(t, "the runs", s.open(page.Find(".check .fallback")).Find(".runs a").Length(), 230)
+	equal(t, "the turns", []int{page.Find(".gist").Length(), rest.Find(".gist").Length()}, []int{100, 30})
+	equal(t, "the last", text(rest.Find(".reply").Last()), "Answer 130")
+	equal(t, "the runs", s.open(page.Find(".check .fallback")).Find(".item a").Length(), 130)
 }
 
 func TestSharedSummaryHasOnlyWhatTheLinkHolds(t *testing.T) {

@@ -139,6 +139,14 @@ func (s Scope) folders() []string {
 	return folders
 }
 
+// Parts lists the folders of a run that was in several, and is empty for any other.
+func (s Scope) Parts() []string {
+	if !strings.Contains(s.Dir, andFolder) {
+		return nil
+	}
+	return s.folders()
+}
+
 func joinFolders(folders []string) string {
 	slices.Sort(folders)
 	if folders = slices.Compact(folders); len(folders) > 1 {

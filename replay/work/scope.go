@@ -80,23 +80,28 @@ func (s Scope) stored() Scope {
 
 // Label is a check's name with its scope.
 func (d Deed) Label() string {
-	label := strings.Join(strings.Fields(d.Name+" "+d.Scope.Targets+" "+d.Scope.Filter), " ")
+	parts := slices.DeleteFunc([]string{d.Name, d.Scope.Targets, d.Scope.Filter}, func(part string) bool { return part == "" })
 	if d.Scope.Dir != "" {
-		return label + " in " + d.Scope.Dir
+		parts = append(parts, "in", d.Scope.Dir)
 	}
-	return label
+	return strings.Join(parts, " ")
 }
 
 // Covers says that a run checked all that another did.
 func (d Deed) Covers(other Deed) bool {
-	own, theirs := d.Scope, other.Scope
-	if d.Kind != other.Kind || d.Name != other.Name || !own.ranIn(theirs) || own.Filter != "" && own.Filter != theirs.Filter {
+	sameFolder := d.Scope.Dir == other.Scope.Dir || slices.Contains(d.Scope.Parts(), other.Scope.Dir)
+	return d.Kind == other.Kind && d.Name == other.Name && sameFolder && d.Takes(&other.Scope)
+}
+
+// Takes says that a run took in all of another's targets and filter.
+func (d *Deed) Takes(other *Scope) bool {
+	if d.Scope.Filter != "" && d.Scope.Filter != other.Filter {
 		return false
 	}
-	if own.Targets == "" || theirs.Targets == "" {
-		return own.Targets == ""
+	if d.Scope.Targets == "" || other.Targets == "" {
+		return d.Scope.Targets == ""
 	}
-	for target := range strings.FieldsSeq(theirs.Targets) {
+	for target := range strings.SplitSeq(other.Targets, " ") {
 		if !d.includes(target) {
 			return false
 		}
@@ -104,17 +109,16 @@ func (d Deed) Covers(other Deed) bool {
 	return true
 }
 
-// ranIn says that a run was in every folder that another was.
-func (s Scope) ranIn(other Scope) bool {
-	if s.Dir == other.Dir || !strings.Contains(s.Dir, andFolder) {
-		return s.Dir == other.Dir
+// Stem is how the targets start of any scope that this one takes in, which rules most out quickly.
+func (s Scope) Stem() string {
+	if strings.Contains(s.Targets, " ") {
+		return ""
 	}
-	own := s.folders()
-	return !slices.ContainsFunc(other.folders(), func(dir string) bool { return !slices.Contains(own, dir) })
+	return strings.TrimSuffix(s.Targets, "/...")
 }
 
-func (d Deed) includes(target string) bool {
-	for own := range strings.FieldsSeq(d.Scope.Targets) {
+func (d *Deed) includes(target string) bool {
+	for own := range strings.SplitSeq(d.Scope.Targets, " ") {
 		folder, deep := strings.CutSuffix(own, "/...")
 		rest, starts := strings.CutPrefix(target, folder)
 		if starts && (rest == "" || (deep || !strings.HasPrefix(d.Name, "go ")) && (rest[0] == '/' || rest[0] == ':')) {

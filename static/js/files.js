@@ -1,7 +1,7 @@
 // Files changed: opening files, and following a running session.
 
 import { onChange } from "./changes.js";
-import { morphParts } from "./content.js";
+import { morphParts, onContent } from "./content.js";
 import { all, closest, one } from "./dom.js";
 import { sessionGone } from "./ended.js";
 import { expire } from "./lazy.js";
@@ -18,6 +18,7 @@ const updateFiles = coalesced(async () => {
   const marks = new Map(all(".file").map((file) => [file.id, file.dataset.mark]));
   await morphParts(html);
   for (const file of all(".file")) if (marks.get(file.id) !== file.dataset.mark) expire(file);
+  for (const part of all("#file-list > .later, #file-tree")) expire(part);
 }, 250);
 
 if (changedFiles) {
@@ -25,10 +26,20 @@ if (changedFiles) {
   // The sizes of a very long session come after its page.
   if (!changedFiles.dataset.revision) updateFiles();
 
+  /** The files that "Expand all" has reached. Those that load later join them. @type {WeakSet<Element> | undefined} */
+  let expanded;
+  onContent(() => {
+    for (const file of expanded ? all("#file-list > .later .file") : []) {
+      if (!expanded?.has(file)) file.toggleAttribute("open", true);
+      expanded?.add(file);
+    }
+  });
+
   document.addEventListener("click", (event) => {
     const expand = closest(event, "[data-expand]");
     if (!expand) return;
     event.preventDefault();
-    for (const file of all(".file")) file.toggleAttribute("open", expand.dataset.expand === "all");
+    expanded = expand.dataset.expand === "all" ? new WeakSet(all(".file")) : undefined;
+    for (const file of all(".file")) file.toggleAttribute("open", expanded !== undefined);
   });
 }

@@ -4,7 +4,7 @@
 // address names the spot's turn, so that the server draws the turns around it.
 
 import { currentSpot, hold, onMove } from "./anchor.js";
-import { closest, one } from "./dom.js";
+import { all, closest, one } from "./dom.js";
 import { showFound } from "./found.js";
 import { keepOpen, saveOpened } from "./opened.js";
 import { spotInView, trailTo } from "./spot.js";
@@ -59,7 +59,11 @@ function spotNamedBy(url) {
   const query = new URLSearchParams(url.search);
   const turn = turnList && document.getElementById(`turn-${query.get("turn")}`);
   if (turn) return { trail: query.has("step") ? [turn.id, `step-${query.get("turn")}-${query.get("step")}`] : [turn.id] };
-  const element = document.getElementById(url.hash.slice(1));
+  const id = url.hash.slice(1);
+  const element = document.getElementById(id);
+  // A long list says how the ids start that it has yet to load.
+  const list = element ? undefined : all("[data-holds]").find((holder) => id.startsWith(holder.dataset.holds ?? ""));
+  if (list) return { trail: [...trailTo(list), id] };
   return element?.closest("main") && !element.closest("header, #filters") ? { trail: trailTo(element) } : undefined;
 }
 

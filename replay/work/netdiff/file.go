@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -41,8 +40,9 @@ type File struct {
 
 // Files groups edits by file, in the order of paths. The first editor is the session.
 func Files(editors []Editor) []*File {
-	byPath := map[string]*File{}
-	for _, edit := range editsOf(editors) {
+	edits := editsOf(editors)
+	byPath := make(map[string]*File, len(edits))
+	for _, edit := range edits {
 		for i, change := range edit.Step().Changes {
 			name := Path(editors[0].Dir, editors[edit.Editor].Dir, change.Path)
 			file := byPath[name]
@@ -80,7 +80,9 @@ func editsOf(editors []Editor) []Edit {
 				if first, seen := madeBy[call{step.Key, step.At}]; seen && first != n && step.At != 0 {
 					continue
 				}
-				at, madeBy[call{step.Key, step.At}] = max(at, step.Until), n
+				if at = max(at, step.Until); n < len(editors)-1 {
+					madeBy[call{step.Key, step.At}] = n
+				}
 				edits = append(edits, Edit{Editor: n, Index: i, Turn: turn, at: at})
 			}
 		}
@@ -89,14 +91,18 @@ func editsOf(editors []Editor) []Edit {
 	return edits
 }
 
-var absolute = regexp.MustCompile(`^(/|~|\w+:)`)
+// isAbsolute counts a home, a drive and a URL's scheme.
+func isAbsolute(name string) bool {
+	first, _, _ := strings.Cut(name, "/")
+	return name != "" && (first == "" || first[0] == '~' || strings.Contains(first, ":"))
+}
 
 // Path gives one name to a file that a call made in dir wrote as name: its path from root, if it is inside that.
 func Path(root, dir, name string) string {
 	slashed := func(p string) string { return strings.ReplaceAll(p, `\`, "/") }
 	name, inside := slashed(name), strings.TrimSuffix(slashed(root), "/")+"/"
 	// A folder's name can be redacted, and then no longer looks absolute.
-	if !absolute.MatchString(name) && !strings.HasPrefix(name, inside) {
+	if !isAbsolute(name) && !strings.HasPrefix(name, inside) {
 		name = path.Join(slashed(cmp.Or(dir, root)), name)
 	}
 	if name = path.Clean(name); root == "" {
