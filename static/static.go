@@ -7,7 +7,6 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
-	"path"
 	"strings"
 )
 
@@ -23,37 +22,27 @@ type Asset struct {
 
 const javaScript = "text/javascript; charset=utf-8"
 
-// The assets. Styles is joined from the files of its folder.
+// The assets. Styles and Script are each joined from the files of a folder.
 var (
-	Styles = join("app", ".css", "text/css; charset=utf-8", "css/*.css")
-	HTMX   = join("htmx", ".js", javaScript, "htmx/htmx.min.js")
-	Icon   = join("icon", ".svg", "image/svg+xml", "icon.svg")
+	Styles = newAsset("app", ".css", "text/css; charset=utf-8", joinStyles())
+	Script = newAsset("app", ".js", javaScript, joinModules(func(name string) string { return read("js/" + name) }, "main.js"))
+	HTMX   = newAsset("htmx", ".js", javaScript, read("htmx/htmx.min.js"))
+	Icon   = newAsset("icon", ".svg", "image/svg+xml", read("icon.svg"))
 
-	// Modules import each other by name, so their folder's URL holds the version of them all.
-	Modules = modules()
-	// MainURL is the module that imports the rest.
-	MainURL = modulesURL + "/main.js"
-
-	All = append([]Asset{Styles, HTMX, Icon}, Modules...)
-
-	modulesURL = join("js", "", javaScript, "js/*.js").URL
+	All = []Asset{Styles, Script, HTMX, Icon}
 )
 
-func join(name, extension, mediaType, pattern string) Asset {
-	var joined strings.Builder
-	for _, file := range glob(pattern) {
-		joined.WriteString(read(file))
-	}
-	sum := sha256.Sum256([]byte(joined.String()))
-	return Asset{URL: fmt.Sprintf("/static/%s.%x%s", name, sum[:5], extension), MediaType: mediaType, Text: joined.String()}
+func newAsset(name, extension, mediaType, text string) Asset {
+	sum := sha256.Sum256([]byte(text))
+	return Asset{URL: fmt.Sprintf("/static/%s.%x%s", name, sum[:5], extension), MediaType: mediaType, Text: text}
 }
 
-func modules() []Asset {
-	var assets []Asset
-	for _, file := range glob("js/*.js") {
-		assets = append(assets, Asset{URL: modulesURL + "/" + path.Base(file), MediaType: javaScript, Text: read(file)})
+func joinStyles() string {
+	var joined strings.Builder
+	for _, file := range glob("css/*.css") {
+		joined.WriteString(read(file))
 	}
-	return assets
+	return joined.String()
 }
 
 // Listing and reading what is embedded cannot fail.

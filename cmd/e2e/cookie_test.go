@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"turnfold/static"
+
 	"github.com/go-rod/rod/lib/proto"
 )
 
@@ -36,7 +38,7 @@ func newNeighbour(t *testing.T, s *server) *neighbour {
 	proxy.ErrorHandler = func(http.ResponseWriter, *http.Request, error) {}
 	proxy.ModifyResponse = func(r *http.Response) error {
 		fmt.Fprintln(&n.sent, r.StatusCode, r.Request.URL.Path)
-		if script := r.Request.URL.Path; strings.HasSuffix(script, "/main.js") {
+		if r.Request.URL.Path == static.Script.URL {
 			leave := fmt.Sprintf(`if (location.pathname.endsWith("/shares")) location.href = %q;`, other.URL+"/app")
 			r.Header.Del("Content-Length")
 			r.Body, r.ContentLength = io.NopCloser(io.MultiReader(r.Body, strings.NewReader(leave))), -1

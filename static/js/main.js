@@ -1,4 +1,4 @@
-// The one script that a page names. Each module here acts only where it finds its elements.
+// What every page runs, joined into one file by static/modules.go. Each module acts only where it finds its elements.
 
 import "./sign-in.js";
 import "./lazy.js";
