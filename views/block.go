@@ -21,6 +21,8 @@ const (
 	wholeLines = 10_000
 	// slack keeps a few lines from being hidden behind a link that is as tall.
 	slack = 6
+	// diffsPerCall is how many of a call's changes stand before the link to the rest.
+	diffsPerCall = 40
 )
 
 // excerpt is text with its middle cut out. The middle is empty if it all fits. The rest is cut off after a search hit.
@@ -130,6 +132,13 @@ func (s *Renderer) listing(p Place, lines []markup.Line, path string, head int) 
 		b.middle = deferred(func() string { return markup.Listing(middle, "") })
 	}
 	return b
+}
+
+func (s *Renderer) diffsShown(p Place, diffs []replay.Diff) []replay.Diff {
+	if len(diffs) <= diffsPerCall+slack || s.showsAll(p) {
+		return diffs
+	}
+	return diffs[:diffsPerCall]
 }
 
 // fitting counts the lines that fit in the room of limit ordinary ones.

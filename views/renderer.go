@@ -31,8 +31,10 @@ type Renderer struct {
 	Following bool
 
 	// costs holds what the turns cost, by position.
-	costs  map[int]replay.Cost
-	export *wholePage
+	costs map[int]replay.Cost
+	// proseDrawn is how much of prosePerResponse is spent.
+	proseDrawn int
+	export     *wholePage
 }
 
 // Subagent is a session that this one started.

@@ -38,7 +38,7 @@ func newNeighbour(t *testing.T, s *server) *neighbour {
 	proxy.ErrorHandler = func(http.ResponseWriter, *http.Request, error) {}
 	proxy.ModifyResponse = func(r *http.Response) error {
 		fmt.Fprintln(&n.sent, r.StatusCode, r.Request.URL.Path)
-		if r.Request.URL.Path == static.Script.URL {
+		if strings.HasSuffix(r.Request.URL.Path, static.Script.URL) {
 			leave := fmt.Sprintf(`if (location.pathname.endsWith("/shares")) location.href = %q;`, other.URL+"/app")
 			r.Header.Del("Content-Length")
 			r.Body, r.ContentLength = io.NopCloser(io.MultiReader(r.Body, strings.NewReader(leave))), -1

@@ -41,8 +41,11 @@ function noteChoice(details) {
 /** @type {WeakSet<Element>} */
 const seen = new WeakSet();
 
-/** @param {Element} element */
-const ownerOf = (element) => element.closest("[id]")?.id ?? "";
+/**
+ * A step's body has an id of its own only when it loads by itself, which can differ after a reload.
+ * @param {Element} element
+ */
+const ownerOf = (element) => element.closest("[id]")?.id.replace(/^body-/, "step-") ?? "";
 
 function repeatChoices() {
   for (const details of all(foldable)) {
@@ -99,7 +102,7 @@ document.addEventListener(
 // What was expanded loads whole at once, with no short form in between.
 document.addEventListener("htmx:before:request", (event) => {
   const { target, detail } = /** @type {CustomEvent} */ (event);
-  if (!(target instanceof Element) || !target.matches("[data-lazy]") || !whole.has(target.id)) return;
+  if (!(target instanceof Element) || !target.matches("[data-lazy][id]") || !whole.has(ownerOf(target))) return;
   const url = new URL(detail.ctx.request.action, location.href);
   url.searchParams.set("whole", "1");
   detail.ctx.request.action = url.href;
