@@ -24,7 +24,21 @@ const firstPaint = `() => new Promise((painted) => new PerformanceObserver((list
 
 const transferred = `() => performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)`
 
-func (b *bench) inBrowser(s server, typical, giant, giantFile string) {
+const awaitPrompt = `(text) => {
+	const isLast = () => [...document.querySelectorAll(".typed")].at(-1).textContent == text;
+	window.shown = new Promise((shown) => {
+		new MutationObserver(() => isLast() && shown()).observe(document.body, {childList: true, subtree: true});
+	});
+}`
+
+const paintRounds = 7
+
+func (b *bench) inBrowser() {
+	b.run("data", "index", b.archive, b.giant)
+	s := b.serve("data", b.archive, b.giant)
+	defer s.stop()
+	s.awaitIdle()
+
 	path, found := launcher.LookPath()
 	if !found {
 		check(errors.New("no Chromium was found"))
@@ -33,46 +47,62 @@ func (b *bench) inBrowser(s server, typical, giant, giantFile string) {
 	browser := rod.New().ControlURL(process.MustLaunch()).MustConnect()
 	defer process.Cleanup()
 	defer process.Kill()
-	open := func(address string) (*rod.Browser, *rod.Page) {
-		profile := browser.MustIncognito()
-		page := profile.MustPage().MustSetViewport(1440, 900, 1, false)
-		page.MustSetExtraHeaders("Authorization", "Bearer "+token)
-		// The profile's own start-up is not the page's.
-		time.Sleep(300 * time.Millisecond)
-		return profile, page.MustNavigate(address)
-	}
-	paint := func(address string) (took time.Duration, bytes int) {
-		return median(7, func() time.Duration {
-			profile, page := open(address)
-			defer profile.MustClose()
-			millis := page.MustEval(firstPaint).Num()
-			time.Sleep(300 * time.Millisecond)
-			bytes = page.MustEval(transferred).Int()
-			return time.Duration(millis * float64(time.Millisecond))
-		}), bytes
-	}
+	b.firstPaints(browser, s)
+	b.appendedLine(browser, s)
+}
 
+func openInFreshProfile(browser *rod.Browser, address string) (profile *rod.Browser, page *rod.Page) {
+	profile = browser.MustIncognito()
+	page = profile.MustPage().MustSetViewport(1440, 900, 1, false)
+	page.MustSetExtraHeaders("Authorization", "Bearer "+token)
+	// The profile's own start-up is not the page's.
+	time.Sleep(300 * time.Millisecond)
+	return profile, page.MustNavigate(address)
+}
+
+// firstPaints takes the pages in turn, so that other work on the machine slows the baseline as much as the rest.
+func (b *bench) firstPaints(browser *rod.Browser, s server) {
 	file := b.baseline()
 	static := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, file) }))
 	defer static.Close()
-	baseline, _ := paint(static.URL + "/baseline")
-	row("S: first paint of a static page", "%s", round(baseline))
-	for _, page := range [][2]string{{"the list", "/"}, {"a typical session", typical}, {"the giant session", giant}} {
-		took, bytes := paint(s.url + page[1])
-		row("First paint of "+page[0], "%s, %d KB", ratio(took, baseline, "S"), bytes/1000)
+	_, giant := b.giantSession()
+	sessions := s.sessions()
+	pages := []struct {
+		name, address string
+		times         []time.Duration
+		bytes         int
+	}{
+		{address: static.URL + "/baseline"},
+		{name: "the list", address: s.url + "/"},
+		{name: "a typical session", address: s.url + sessions[len(sessions)/2]},
+		{name: "the giant session", address: s.url + "/sessions/" + giant},
 	}
+	for n := range paintRounds * len(pages) {
+		measured := &pages[n%len(pages)]
+		profile, page := openInFreshProfile(browser, measured.address)
+		measured.times = append(measured.times, time.Duration(page.MustEval(firstPaint).Num()*float64(time.Millisecond)))
+		measured.bytes = page.MustWaitLoad().MustEval(transferred).Int()
+		profile.MustClose()
+	}
+	baseline := percentile(pages[0].times, 50)
+	row("S: first paint of a static page", "%s", round(baseline))
+	for _, page := range pages[1:] {
+		row("First paint of "+page.name, "%s, %d KB", ratio(percentile(page.times, 50), baseline, "S"), page.bytes/1000)
+	}
+}
 
-	_, page := open(s.url + giant + "?end=1")
+func (b *bench) appendedLine(browser *rod.Browser, s server) {
+	file, id := b.giantSession()
+	_, page := openInFreshProfile(browser, s.url+"/sessions/"+id+"?end=1")
 	page.MustWaitLoad()
 	chat := sample.NewChat("appended", time.Now())
 	row("An appended line becomes visible in the giant session", "%s", round(median(11, func() time.Duration {
 		time.Sleep(500 * time.Millisecond)
 		text := fmt.Sprint("appended at ", time.Now().UnixNano())
-		page.MustEval(`(text) => { window.shown = new Promise((shown) => new MutationObserver(() =>
-			[...document.querySelectorAll(".typed")].at(-1).textContent == text && shown()).observe(document.body, {childList: true, subtree: true})) }`, text)
+		page.MustEval(awaitPrompt, text)
 		lines := chat.User(text).Lines
 		return timed(func() {
-			check(sample.Append(giantFile, lines[len(lines)-1]))
+			check(sample.Append(file, lines[len(lines)-1]))
 			page.MustEval(`() => window.shown`)
 		})
 	})))

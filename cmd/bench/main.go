@@ -19,6 +19,8 @@ import (
 // bench is one run. Any failure ends it, since later rows would mislead.
 type bench struct {
 	work, binary string
+	// release is an earlier turnfold, whose data folder is upgraded.
+	release string
 	// archive is a folder of transcripts, and giant a folder that holds a copy of one large session.
 	archive, giant string
 	baselinePage   string
@@ -36,19 +38,21 @@ func main() {
 	giant := flag.String("giant", "", "use this Claude Code `file` as the giant session (default: a generated one)")
 	megabytes := flag.Int("mb", 300, "size of the generated archive")
 	readers := flag.String("readers", "", "time each reader on the files in this `folder` (default: the archive)")
-	only := flag.String("only", "index,start,pages,shapes,team,feed,readers", "the groups of rows to measure")
+	only := flag.String("only", "index,start,pages,browser,features,upkeep,shapes,large,team,feed,readers", "the groups of rows to measure")
 	flag.StringVar(&b.baselinePage, "baseline", "", "static HTML `file` whose first paint is S (default: an export of a short session)")
 	flag.StringVar(&b.common, "common", "test", "a common `word` to search for")
 	flag.StringVar(&b.file, "file", "README.md", "the `name` of a file that many sessions edit")
 	flag.StringVar(&b.rare, "rare", "waveform", "a rare `word` to search for")
+	flag.StringVar(&b.binary, "binary", "", "measure this turnfold `program` (default: a fresh build)")
+	flag.StringVar(&b.release, "release", "", "also time an upgrade from the data that this earlier turnfold `program` stores")
 	flag.Parse()
 
 	b.work = must(os.MkdirTemp("", "turnfold-bench"))
 	defer os.RemoveAll(b.work)
-	b.binary, b.giant = filepath.Join(b.work, "turnfold"), filepath.Join(b.work, "giant")
-	build := exec.Command("go", "build", "-o", b.binary, "turnfold/cmd/turnfold")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-	check(build.Run())
+	b.giant = filepath.Join(b.work, "giant")
+	if b.binary == "" {
+		b.build()
+	}
 	if b.archive == "" {
 		b.archive = filepath.Join(b.work, "archive")
 		generateArchive(b.archive, *megabytes<<20)
@@ -67,12 +71,30 @@ func main() {
 	for _, group := range []struct {
 		name    string
 		measure func()
-	}{{"index", b.indexing}, {"start", b.coldStart}, {"pages", b.pages}, {"shapes", b.shapes}, {"team", b.team}, {"feed", b.feed},
-		{"readers", func() { timeReaders(*readers) }}} {
+	}{
+		{"index", b.indexing},
+		{"start", b.coldStart},
+		{"pages", b.pages},
+		{"browser", b.inBrowser},
+		{"features", b.features},
+		{"upkeep", b.upkeep},
+		{"shapes", b.shapes},
+		{"large", b.largeTexts},
+		{"team", b.team},
+		{"feed", b.feed},
+		{"readers", func() { timeReaders(*readers) }},
+	} {
 		if slices.Contains(strings.Split(*only, ","), group.name) {
 			group.measure()
 		}
 	}
+}
+
+func (b *bench) build() {
+	b.binary = filepath.Join(b.work, "turnfold")
+	build := exec.Command("go", "build", "-o", b.binary, "turnfold/cmd/turnfold")
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	check(build.Run())
 }
 
 func row(name, format string, values ...any) {

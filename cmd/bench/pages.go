@@ -6,7 +6,6 @@ import (
 	"html"
 	"net/url"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
@@ -47,8 +46,7 @@ func (s server) read(path string, count int) []time.Duration {
 
 func (b *bench) pages() {
 	b.run("data", "index", b.archive, b.giant)
-	file := must(filepath.Glob(filepath.Join(b.giant, "*.jsonl")))[0]
-	id := strings.TrimSuffix(filepath.Base(file), ".jsonl")
+	_, id := b.giantSession()
 	giant := "/sessions/" + id
 	s := b.serve("data", b.archive, b.giant)
 	defer s.stop()
@@ -64,16 +62,12 @@ func (b *bench) pages() {
 	row("The same in the giant session", "%s; %s", round(percentile(times, 50)), round(percentile(times, 95)))
 	for _, page := range [][2]string{
 		{"The list", "/"},
-		{"Search the giant for " + b.common, "/search?session=" + id + "&q=" + url.QueryEscape(b.common)}, {"The giant's changed files", giant + "/files"},
-		{"The giant's summary", giant + "/summary"},
-		{"Why " + b.file, "/why?q=" + url.QueryEscape(b.file)}, {"Why its line 20", "/why?q=" + url.QueryEscape(b.file+":20")},
+		{"Search the giant for " + b.common, "/search?session=" + id + "&q=" + url.QueryEscape(b.common)},
 	} {
 		row(page[0], "%s", round(median(21, func() time.Duration { return s.time(page[1]) })))
 	}
 	b.searches(s)
-	row("/usage, first; again", "%s; %s", round(s.time("/usage")), round(s.time("/usage")))
 	typical := sessions[len(sessions)/2]
-	b.inBrowser(s, typical, giant, file)
 	row("Peak memory serving both", "%d MB", peakMegabytes(s.command.Process))
 
 	link := strings.TrimSpace(string(must(b.command("data", "share", strings.TrimPrefix(typical, "/sessions/"), "--yes").Output())))
