@@ -11,7 +11,7 @@ import (
 
 // longAnswer is about 45 KB, and ends with a word of its own.
 func longAnswer(n int) string {
-	return numbered(fmt.Sprint("Paragraph %d of **answer ", n, "** goes on for as long as a line does.\n"), 700) + fmt.Sprint("\nfinale", n)
+	return numbered(fmt.Sprintf("Paragraph %%d of **answer %d** goes on for as long as a line does.\n", n), 700) + fmt.Sprint("\nfinale", n)
 }
 
 func longAnswers(c *sample.Chat, count int) *sample.Chat {
