@@ -112,9 +112,10 @@ func (t *Tx) Paths(session *Session) ([]string, error) {
 	return db.Collect(t.SQL, query, db.Args(session.Key), db.ScanOne[string])
 }
 
-// Complete returns the only id that starts with prefix.
+// Complete returns the only id that starts with prefix. A subagent's may start like its parent's, which is then meant.
 func (t *Tx) Complete(prefix string) (string, error) {
 	const query = `SELECT id FROM sessions WHERE id > ?2 AND id < ?2 || char(127) AND all_turns > 0 AND duplicate_of IS NULL
+		AND NOT EXISTS (SELECT 1 FROM sessions parent WHERE parent.key = sessions.parent_key AND instr(parent.id, ?2) = 1)
 		AND ` + inScope + ` ORDER BY id LIMIT 6`
 	ids, err := db.Collect(t.SQL, query, db.Args(t.cache.scope, prefix), db.ScanOne[string])
 	switch {

@@ -3,4 +3,4 @@
 package store
 
 // Stamp is a hash of the readers, the turn rules and the search index. What another stamp made is derived again.
-const Stamp = "431a7d50c5327d92"
+const Stamp = "d7900beae4759521"

@@ -72,8 +72,14 @@ func (e Entry) deliveries() string {
 	return dotted(counted(e.Commits, "commit"), pulls)
 }
 
+// monograms tells apart the agents whose names would give another's.
+var monograms = map[string]string{"Kilo": "Ki", "Kilo Code": "Ki", "Kiro CLI": "Kr", "Continue": "Cn", "OpenClaw": "Ow"}
+
 // monogram stands for an agent: the capitals of its name, or the ends of its one word.
 func monogram(agent string) string {
+	if own := monograms[agent]; own != "" {
+		return own
+	}
 	name, _, _ := strings.Cut(strings.TrimSuffix(agent, " CLI"), " (")
 	letters := []rune(cmp.Or(name, "?"))
 	first := string(unicode.ToUpper(letters[0]))

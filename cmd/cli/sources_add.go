@@ -79,7 +79,7 @@ func (a *app) addFolder(ctx context.Context, d *data, argument string) error {
 	if err != nil {
 		return err
 	}
-	a.tell("Added the folder %s.", path)
+	a.tell("Added %s.", path)
 	if _, _, err := feed.ParseHost(argument); err == nil {
 		a.tell("If you meant a machine, remove that and add ssh://%s.", argument)
 	}

@@ -67,7 +67,11 @@ func (l *usageLines) section(columns ...string) {
 }
 
 func (l *usageLines) amount(name string, amount usage.Amount) {
-	*l = append(*l, []string{name, views.Tokens(amount.Tokens), views.Price(amount.Cost)})
+	tokens := "" // none were recorded, which is not 0
+	if amount.Tokens > 0 {
+		tokens = views.Tokens(amount.Tokens)
+	}
+	*l = append(*l, []string{name, tokens, views.Price(amount.Cost)})
 }
 
 func (l *usageLines) named(indent string, key query.Key, rows []usage.Row) {
@@ -90,7 +94,7 @@ func usageTable(report usage.Report, split query.Key) (lines usageLines) {
 	}
 	lines.section("SESSION", "TOKENS", "COST")
 	for _, row := range report.Costliest[:min(len(report.Costliest), sessionsPrinted)] {
-		lines.amount(shorten(fmt.Sprintf("%.8s %s", row.SessionID, row.Name), 40), row.Amount)
+		lines.amount(row.SessionID+" "+shorten(row.Name, 30), row.Amount)
 	}
 	for _, key := range []query.Key{query.Machine, query.Agent, query.Project, query.Model} {
 		if rows := report.By[key]; key != query.Machine || len(rows) > 1 {

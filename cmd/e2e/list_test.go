@@ -101,7 +101,7 @@ func TestArchiveAndForget(t *testing.T) {
 	must(t, os.Remove(gone.Path(w.chats)))
 	s := w.serve(gone.Path(w.chats))
 	equal(t, "only what was named", s.listed(""), []string{"gone-1"})
-	holds(t, text(s.page("/sessions/gone-1").Find("main")), "Aardvark", "Archived: its file is gone")
+	holds(t, text(s.page("/sessions/gone-1").Find("main")), "Aardvark", "Archived: its agent no longer has it")
 
 	s.post("/sessions/gone-1/forget")
 	w.ok("forget", "kept")

@@ -22,6 +22,9 @@ func Open(path string) (*os.File, fs.FileInfo, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	if info.IsDir() {
+		return nil, nil, errors.New("it is a folder; name one transcript in it")
+	}
 	if !info.Mode().IsRegular() {
 		return nil, nil, ErrNotRegular
 	}

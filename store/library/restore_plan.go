@@ -36,7 +36,14 @@ type planner struct {
 
 // Restorable says why a session cannot be put back where its agent looks, or is nil.
 func (s *Session) Restorable(ctx context.Context) error {
-	_, err := s.library.plan(ctx, s.tx, s.ID, "")
+	plan, err := s.library.plan(ctx, s.tx, s.ID, "")
+	if err != nil || s.Machine != "" {
+		return err
+	}
+	content, err := s.library.archive.Content(ctx, archive.ByID(plan[0].version))
+	if err == nil && compare(content, plan[0].path) == InTheWay {
+		return db.Refuse("another file is at %s; turnfold restore --to writes it to a folder of your choice", plan[0].path)
+	}
 	return err
 }
 
@@ -212,7 +219,7 @@ func (p *planner) canWrite(v archive.Version) bool {
 }
 
 func whyNot(v archive.Version) error {
-	const instead = "; `turnfold export` makes a file of it"
+	const instead = "; an export makes a file of it"
 	switch {
 	case v.Source.Kind == archive.Rows:
 		return db.Refuse("it cannot be restored, because it is rows of %s, and turnfold writes to no agent's database"+instead, v.Source.Path)

@@ -99,6 +99,49 @@ func TestAHistoryReadsTheSameHoweverItWasSaved(t *testing.T) {
 	}
 }
 
+func TestEditsThatFailedOrWereUndone(t *testing.T) {
+	block := func(old string) string { return "<<<<<<< SEARCH\n  " + old + "\n=======\nnew\n>>>>>>> REPLACE\n" }
+	session := formattest.Session(t, formattest.Write(t, ".aider.chat.history.md", strings.NewReplacer("¶", "  ", "~~~", "```").Replace(`
+# aider chat started at 2026-07-04 12:00:00
+
+#### Fix¶
+
+a.go
+~~~go
+`+block("absent")+`~~~
+
+~~~go
+`+block("there")+`~~~
+
+> Tokens: 1 sent, 1 received.¶
+> # 1 SEARCH/REPLACE block failed to match!
+
+## SearchReplaceNoExactMatch: This SEARCH block failed to exactly match lines in a.go
+`+block("absent")+`
+# The other 1 SEARCH/REPLACE block were applied successfully.¶
+> Commit abc1234 Fix¶
+
+#### More¶
+
+b.go
+~~~go
+`+block("x")+`~~~
+
+> Tokens: 1 sent, 1 received.¶
+> Applied edit to b.go¶
+> Commit def5678 More¶
+
+#### /undo¶
+> Removed: def5678 More¶`)))
+	var calls []string
+	for _, call := range formattest.Calls(session) {
+		calls = append(calls, fmt.Sprint(call.Tool.Target, " ", call.Outcome.Failed, " ", call.Outcome.Denied))
+	}
+	formattest.Equal(t, calls, []string{"a.go false false", "a.go true false", "Fix false false", "b.go false true", "More false true"})
+	formattest.Equal(t, formattest.Calls(session)[0].Tool.Diffs[0].Old, "  there\n")
+	formattest.Equal(t, []int{session.Commits, session.Added, session.Removed}, []int{1, 1, 1})
+}
+
 func BenchmarkHistory(b *testing.B) {
 	reply := strings.Repeat("The last chunk never sent its flag, so the server kept waiting.\n", 60)
 	run := strings.Replace(history, "a.go\n```go", reply+"a.go\n```go", 1) + "\n"

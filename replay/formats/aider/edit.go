@@ -2,6 +2,7 @@ package aider
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"turnfold/replay"
@@ -10,8 +11,8 @@ import (
 
 const fence = "```"
 
-// editsTo finds a file's changes in a reply. Each is a fenced block, with the file's name above it or on its first line.
-func editsTo(path, reply string) (diffs []replay.Diff) {
+// blocksIn yields the fenced blocks of a reply, each with the name of the file that stands above it.
+func blocksIn(reply string, yield func(named, block string)) {
 	var above, named string
 	var block strings.Builder
 	var inBlock, inReplacement bool
@@ -21,7 +22,7 @@ func editsTo(path, reply string) (diffs []replay.Diff) {
 		inReplacement = strings.HasPrefix(bare, "<<<<<") || inReplacement && !strings.HasPrefix(bare, ">>>>>")
 		switch isFence := strings.HasPrefix(line, fence) && !inReplacement; {
 		case isFence && inBlock:
-			diffs = append(diffs, editsIn(path, named, block.String())...)
+			yield(named, block.String())
 			inBlock, above = false, ""
 			block.Reset()
 		case isFence:
@@ -33,7 +34,46 @@ func editsTo(path, reply string) (diffs []replay.Diff) {
 			above = strings.Trim(bare, "#*`: ")
 		}
 	}
+}
+
+// editsTo finds a file's changes in a reply. Each is a fenced block, with the file's name above it or on its first line.
+func editsTo(path, reply string) (diffs []replay.Diff) {
+	blocksIn(reply, func(named, block string) { diffs = append(diffs, editsIn(path, named, block)...) })
 	return diffs
+}
+
+// mismatchHeading stands above each block that Aider could not apply, and ends with the file's name.
+const mismatchHeading = "## SearchReplaceNoExactMatch: This SEARCH block failed to exactly match lines in "
+
+// sortBlocks parts a reply's replacements by Aider's report of those that failed. It has applied the others, and does not name them.
+func sortBlocks(reply, report string) (applied, failed []replay.Diff) {
+	// The report's lines have lost their indentation.
+	same := func(a, b replay.Diff) bool {
+		return sameFile(a.Path, b.Path) && slices.Equal(strings.Fields(a.Old+a.New), strings.Fields(b.Old+b.New))
+	}
+	var quoted []replay.Diff
+	for _, section := range strings.Split(report, mismatchHeading)[1:] {
+		path, rest, _ := strings.Cut(section, "\n")
+		blocks := append(reader.Replacements(path, rest), replay.Diff{Path: path})
+		quoted = append(quoted, blocks[0])
+	}
+	blocksIn(reply, func(named, block string) {
+		if first, _, _ := strings.Cut(block, "\n"); !strings.HasPrefix(first, "<<<<<") {
+			named = strings.TrimSpace(first)
+		}
+		for _, diff := range reader.Replacements(named, block) {
+			if slices.ContainsFunc(quoted, func(other replay.Diff) bool { return same(diff, other) }) {
+				failed = append(failed, diff)
+			} else {
+				applied = append(applied, diff)
+			}
+		}
+	})
+	if len(failed) < len(quoted) {
+		// Any of the rest may be one that failed.
+		return nil, quoted
+	}
+	return applied, failed
 }
 
 func editsIn(path, named, block string) []replay.Diff {

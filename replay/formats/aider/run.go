@@ -27,12 +27,13 @@ type run struct {
 	heading, model string
 	start          int64
 	prompts, calls int
+	undone         map[string]bool
 	turn
 }
 
 func (h *history) readRun(text string, isLast bool) {
 	heading, rest, _ := strings.Cut(text, "\n")
-	r := run{Chat: reader.Chat{Out: h.out}, history: h, heading: strings.TrimSpace(heading), start: startOf(heading)}
+	r := run{Chat: reader.Chat{Out: h.out}, history: h, heading: strings.TrimSpace(heading), start: startOf(heading), undone: undoneIn(rest)}
 	for who, piece := range pieces(rest) {
 		switch {
 		case who == user:

@@ -18,6 +18,8 @@ type turn struct {
 	reply string
 	// said gathers Aider's own lines.
 	said []string
+	// edits has the ids of those since the last commit.
+	edits []string
 	// usage waits for its cost, which may be on the next line.
 	usage  replay.Usage
 	ending replay.Ending
@@ -61,10 +63,9 @@ func (r *run) hear(line string) {
 		r.ending, r.cause = replay.Errored, line
 	case strings.HasPrefix(line, "Applied edit to "):
 		path := strings.TrimPrefix(line, "Applied edit to ")
-		r.call(&replay.Tool{Name: "edit", Kind: replay.ToolEdit, Target: path, Diffs: editsTo(path, r.reply)})
+		r.edits = append(r.edits, r.call(editOf(path, editsTo(path, r.reply)...)))
 	case first == "Commit" && !r.local && commitLine.MatchString(rest):
-		hash, subject, _ := strings.Cut(rest, " ")
-		r.call(&replay.Tool{Name: "commit", Kind: replay.ToolOther, Target: subject}, replay.Deed{Kind: "commit", Name: subject, Ref: hash})
+		r.commit(rest)
 	case first == "Running" && !r.local:
 		r.call(&replay.Tool{Name: "shell", Kind: replay.ToolRun, Target: rest})
 	default:
@@ -72,20 +73,61 @@ func (r *run) hear(line string) {
 	}
 }
 
-func (r *run) call(tool *replay.Tool, deeds ...replay.Deed) {
-	r.tell()
-	r.calls++
-	tool.NoResult = true
-	r.Emit(replay.Event{Kind: replay.Call, ID: "call-" + strconv.Itoa(r.calls), Tool: tool, Deeds: deeds})
+func editOf(path string, diffs ...replay.Diff) *replay.Tool {
+	return &replay.Tool{Name: "edit", Kind: replay.ToolEdit, Target: path, Diffs: diffs}
 }
 
-func (r *run) tell() {
-	kind := replay.Note
-	if r.local {
-		kind = replay.Output
+// commit reads a hash and a subject. /undo removes a commit together with its edits.
+func (r *run) commit(line string) {
+	hash, subject, _ := strings.Cut(line, " ")
+	tool := &replay.Tool{Name: "commit", Kind: replay.ToolOther, Target: subject}
+	if r.undone[hash] {
+		own := r.call(tool)
+		for _, id := range append(r.edits, own) {
+			r.Result(id, "Taken back with /undo.", replay.Outcome{Denied: true})
+		}
+	} else {
+		r.call(tool, replay.Deed{Kind: "commit", Name: subject, Ref: hash})
 	}
-	r.Say(kind, strings.Join(r.said, "\n"))
-	r.said = nil
+	r.edits = nil
+}
+
+// undoneIn lists the hashes of the commits that a run has removed.
+func undoneIn(run string) map[string]bool {
+	undone := map[string]bool{}
+	for _, rest := range strings.Split(run, "\n> Removed: ")[1:] {
+		hash, _, _ := strings.Cut(rest, " ")
+		undone[hash] = true
+	}
+	return undone
+}
+
+func (r *run) call(tool *replay.Tool, deeds ...replay.Deed) (id string) {
+	r.tell()
+	r.calls++
+	id, tool.NoResult = "call-"+strconv.Itoa(r.calls), true
+	r.Emit(replay.Event{Kind: replay.Call, ID: id, Tool: tool, Deeds: deeds})
+	return id
+}
+
+// tell sends Aider's own lines so far.
+func (r *run) tell() {
+	said := strings.Join(r.said, "\n")
+	switch r.said = nil; {
+	case r.local:
+		r.Say(replay.Output, said)
+	case strings.Contains(said, mismatchHeading):
+		r.Say(replay.Note, said)
+		applied, failed := sortBlocks(r.reply, said)
+		for _, diff := range applied {
+			r.edits = append(r.edits, r.call(editOf(diff.Path, diff)))
+		}
+		for _, diff := range failed {
+			r.Result(r.call(editOf(diff.Path, diff)), "The text to replace is not in the file.", replay.Outcome{Failed: true})
+		}
+	default:
+		r.Say(replay.Note, said)
+	}
 }
 
 // book dates usage by the run's start, the only time that is known.

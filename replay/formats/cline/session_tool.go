@@ -31,8 +31,6 @@ func sessionTool(name string, input gjson.Result) *replay.Tool {
 		tool.Target = cmp.Or(tool.Target, listed(input.Get("files"), "path", ", "))
 	case "fetch_web_content":
 		tool.Target = listed(input.Get("requests"), "url", ", ")
-	case "spawn_agent":
-		tool.Target = replay.Label(tool.Body)
 	case "editor":
 		if len(tool.Diffs) == 1 && tool.Diffs[0].Old == "" && input.Get("insert_line").Type != gjson.Number {
 			tool.Diffs[0].Whole = true

@@ -26,6 +26,8 @@ func TestASessionWithASubagent(t *testing.T) {
 	formattest.Want(t, session, "prompt: Go | [2 calls] | failed: Bad Request: No.", "prompt: Stop | Half | interrupted")
 	formattest.Equal(t, []any{session.Title, session.Dir, session.Added, formattest.Calls(session)[0].Outcome.Subagent, session.Subagents[0].ID},
 		[]any{"Mine", project, 1, "m$$a", "m$$a"})
-	formattest.Equal(t, len(session.Spending().ByTurn[0])+len(session.Spending().ByTurn[1]), 0)
+	// Only the subagent's cost is a turn's.
+	spending := session.Spending()
+	formattest.Equal(t, append(spending.ByTurn[0], spending.ByTurn[1]...), spending.Subagents)
 	formattest.Equal(t, formattest.Spent(session), []replay.Usage{{Model: "big", USD: 0.75}})
 }

@@ -15,6 +15,9 @@ type session struct {
 	Head *replay.Head
 	// Ends holds the endings that are still to come, by the id of each turn's last message.
 	Ends map[string]ending
+	// Todos is the newest list, and Completing says that the newest reply ticks some of it off.
+	Todos      []replay.Todo
+	Completing bool
 
 	path string
 }
@@ -41,12 +44,13 @@ func (s *session) Record(line gjson.Result, out *reader.Out) {
 		text, images := reader.TextAndImages(out.Blocks(data.Get("content")))
 		chat.Prompt(id, text, images)
 	case "AssistantMessage":
+		s.Completing = len(s.Todos) > 0 && strings.Contains(line.Raw, `"completed_task_ids"`)
 		if !chat.Reply(out.Blocks(data.Get("content"))) {
 			chat.End(replay.Clean)
 		}
 	case "ToolResults":
 		for _, block := range data.Raw("content").Items() {
-			result(chat, block.Fields().Raw("data").Fields())
+			s.result(chat, block.Fields().Raw("data").Fields())
 		}
 	case "Compaction":
 		chat.Emit(replay.Event{Kind: replay.Compaction, Text: data.Text("summary")})

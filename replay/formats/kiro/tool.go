@@ -1,6 +1,7 @@
 package kiro
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -32,7 +33,7 @@ func describe(name string, input gjson.Result) *replay.Tool {
 }
 
 // result reads blocks of text, and the JSON in which commands and the to-do list report.
-func result(chat *reader.Chat, block reader.Object) {
+func (s *session) result(chat *reader.Chat, block reader.Object) {
 	id, outcome := block.Text("toolUseId"), replay.Outcome{Failed: block.Text("status") == "error"}
 	var texts []string
 	for _, item := range block.Raw("content").Items() {
@@ -48,10 +49,22 @@ func result(chat *reader.Chat, block reader.Object) {
 			}
 			outcome.Failed = outcome.Failed || strings.HasPrefix(status, "signal")
 		case report.Has("tasks"):
-			chat.Emit(replay.Event{Kind: replay.Call, ID: id, Join: replay.Replace, Tool: &replay.Tool{Todos: reader.Todos(report.Get("tasks"))}})
+			chat.Emit(replay.Event{Kind: replay.Call, ID: id, Join: replay.Replace, Tool: &replay.Tool{Todos: s.todos(report.Get("tasks"))}})
 		default:
 			texts = append(texts, string(data))
 		}
 	}
 	chat.Result(id, strings.Join(texts, "\n"), outcome)
+}
+
+// todos reads the list as it now stands. Completing its last open item empties it.
+func (s *session) todos(list gjson.Result) []replay.Todo {
+	before := slices.Clone(s.Todos)
+	if s.Todos = reader.Todos(list); len(s.Todos) > 0 || !s.Completing {
+		return s.Todos
+	}
+	for i := range before {
+		before[i].Status = "completed"
+	}
+	return before
 }

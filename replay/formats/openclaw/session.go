@@ -62,7 +62,7 @@ func (s *session) Record(line gjson.Result, out *reader.Out) {
 		// A subagent's report starts a run with no prompt.
 		if strings.HasPrefix(run, "announce:") && !isPrompt {
 			task := reader.Task("Subagent", "A subagent reported back", "")
-			task.ID, task.At = entry.Text("id"), reader.Time(entry.Get("timestamp"))
+			task.ID, task.At, task.Task.Status = entry.Text("id"), reader.Time(entry.Get("timestamp")), "completed"
 			out.Emit(out.Last, task)
 		}
 	}

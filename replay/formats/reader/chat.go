@@ -86,8 +86,11 @@ func (c *Chat) Spend(id string, usage replay.Usage) {
 }
 
 // SpendOverall reports a session's total, ahead of its first prompt. It is dated just before that, so that no one turn seems to have cost it.
+// A subagent's is not, since it belongs to the turn of its parent that was under way.
 func (c *Chat) SpendOverall(usage replay.Usage) {
 	earlier := *c
-	earlier.At, usage.Summed = max(c.At-1, 0), true
+	if usage.Summed = true; c.Head.Parent == "" {
+		earlier.At = max(c.At-1, 0)
+	}
 	earlier.Spend("", usage)
 }

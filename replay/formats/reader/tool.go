@@ -65,6 +65,8 @@ func (s Shape) Tool(name string, input gjson.Result) *replay.Tool {
 		tool.Diffs = a.diffs(tool.Target)
 	case replay.ToolTodo:
 		tool.Todos = Todos(a.take("todos plan task_list todoList"))
+	case replay.ToolSubagent:
+		tool.Target = cmp.Or(tool.Target, replay.Label(tool.Body))
 	case replay.ToolQuestion:
 		tool.Questions = a.questions()
 	default:
