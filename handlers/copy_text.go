@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"net/http"
 
 	"turnfold/replay"
@@ -27,7 +28,7 @@ func sendContext(r *sessionRequest) (reply, error) {
 	}), nil
 }
 
-func (r *sessionRequest) quotable() (*replay.Transcript, error) {
+func (r *sessionRequest) quotable() (*replay.Played, error) {
 	if r.page.Guest {
 		return r.exported("json")
 	}
@@ -42,11 +43,12 @@ func (r *sessionRequest) quotable() (*replay.Transcript, error) {
 func (r *sessionRequest) sendRedacted(write func(views.Export) (string, error)) reply {
 	var text string
 	compose := func() error {
-		transcript, err := r.quotable()
-		if err == nil {
-			text, err = write(views.NewExport(transcript, r.server.Prices.Cost, r.renderer.Clock.Location()))
+		played, err := r.quotable()
+		if err != nil {
+			return err
 		}
-		return err
+		text, err = write(views.NewExport(played, r.server.Prices.Cost, r.renderer.Clock.Location()))
+		return cmp.Or(err, played.Err())
 	}
 	return reply{send: func() error {
 		if err := r.inTurnIfGuest(compose); err != nil {

@@ -37,11 +37,11 @@ func sendMarkdown(r *sessionRequest) (reply, error) {
 }
 
 func (r *sessionRequest) writeExport(to io.Writer, format string) error {
-	transcript, err := r.exported(format)
+	played, err := r.exported(format)
 	if err != nil {
 		return err
 	}
-	export := views.NewExport(transcript, r.server.Prices.Cost, r.renderer.Clock.Location())
+	export := views.NewExport(played, r.server.Prices.Cost, r.renderer.Clock.Location())
 	export.Note = r.exportNote
 	slug := strings.Trim(notInSlug.ReplaceAllString(strings.ToLower(export.Title), "-"), "-")
 	name := cmp.Or(slug[:min(len(slug), 60)], "session") + "." + format
@@ -78,7 +78,7 @@ func (r *sessionRequest) sendToGuest(format string) error {
 }
 
 // ownerExport holds what the format does by default, or the content that the address asks for.
-func (r *sessionRequest) ownerExport(id, format string) (transcript *replay.Transcript, err error) {
+func (r *sessionRequest) ownerExport(id, format string) (played *replay.Played, err error) {
 	export := library.Export{At: r.server.Now()}
 	if export.Content, err = excerpt.ParseContent(cmp.Or(r.QueryParam("content"), string(library.DefaultContent(format)))); err != nil {
 		return nil, badRequest(err)

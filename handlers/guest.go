@@ -129,8 +129,8 @@ func (s *Server) shareRequest(c echo.Context, snapshot *share.Snapshot) (*sessio
 	for i, m := range members {
 		family[i], played[i] = member{&m.Session, library.SharedChat(snapshot, m)}, m.Played
 	}
-	whole := func() (*replay.Transcript, error) {
-		return s.Library.Links.Store.Transcript(c.Request().Context(), snapshot.Link.Token)
+	whole := func() (*replay.Played, error) {
+		return s.Library.Links.Store.Copy(c.Request().Context(), snapshot.Link.Token)
 	}
 	r, err := s.guestRequest(c, "/s/"+snapshot.Link.Token, family, snapshot.Link, whole)
 	if err != nil {
@@ -162,7 +162,7 @@ type member struct {
 func (m member) slug() string { return share.Slug(m.session.ID) }
 
 // guestRequest reads a snapshot, whose first member is its session. Nothing in it leads to any other.
-func (s *Server) guestRequest(c echo.Context, path string, family []member, link share.Link, whole func() (*replay.Transcript, error)) (*sessionRequest, error) {
+func (s *Server) guestRequest(c echo.Context, path string, family []member, link share.Link, whole func() (*replay.Played, error)) (*sessionRequest, error) {
 	base := views.URL(c.Request().Context(), path)
 	var subagents []views.Subagent
 	for _, m := range family[1:] {
@@ -177,19 +177,19 @@ func (s *Server) guestRequest(c echo.Context, path string, family []member, link
 			return nil, db.ErrNotFound
 		}
 		m, own = family[1+i], base+"/agents/"+slug
-		exported = func() (*replay.Transcript, error) {
-			transcript, err := whole()
-			if err != nil || i >= len(transcript.Subagents) {
+		exported = func() (*replay.Played, error) {
+			played, err := whole()
+			if err != nil || i >= len(played.Subagents) {
 				return nil, cmp.Or(err, db.ErrNotFound)
 			}
-			return transcript.Subagents[i], nil
+			return played.Subagents[i], nil
 		}
 	}
 	r := s.newSessionRequest(c, m.chat, views.Entry{Session: m.session, Cost: s.Prices.Cost(m.session.Usage)}, own)
 	r.page.Guest, r.page.Follows, r.page.Revision = true, link.Follow, link.Edition
 	// Each snapshot is redacted afresh.
 	r.page.Edition, r.renderer.Following = link.Edition, isLive(link, r.renderer.Clock.Time)
-	r.exported = func(string) (*replay.Transcript, error) { return exported() }
+	r.exported = func(string) (*replay.Played, error) { return exported() }
 	r.exportNote = views.ExportNote(link.Content, link.Turns, true)
 	r.page.Note, r.page.Expires = views.ShareNote(link.Content, link.Turns, link.Follow), link.Expires
 	if m.session.AllTurns == 0 {

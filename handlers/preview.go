@@ -15,7 +15,7 @@ import (
 	"turnfold/views"
 )
 
-// Previews are whole sessions in memory, so few are kept, and not for long.
+// A preview holds a session's turns and a temporary file, so few are kept, and not for long.
 const (
 	keptPreviews    = 4
 	previewLifetime = 30 * time.Minute
@@ -76,10 +76,10 @@ func (s *Server) inPreview(serve part) echo.HandlerFunc {
 			return echo.NewHTTPError(http.StatusGone, "This preview has lapsed. Press Refresh preview.")
 		}
 		var family []member
-		for _, played := range append([]*replay.Played{p.Played}, p.Played.Subagents...) {
+		for _, played := range p.Snapshot.Family() {
 			family = append(family, member{&played.Session, library.PlayedChat(played)})
 		}
-		r, err := s.guestRequest(c, "/previews/"+p.id, family, p.link, func() (*replay.Transcript, error) { return p.Snapshot, nil })
+		r, err := s.guestRequest(c, "/previews/"+p.id, family, p.link, func() (*replay.Played, error) { return p.Snapshot, nil })
 		if err != nil {
 			return err
 		}

@@ -57,7 +57,7 @@ func (s *Server) ownerRequest(c echo.Context, session *library.Session, cursor s
 		}
 		return found, err
 	}
-	r.exported = func(format string) (*replay.Transcript, error) { return r.ownerExport(session.ID, format) }
+	r.exported = func(format string) (*replay.Played, error) { return r.ownerExport(session.ID, format) }
 	r.fillFrame = func(frame *views.Frame) error {
 		frame.Cursor = cursor
 		attention, err := session.Attention()

@@ -26,7 +26,7 @@ type sessionRequest struct {
 	// ownSubagents lists those whose work and cost count as the session's.
 	ownSubagents func() ([]editor, error)
 	// exported returns what a download holds. It is called after the read has ended.
-	exported func(format string) (*replay.Transcript, error)
+	exported func(format string) (*replay.Played, error)
 	// exportNote tells the reader of that file what it holds.
 	exportNote string
 	// fillFrame fills in the header and the frame, which a fragment does without.

@@ -132,9 +132,9 @@ func (s *Server) prepare(c echo.Context, form *views.ShareForm, link share.Link)
 		form.Outputs = keys
 		s.choices.Add(formKey(*form), form.ShareChoices)
 	}
-	form.OpenTurn = cmp.Or(form.OpenTurn, turnNear(draft.Played, number(c.FormValue("near-turn"))))
+	form.OpenTurn = cmp.Or(form.OpenTurn, turnNear(draft.Snapshot, number(c.FormValue("near-turn"))))
 	form.Preview = s.previews.add(draft, link, form.ShareChoices).id
-	form.Review = views.Review{Result: draft.Result, Turns: draft.Played.Summary.Turns, KeepsDoubtful: request.KeepDoubtful}
+	form.Review = views.Review{Result: draft.Result, Turns: draft.Snapshot.Summary.Turns, KeepsDoubtful: request.KeepDoubtful}
 	if request.Updates || form.Format != "" {
 		return nil
 	}

@@ -18,7 +18,7 @@ func (s *Server) addPickedOutput(c echo.Context, form *views.ShareForm) {
 	if !picked || shown == nil {
 		return
 	}
-	for _, turn := range shown.Played.Turns {
+	for _, turn := range shown.Snapshot.Turns {
 		if step := number(address); turn.ID == turnID && step < len(turn.Steps) {
 			form.Outputs = strings.Join(share.Words(form.Outputs, turn.CallPlace(step)), "\n")
 			form.OpenTurn, form.OpenStep = turnID, address

@@ -8,6 +8,11 @@ import (
 // Events holds some of a session's events by position.
 type Events map[int]*Event
 
+// Contents is Events or an IndexedLog.
+type Contents interface {
+	Content(*Step) Content
+}
+
 // Content is a step's events, merged.
 type Content struct {
 	// ID is the first event's.
@@ -29,10 +34,14 @@ func (s *Step) Seqs() []int { return append([]int{s.Seq}, s.More...) }
 
 // Content merges those of the step's events that are at hand.
 func (events Events) Content(step *Step) Content {
+	return contentOf(step, func(seq int) *Event { return events[seq] })
+}
+
+func contentOf(step *Step, at func(seq int) *Event) Content {
 	var c Content
-	var text strings.Builder
+	texts := make([]string, 0, 1)
 	for _, seq := range step.Seqs() {
-		e := events[seq]
+		e := at(seq)
 		if e == nil {
 			continue
 		}
@@ -55,11 +64,9 @@ func (events Events) Content(step *Step) Content {
 		default:
 		}
 		if e.Join != Append {
-			text.Reset()
-			c.Images = nil
+			texts, c.Images = texts[:0], nil
 		}
-		text.WriteString(e.Text)
-		c.Images = append(c.Images, e.Images...)
+		texts, c.Images = append(texts, e.Text), append(c.Images, e.Images...)
 		if e.Outcome != nil {
 			c.Outcome = *e.Outcome
 		}
@@ -67,7 +74,7 @@ func (events Events) Content(step *Step) Content {
 			c.Task = *e.Task
 		}
 	}
-	c.Text = text.String()
+	c.Text = strings.Join(texts, "")
 	if len(c.Outcome.Diffs) > 0 {
 		c.Tool.Diffs = c.Outcome.Diffs
 	}
@@ -95,7 +102,7 @@ func (t *Tool) update(by *Tool) {
 }
 
 // ClosingText is the closing message, its parts joined by a blank line.
-func (r *Layout) ClosingText(events Events) string {
+func (r *Layout) ClosingText(events Contents) string {
 	parts := make([]string, len(r.Closing))
 	for i, step := range r.Closing {
 		parts[i] = strings.TrimSpace(events.Content(&r.Steps[step]).Text)

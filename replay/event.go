@@ -148,6 +148,8 @@ type Deed struct {
 // Image is a picture that the transcript embeds. It has no data in a share that leaves it out.
 type Image struct {
 	Data []byte `json:"data,omitempty"`
+	// Key stands in for Data that a Log has left unread. It is never stored.
+	Key []byte `json:"-"`
 }
 
 // ToolKind picks the view for a call.

@@ -70,47 +70,11 @@ type Transcript struct {
 	Subagents []*Transcript `json:"subagents,omitempty"`
 }
 
-// Played is a Transcript grouped into turns.
-type Played struct {
-	Session
-	Turns     []*Turn
-	Events    Events
-	Subagents []*Played
-	// TurnOf gives each event's turn, or -1.
-	TurnOf []int
-
-	ledgers []Ledger
-}
-
 // Play groups the transcript and its subagents into turns.
 func (t *Transcript) Play() *Played {
-	builder := NewBuilder(nil)
-	p := &Played{Events: make(Events, len(t.Events)), TurnOf: make([]int, len(t.Events))}
-	p.Head = t.Head
-	for seq := range t.Events {
-		p.Events[seq] = &t.Events[seq]
-		p.TurnOf[seq] = builder.Add(&t.Events[seq])
-		p.UpdatedAt = max(p.UpdatedAt, t.Events[seq].At)
-	}
-	p.Turns, p.ledgers = builder.Release(), []Ledger{builder.Ledger}
-	p.Summary = builder.Summary
-	for _, transcript := range t.Subagents {
-		subagent := transcript.Play()
-		p.Subagents = append(p.Subagents, subagent)
-		p.ledgers = append(p.ledgers, subagent.ledgers...)
-		p.UpdatedAt = max(p.UpdatedAt, subagent.UpdatedAt)
-	}
-	p.Usage = Totals(p.ledgers...)
-	return p
-}
-
-// Freeze stops the clock of the transcript and its subagents at now, unless it has stopped already.
-func (t *Transcript) Freeze(now time.Time) {
-	t.FrozenAt = cmp.Or(t.FrozenAt, now.UnixMilli())
+	var subagents []*Played
 	for _, subagent := range t.Subagents {
-		subagent.Freeze(now)
+		subagents = append(subagents, subagent.Play())
 	}
+	return Play(t.Head, new(EventList(t.Events)), subagents)
 }
-
-// Ledger lists the session's own API messages and tool calls.
-func (p *Played) Ledger() Ledger { return p.ledgers[0] }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/zeebo/xxh3"
@@ -76,31 +75,11 @@ func (t *Tx) Events(session *Session, seqs []int) (replay.Events, error) {
 		return raw, err
 	}
 	err := chunk.Pick(seqs, load, func(record chunk.Record) error {
+		keyImages(record)
 		events[record.Seq] = record.Event
-		return t.fetchImages(record)
+		return t.fetchImages(record.Event)
 	})
 	return events, err
-}
-
-func (t *Tx) allEvents(session *Session) ([]replay.Event, error) {
-	events := make([]replay.Event, 0, session.Events+1)
-	for len(events) < session.Events {
-		c, err := t.chunkAt(session.Key, len(events))
-		if errors.Is(err, db.ErrNotFound) || err == nil && c.firstSeq != len(events) {
-			err = fmt.Errorf("%w: some events are missing", db.ErrDamaged)
-		}
-		if err != nil {
-			return nil, err
-		}
-		err = c.Each(func(record chunk.Record) error {
-			events = append(events, *record.Event)
-			return t.fetchImages(record)
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	return events, nil
 }
 
 func (b *Batch) insertChunk(session, version int64, c Chunk) error {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/base64"
 	"fmt"
 	"slices"
@@ -34,19 +35,38 @@ func appendRecord(record []byte, event *replay.Event, inArchive func(archive.Has
 
 var noImage = archive.HashOf(nil)
 
-func (t *Tx) fetchImages(record chunk.Record) error {
+// keyImages gives a Key to each image whose data is in the archive.
+func keyImages(record chunk.Record) {
 	for i := range record.Event.Images {
 		image, hash := &record.Event.Images[i], archive.Hash(record.Extra[i*hashSize:])
-		if len(image.Data) > 0 || hash == noImage {
-			continue
-		}
-		text, err := t.cache.Archive.Piece(t.ctx, hash)
-		if err == nil {
-			image.Data, err = base64.StdEncoding.AppendDecode(nil, text)
-		}
-		if err != nil {
-			return fmt.Errorf("%w: an image: %v", db.ErrDamaged, err) //nolint:errorlint // a missing image is no missing session
+		if len(image.Data) == 0 && hash != noImage {
+			image.Key = hash[:]
 		}
 	}
+}
+
+func (t *Tx) fetchImages(event *replay.Event) error {
+	for i, image := range event.Images {
+		if image.Key == nil {
+			continue
+		}
+		data, err := t.Image(image.Key)
+		if err != nil {
+			return err
+		}
+		event.Images[i] = replay.Image{Data: data}
+	}
 	return nil
+}
+
+// Image reads an image from the archive. Any goroutine may call it.
+func (t *Tx) Image(key []byte) (data []byte, err error) {
+	text, err := t.cache.Archive.Piece(t.ctx, archive.Hash(key))
+	if err == nil {
+		data, err = base64.StdEncoding.AppendDecode(nil, text)
+	}
+	if err != nil {
+		return nil, cmp.Or(t.ctx.Err(), fmt.Errorf("%w: an image: %v", db.ErrDamaged, err)) //nolint:errorlint // a missing image is no missing session
+	}
+	return data, nil
 }

@@ -53,18 +53,18 @@ func (t *Tx) eachRecord(c Chunk, visit func(chunk.Record)) (err error) {
 	return err
 }
 
-// LackingEvents returns the events that only the session's other versions have, without their images.
-func (t *Tx) LackingEvents(session *Session) (events []replay.Event, err error) {
+// EachLacking visits the events that only the session's other versions have, without their images.
+func (t *Tx) EachLacking(session *Session, visit func(*replay.Event)) error {
 	chunks, err := t.listChunks(`session = ? AND version > 0`, session.Key)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, c := range chunks {
-		if err := t.eachRecord(c, func(record chunk.Record) { events = append(events, *record.Event) }); err != nil {
-			return nil, err
+		if err := t.eachRecord(c, func(record chunk.Record) { visit(record.Event) }); err != nil {
+			return err
 		}
 	}
-	return events, nil
+	return nil
 }
 
 // lacking returns the other copy's chunks, cut down to the events that this one lacks.

@@ -143,22 +143,3 @@ func (t *Tx) Subagents(session *Session) ([]*Session, error) {
 func (t *Tx) CountSubagents(session *Session) (int, error) {
 	return db.First(t.SQL, `SELECT count(*) FROM sessions WHERE parent_key = ? AND all_turns > 0`, db.Args(session.Key), db.ScanOne[int])
 }
-
-// Transcript reads a session's own events into memory.
-func (t *Tx) Transcript(session *Session) (*replay.Transcript, error) {
-	events, err := t.allEvents(session)
-	if err != nil {
-		return nil, err
-	}
-	transcript := &replay.Transcript{Head: session.Head, Events: events}
-	session.AddTitle(transcript)
-	return transcript, nil
-}
-
-// AddTitle gives a transcript of the session the title that none of its events has.
-func (s *Session) AddTitle(transcript *replay.Transcript) {
-	if s.titledElsewhere {
-		facts := &replay.Facts{Title: s.Title, TitleRank: replay.TitleChosen}
-		transcript.Events = append(transcript.Events, replay.Event{Kind: replay.About, Facts: facts})
-	}
-}

@@ -2,6 +2,7 @@ package views
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"io"
 	"time"
@@ -16,18 +17,16 @@ var ExportTypes = map[string]string{"html": "text/html; charset=utf-8", "md": "t
 type Export struct {
 	*replay.Played
 	// Note tells the reader of HTML or Markdown what was left out.
-	Note       string
-	transcript *replay.Transcript
-	cost       replay.Cost
-	price      func([]replay.ModelUsage) replay.Cost
+	Note  string
+	cost  replay.Cost
+	price func([]replay.ModelUsage) replay.Cost
 	// clock is in no year, so that every time shows its date.
 	clock Clock
 }
 
-// NewExport plays a transcript for export.
-func NewExport(transcript *replay.Transcript, price func([]replay.ModelUsage) replay.Cost, zone *time.Location) Export {
-	played := transcript.Play()
-	return Export{Played: played, transcript: transcript, cost: price(played.Usage), price: price, clock: Clock{time.Time{}.In(zone)}}
+// NewExport prices a session for export.
+func NewExport(played *replay.Played, price func([]replay.ModelUsage) replay.Cost, zone *time.Location) Export {
+	return Export{Played: played, cost: price(played.Usage), price: price, clock: Clock{time.Time{}.In(zone)}}
 }
 
 // Write writes the session in one of ExportTypes.
@@ -41,7 +40,7 @@ func (e Export) Write(ctx context.Context, w io.Writer, format string) (err erro
 	default:
 		err = e.writeHTML(ctx, buffered)
 	}
-	if err != nil {
+	if err := cmp.Or(e.Err(), err); err != nil {
 		return err
 	}
 	return buffered.Flush()

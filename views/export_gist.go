@@ -38,7 +38,7 @@ func (e Export) Gist(partSize int) (summary string, parts []string) {
 		e.writeSubagent(m, subagent)
 	}
 	endPiece()
-	figures := Figures(append([]*replay.Played{e.Played}, e.Subagents...))
+	figures := Figures(e.Family())
 	return dotted(printable(Title(m.Session)), figures), parts
 }
 

@@ -16,13 +16,14 @@ const exportHighlightBytes = 256 << 10
 // wholePage is the state of one self-contained page.
 type wholePage struct {
 	highlighted int
+	subagents   replay.SubagentIndex
 	drawn       map[*replay.Played]bool
 	anchors     map[*replay.Session]map[uint64]string
 }
 
 // writeHTML writes one file that needs no script and requests nothing.
 func (e Export) writeHTML(ctx context.Context, w io.Writer) error {
-	page := &wholePage{drawn: map[*replay.Played]bool{}, anchors: map[*replay.Session]map[uint64]string{}}
+	page := &wholePage{subagents: e.IndexSubagents(), drawn: map[*replay.Played]bool{}, anchors: map[*replay.Session]map[uint64]string{}}
 	renderer := page.renderer(e.Played, e.clock, false)
 	for _, subagent := range e.Subagents {
 		renderer.Subagents = append(renderer.Subagents, Subagent{Session: &subagent.Session, played: subagent})
@@ -34,7 +35,7 @@ func (e Export) writeHTML(ctx context.Context, w io.Writer) error {
 func (e *wholePage) renderer(played *replay.Played, clock Clock, nested bool) *Renderer {
 	s := &Renderer{
 		Session: &played.Session, Display: played.Display(time.Time{}, replay.Answers), Clock: clock,
-		Events: played.Events, Nested: nested, export: e,
+		played: played, Nested: nested, export: e,
 	}
 	e.anchors[s.Session] = map[uint64]string{}
 	for _, turn := range played.Turns {

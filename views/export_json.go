@@ -15,13 +15,50 @@ import (
 type exportDocument struct {
 	Format string `json:"format"`
 	replay.Head
-	Title     string               `json:"title"`
-	Totals    Totals               `json:"totals"`
-	Work      exportWork           `json:"work"`
-	Turns     []exportTurn         `json:"turns"`
-	Skipped   skippedRecords       `json:"skipped"`
-	Events    []replay.Event       `json:"events"`
-	Subagents []*replay.Transcript `json:"subagents,omitempty"`
+	Title   string               `json:"title"`
+	Totals  Totals               `json:"totals"`
+	Work    exportWork           `json:"work"`
+	Turns   streamed[exportTurn] `json:"turns"`
+	Skipped skippedRecords       `json:"skipped"`
+	exportEvents
+}
+
+// exportEvents and exportSubagent spell a replay.Transcript.
+type exportEvents struct {
+	Events    streamed[*replay.Event] `json:"events"`
+	Subagents []exportSubagent        `json:"subagents,omitempty"`
+}
+
+type exportSubagent struct {
+	replay.Head
+	exportEvents
+}
+
+func eventsOf(session *replay.Played) exportEvents {
+	all := exportEvents{Events: streamed[*replay.Event]{session.Events.Len(), session.Events.At}}
+	for _, subagent := range session.Subagents {
+		all.Subagents = append(all.Subagents, exportSubagent{subagent.Recorded, eventsOf(subagent)})
+	}
+	return all
+}
+
+// streamed is an array whose items are made one at a time.
+type streamed[T any] struct {
+	length int
+	item   func(i int) T
+}
+
+// MarshalJSONTo implements json.MarshalerTo.
+func (s streamed[T]) MarshalJSONTo(out *jsontext.Encoder) error {
+	if err := out.WriteToken(jsontext.BeginArray); err != nil {
+		return err
+	}
+	for i := range s.length {
+		if err := json.MarshalEncode(out, s.item(i)); err != nil {
+			return err
+		}
+	}
+	return out.WriteToken(jsontext.EndArray)
 }
 
 // Totals is the header in JSON. What is unknown is null.
@@ -74,21 +111,17 @@ type exportNotice struct {
 }
 
 func (e Export) writeJSON(w io.Writer) error {
-	transcript, session, cost := e.transcript, e.Played, e.cost
+	display := e.Display(Clock{}.Time, replay.Answers)
+	turn := func(i int) exportTurn { return describeTurn(e.Turns[i].LayOut(display), e.Events) }
 	document := exportDocument{
-		Format: replay.ExportFormat, Head: transcript.Head, Title: session.Title, Totals: NewTotals(session.Summary.Turns, cost),
-		Skipped: skippedRecords{session.Damaged, session.Unknown}, Events: transcript.Events, Subagents: transcript.Subagents,
-	}
-	document.Work = describeWork(session)
-	display := session.Display(Clock{}.Time, replay.Answers)
-	for _, turn := range session.Turns {
-		document.Turns = append(document.Turns, describeTurn(turn.LayOut(display), session.Events))
+		Format: replay.ExportFormat, Head: e.Recorded, Title: e.Title, Totals: NewTotals(e.Summary.Turns, e.cost), Work: describeWork(e.Played),
+		Turns: streamed[exportTurn]{len(e.Turns), turn}, Skipped: skippedRecords{e.Damaged, e.Unknown}, exportEvents: eventsOf(e.Played),
 	}
 	// Version 1 semantics make omitempty skip zeros, as the stored form does.
 	return json.MarshalWrite(w, &document, jsontext.WithIndent(" "), jsontext.AllowInvalidUTF8(true), jsonv1.OmitEmptyWithLegacySemantics(true))
 }
 
-func describeTurn(r replay.Layout, events replay.Events) exportTurn {
+func describeTurn(r replay.Layout, events replay.Contents) exportTurn {
 	turn := exportTurn{ID: r.ID, State: r.State, Abandoned: r.Abandoned}
 	if turn.Opener.Kind = r.Opener; len(r.Openers) > 0 {
 		turn.Opener.Text = events.Content(&r.Openers[0]).Text

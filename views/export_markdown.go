@@ -54,7 +54,7 @@ func (e Export) writeSubagent(m markdownWriter, subagent *replay.Played) {
 }
 
 func (e Export) markdown(played *replay.Played, out *bufio.Writer) markdownWriter {
-	return markdownWriter{&Renderer{Session: &played.Session, Display: played.Display(e.clock.Time, replay.Answers), Events: played.Events}, out}
+	return markdownWriter{&Renderer{Session: &played.Session, Display: played.Display(e.clock.Time, replay.Answers), played: played}, out}
 }
 
 func (m markdownWriter) put(block string) {

@@ -78,7 +78,7 @@ func (s *Renderer) outcome(turns []replay.Layout) string {
 	}
 	var parts []string
 	if answer != nil {
-		parts = append(parts, markup.Inert(shortened(printable(answer.ClosingText(s.Events)), outcomeBytes)))
+		parts = append(parts, markup.Inert(shortened(printable(answer.ClosingText(s.contents())), outcomeBytes)))
 	}
 	if last != answer {
 		ending := cmp.Or(s.endingNow(last), s.gist(last))

@@ -35,6 +35,8 @@ type Renderer struct {
 	// proseDrawn is how much of prosePerResponse is spent.
 	proseDrawn int
 	export     *wholePage
+	// played, if set, has every event.
+	played *replay.Played
 }
 
 // Subagent is a session that this one started.
@@ -87,8 +89,14 @@ func (p Place) Step() *replay.Step {
 }
 
 func (s *Renderer) content(p Place) *replay.Content {
-	content := s.Events.Content(p.Step())
-	return &content
+	return new(s.contents().Content(p.Step()))
+}
+
+func (s *Renderer) contents() replay.Contents {
+	if s.played != nil {
+		return s.played.Events
+	}
+	return s.Events
 }
 
 func (s *Renderer) focused(p Place) bool {
@@ -177,8 +185,16 @@ func (s *Renderer) path(path string) string {
 }
 
 func (s *Renderer) subagentOf(call *replay.Content) *Subagent {
+	shown := func(i int) bool { return s.Subagents[i].AllTurns > 0 && s.Subagents[i].ID != s.Session.ID }
+	if !s.served() {
+		started := s.export.subagents.StartedBy(call)
+		if at := slices.IndexFunc(started, shown); at >= 0 {
+			return &s.Subagents[started[at]]
+		}
+		return nil
+	}
 	for i, subagent := range s.Subagents {
-		if subagent.AllTurns > 0 && subagent.ID != s.Session.ID && subagent.StartedBy(call) {
+		if shown(i) && subagent.StartedBy(call) {
 			return &s.Subagents[i]
 		}
 	}

@@ -31,7 +31,7 @@ func (r Review) AddedOutputs() (added []AddedOutput) {
 	if len(r.Outputs) == 0 {
 		return nil
 	}
-	played, calls := r.Snapshot.Play(), map[string]replay.Tool{}
+	played, calls := r.Snapshot, map[string]replay.Tool{}
 	for _, turn := range played.Turns {
 		for i := range turn.Steps {
 			if step := &turn.Steps[i]; step.Kind == replay.Call && slices.ContainsFunc(r.Snapshot.Sharing.Outputs, step.Holds) {

@@ -131,7 +131,7 @@ func (s *Renderer) endingText(r *replay.Layout) string {
 	case r.State == replay.Interrupted:
 		return "Interrupted"
 	case r.State == replay.Failed:
-		return cmp.Or(cutText(s.Events[r.EndSeq].Text, 40, 0).head, "The turn ended on an error.")
+		return cmp.Or(cutText(s.contents().Content(&replay.Step{Seq: r.EndSeq}).Text, 40, 0).head, "The turn ended on an error.")
 	case r.State == replay.Waiting:
 		return "Waiting for an answer"
 	case r.State == replay.Running && s.Display.Frozen && !s.Following:

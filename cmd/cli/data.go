@@ -56,7 +56,7 @@ func (a *app) withData(ctx context.Context, paths []string, use func(*data) erro
 	d.Library, err = library.Open(ctx, library.Options{
 		Dir: a.inData(""), Paths: paths, Env: a.agentsEnv(), Now: a.now,
 		Prices: d.prices, OnProgress: progress.indexing, OnUpgrade: progress.upgrading, OnArrival: progress.receiving,
-		Encode: func(link share.Link, snapshot *replay.Transcript) (share.Document, error) {
+		Encode: func(link share.Link, snapshot *replay.Played) (share.Document, error) {
 			return documentFor(ctx, link, snapshot, d.prices)
 		},
 		OwnerName: a.ownerName,

@@ -16,7 +16,6 @@ import (
 	"turnfold/replay/excerpt"
 	"turnfold/replay/price"
 	"turnfold/replay/redact"
-	"turnfold/store/disk"
 	"turnfold/store/library"
 	"turnfold/store/share"
 	"turnfold/views"
@@ -103,11 +102,7 @@ func (a *app) export(ctx context.Context, source string, o exportOptions) error 
 	if sameFile(o.output, path) {
 		return fmt.Errorf("%s is the transcript itself; choose another output", o.output)
 	}
-	file, err := os.OpenFile(o.output, os.O_CREATE|os.O_TRUNC|os.O_WRONLY, 0o600)
-	if err != nil {
-		return err
-	}
-	return errors.Join(export.Write(ctx, file, o.format), file.Close())
+	return writeWhole(o.output, func(w io.Writer) error { return export.Write(ctx, w, o.format) })
 }
 
 // tellExport says what a file for people holds. Of JSON, which scripts ask for, it gives only warnings.
@@ -136,31 +131,12 @@ func sameFile(a, b string) bool {
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
-// exportFile takes only the standing words from the data folder, if there is one.
 func (a *app) exportFile(ctx context.Context, path, id string, wanted library.Export) (*redact.Result, error) {
-	transcripts, err := disk.Load(ctx, path)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %s", path, disk.Cause(err))
-	}
-	ids := make([]string, len(transcripts))
-	for i, t := range transcripts {
-		ids[i] = t.ID
-	}
-	i, err := choose(path, ids, id)
-	if err != nil {
-		return nil, err
-	}
-	original := share.Original{Transcript: transcripts[i]}
-	if wanted.Raw {
-		return wanted.Of(ctx, original, nil, "")
-	}
-	standing, err := library.StandingWords(ctx, a.inData(""))
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the words to always hide (--data with an empty folder does without them): %w", err)
-	}
-	original.Parent = library.ParentOnDisk(ctx, path, original.Transcript)
-	if original.Parent == nil && original.Transcript.Parent != "" {
+	file := library.File{Path: path, Data: a.inData(""), Home: a.home()}
+	file.Choose = func(ids []string) (int, error) { return choose(path, ids, id) }
+	result, orphan, err := wanted.OfFile(ctx, file)
+	if orphan {
 		a.tell("turnfold: the session that started this subagent is not beside it, so a secret that only it gives away is not hidden")
 	}
-	return wanted.Of(ctx, original, standing, a.home())
+	return result, err
 }

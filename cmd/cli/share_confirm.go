@@ -13,7 +13,7 @@ import (
 
 // tellDraft prints what would be shared, and where.
 func (a *app) tellDraft(draft *share.Draft, address string, expires int64) {
-	a.tell("Sharing %q", views.Title(&draft.Played.Session))
+	a.tell("Sharing %q", views.Title(&draft.Snapshot.Session))
 	terms := views.TermsOf(draft.To.Kind(), draft.To == share.Here && share.LocalOnly(address))
 	terms = views.Readers{MembersOnly: draft.MembersOnly, HasPassword: draft.WithPassword}.Narrow(terms)
 	a.tell("  to: %s", views.DestinationName(draft.To.Kind(), string(draft.To)))
@@ -29,7 +29,7 @@ func (a *app) tellDraft(draft *share.Draft, address string, expires int64) {
 	if sharing := draft.Snapshot.Sharing; sharing != nil && sharing.Note != "" {
 		a.tell("  note: %s", sharing.Note)
 	}
-	review := views.Review{Result: draft.Result, Turns: draft.Played.Summary.Turns, KeepsDoubtful: draft.KeepDoubtful}
+	review := views.Review{Result: draft.Result, Turns: draft.Snapshot.Summary.Turns, KeepsDoubtful: draft.KeepDoubtful}
 	if a.tellExtent(draft.Choices, review); draft.Follow {
 		a.tell("  follows the session: later messages are shared too, redacted but unseen")
 	}

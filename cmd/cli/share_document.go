@@ -14,13 +14,13 @@ import (
 )
 
 // documentFor writes a link's snapshot in the form that its destination takes.
-func documentFor(ctx context.Context, link share.Link, snapshot *replay.Transcript, prices price.Table) (share.Document, error) {
+func documentFor(ctx context.Context, link share.Link, snapshot *replay.Played, prices price.Table) (share.Document, error) {
 	export, format := views.NewExport(snapshot, prices.Cost, time.UTC), "json"
 	export.Note = views.ExportNote(link.Content, link.Turns, true)
 	switch link.To.Kind() {
 	case share.KindGist:
 		summary, parts := export.Gist(gist.PartSize)
-		return share.Document{Parts: parts, Summary: summary}, nil
+		return share.Document{Parts: parts, Summary: summary}, snapshot.Err()
 	case share.KindBucket:
 		format = "html"
 	}

@@ -16,7 +16,6 @@ import (
 	"turnfold/store"
 	"turnfold/store/disk"
 	"turnfold/store/library"
-	"turnfold/store/share"
 	"turnfold/views"
 )
 
@@ -84,6 +83,9 @@ func (a *app) show(ctx context.Context, source string, o showOptions) error {
 	}
 	o.Turns = result.Total
 	text := views.NewExport(result.Snapshot, a.prices().Cost, a.now().Location()).Context(o.Context)
+	if err := result.Snapshot.Err(); err != nil {
+		return err
+	}
 	return a.document("md", func(w io.Writer) error {
 		_, err := io.WriteString(w, text)
 		return err
@@ -110,8 +112,7 @@ func (a *app) exportLink(ctx context.Context, link string, wanted library.Export
 	if err != nil {
 		return nil, nil, fmt.Errorf("that link gave no chat: %w", err)
 	}
-	// Its owner has redacted it, and chosen what to leave in.
-	wanted.Raw = true
-	part, err = wanted.Of(ctx, share.Original{Transcript: transcript}, nil, "")
-	return part, transcript.Play(), err
+	whole = transcript.Play()
+	part, err = wanted.OfLink(ctx, whole)
+	return part, whole, err
 }

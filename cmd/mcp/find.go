@@ -33,11 +33,15 @@ func (s *Server) matching(ctx context.Context, in scope, text string, limit int)
 		if len(copies) == limit+spareCandidates {
 			break
 		}
-		snapshot, err := s.snapshot(ctx, session)
+		played, err := s.redacted(ctx, session)
 		if err != nil {
 			return reply{}, err
 		}
-		if played := snapshot.Play(); meetsNames(played, asked.Filter) {
+		if meetsNames(played, asked.Filter) {
+			snapshot, err := played.Transcript()
+			if err != nil {
+				return reply{}, err
+			}
 			snapshot.ID, snapshot.UpdatedAt, headings[session.ID] = session.ID, session.UpdatedAt, s.heading(session, played)
 			copies = append(copies, withoutOwnCalls(snapshot))
 		}

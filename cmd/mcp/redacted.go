@@ -13,16 +13,8 @@ import (
 	"turnfold/views"
 )
 
+// redacted copies a whole session, since the only sign that a word is a secret may be far from it.
 func (s *Server) redacted(ctx context.Context, session *store.Session) (*replay.Played, error) {
-	snapshot, err := s.snapshot(ctx, session)
-	if err != nil {
-		return nil, err
-	}
-	return snapshot.Play(), nil
-}
-
-// snapshot redacts a whole session, since the only sign that a word is a secret may be far from it.
-func (s *Server) snapshot(ctx context.Context, session *store.Session) (*replay.Transcript, error) {
 	result, err := s.Library.Export(ctx, session.ID, library.ForQuoting(excerpt.Range{}, s.Now()))
 	if err != nil {
 		return nil, fmt.Errorf("reading the session %s: %w", session.ID, err)

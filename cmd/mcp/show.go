@@ -34,5 +34,5 @@ func (s *Server) show(ctx context.Context, in scope, input showInput) (reply, er
 		return reply{}, err
 	}
 	wanted.Turns = result.Total
-	return reply{history: views.NewExport(result.Snapshot, s.Prices.Cost, s.Now().Location()).Context(wanted)}, nil
+	return reply{history: views.NewExport(result.Snapshot, s.Prices.Cost, s.Now().Location()).Context(wanted)}, result.Snapshot.Err()
 }

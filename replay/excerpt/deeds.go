@@ -15,7 +15,7 @@ var counts = regexp.MustCompile(`\b\d{1,5} (passed|passing|failed|failing|failur
 func (c *cut) statedDeeds(step *replay.Step) (stated []replay.Deed) {
 	// The source may itself be a share, which has nothing else to tell them by.
 	if c.Content == All {
-		return c.source.Events[step.Seq].Deeds
+		return c.event(step.Seq).Deeds
 	}
 	if c.Content == Messages && !c.addsOutput(step) {
 		return nil

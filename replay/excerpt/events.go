@@ -6,74 +6,77 @@ import (
 	"turnfold/replay"
 )
 
-// events writes the chosen turns' events in their original order. It also returns where the added outputs are.
-func (c *cut) events() (events []replay.Event, outputs []int) {
-	w := newTurnWriter(c.played.Turns, c.chosen, len(c.parts))
+// writeTurns writes the chosen turns' events in their original order. It returns where the added outputs are.
+func (c *cut) writeTurns(w *turnWriter) (outputs []int) {
 	w.add(c.opening()...)
 	var facts pendingFacts
-	for seq, e := range c.source.Events {
+	steps := c.newJoiner()
+	for seq := 0; seq < c.played.Events.Len() && !w.stopped; seq++ {
 		n := c.played.TurnOf[seq]
-		switch e.Kind {
+		switch c.played.Events.KindAt(seq) {
 		case replay.Rewind:
-			if !e.Doubtful {
+			if e := c.event(seq); !e.Doubtful {
 				w.rewound = true
 			} else if c.KeepRewound {
 				w.add(e)
 			}
 		case replay.Commands:
 			if c.Selection == Everything {
-				w.add(e)
+				w.add(c.event(seq))
 			}
 		case replay.Spent:
 			// A bill is for the whole session.
-			if c.pays(n) && (e.Bill == nil || c.Turns.every()) {
-				w.addTo(n, e)
+			if c.pays(n) && (c.Turns.every() || c.event(seq).Bill == nil) {
+				w.addTo(n, c.event(seq))
 			}
 		case replay.About:
 			if c.Turns.every() {
-				w.addTo(n, c.about(e))
+				w.addTo(n, c.about(c.event(seq)))
 			} else {
-				facts.note(e.Facts)
+				facts.note(c.event(seq).Facts)
 			}
 		default:
-			if p, kept := c.partAt(seq); kept {
-				w.add(facts.take(c.played.Dir)...)
-				if c.write(w, n, p); p.added {
-					outputs = append(outputs, len(w.events)-1)
-				}
+			p, kept := steps.take(seq)
+			if !kept {
+				p, kept = c.outsideSteps(seq)
+			}
+			if !kept {
+				continue
+			}
+			w.add(facts.take(c.played.Dir)...)
+			if c.write(w, n, p); p.added {
+				outputs = append(outputs, w.written-1)
 			}
 		}
 	}
 	if !facts.taken {
 		w.add(facts.take(c.played.Dir)...)
 	}
-	return w.finish(), outputs
+	w.finish()
+	return outputs
 }
 
-// partAt returns what is kept of the event at seq. Any kind that is not named
-// here or part of a step, raw records among them, is left out.
-func (c *cut) partAt(seq int) (part, bool) {
-	if p, found := c.parts[seq]; found {
-		return p, true
-	}
-	e, n := c.source.Events[seq], c.played.TurnOf[seq]
-	switch e.Kind {
-	case replay.End:
-		if c.has(n) && c.Content != All && c.played.Turns[n].EndSeq != seq {
-			e = bare(e)
-		}
-		return part{Event: e}, c.has(n)
-	case replay.Prompt:
+// outsideSteps returns what is kept of an event that no chosen step holds.
+// Any kind that is not named here, raw records among them, is left out.
+func (c *cut) outsideSteps(seq int) (_ part, kept bool) {
+	kind, n := c.played.Events.KindAt(seq), c.played.TurnOf[seq]
+	switch {
+	case kind == replay.Note && n < 0 && c.Selection == Everything:
+		return part{Event: c.event(seq)}, true
+	case !c.has(n):
+	case kind == replay.End && c.Content != All && c.played.Turns[n].EndSeq != seq:
+		return part{Event: bare(c.event(seq))}, true
+	case kind == replay.End:
+		return part{Event: c.event(seq)}, true
+	case kind == replay.Prompt && c.played.Turns[n].Opener == replay.ByNothing:
 		// One with no text marks the start of a turn whose prompt was not recorded.
-		marker := replay.Event{Kind: replay.Prompt, ID: e.ID, At: e.At}
-		return part{Event: marker}, c.has(n) && c.played.Turns[n].Opener == replay.ByNothing
-	case replay.Rejection:
-		return part{Event: e}, c.has(n) && e.Join != replay.Append
-	case replay.Note:
-		return part{Event: e}, n < 0 && c.Selection == Everything
-	default:
-		return part{}, false
+		e := c.event(seq)
+		return part{Event: replay.Event{Kind: replay.Prompt, ID: e.ID, At: e.At}}, true
+	case kind == replay.Rejection:
+		e := c.event(seq)
+		return part{Event: e}, e.Join != replay.Append
 	}
+	return part{}, false
 }
 
 func (c *cut) write(w *turnWriter, n int, p part) {

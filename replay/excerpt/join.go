@@ -17,30 +17,70 @@ type part struct {
 	added bool
 }
 
-// joinSteps fills in the parts of every chosen step.
-func (c *cut) joinSteps() {
-	c.parts = map[int]part{}
-	shownCalls := map[string]bool{}
+// joiner makes the parts of the chosen steps, each as late as it can, so that it holds few at a time.
+type joiner struct {
+	*cut
+	// steps is in the order of the turns, and those before next have been joined.
+	steps []chosenStep
+	next  int
+	// dueAt gives, for the first event of a step, how many steps must have been joined by then.
+	dueAt []int32
+	// parts holds, by position, those that have not been taken, and made counts all so far.
+	parts      map[int]part
+	made       int
+	shownCalls map[uint64]bool
+}
+
+type chosenStep struct {
+	*replay.Step
+	opener bool
+}
+
+func (c *cut) newJoiner() *joiner {
+	j := &joiner{cut: c, dueAt: make([]int32, c.played.Events.Len()), parts: map[int]part{}, shownCalls: map[uint64]bool{}}
 	for _, turn := range c.played.Turns {
 		if !c.chosen[turn.N] {
 			continue
 		}
-		for i, step := range slices.Concat(turn.Openers, turn.Lead, c.finishedSteps(turn), turn.Outputs) {
-			content := c.played.Events.Content(&step)
-			if step.Kind == replay.Call {
-				shownCalls[content.ID] = c.showsCall(&step)
-				c.joinCall(&step, &content)
-				continue
+		for list, steps := range [][]replay.Step{turn.Openers, turn.Lead, c.finishedSteps(turn), turn.Outputs} {
+			for i := range steps {
+				j.steps = append(j.steps, chosenStep{&steps[i], list == 0})
+				j.dueAt[steps[i].Seq] = int32(len(j.steps))
 			}
-			p := joinText(c.source.Events[step.Seq], &step, &content)
-			p.Event = c.withhold(p.Event, i < len(turn.Openers))
-			p.Deeds = c.statedDeeds(&step)
-			if p.Task != nil && !shownCalls[p.Task.CallID] && c.Selection != Everything {
-				p.Task.CallID = ""
-			}
-			c.parts[step.Seq] = p
 		}
 	}
+	return j
+}
+
+// take returns what stands in for the event at seq, if a chosen step holds it. Positions must come in order.
+func (j *joiner) take(seq int) (part, bool) {
+	for ; j.next < int(j.dueAt[seq]); j.next++ {
+		j.join(j.steps[j.next])
+	}
+	p, found := j.parts[seq]
+	delete(j.parts, seq)
+	return p, found
+}
+
+func (j *joiner) put(seq int, p part) {
+	j.parts[seq] = p
+	j.made++
+}
+
+func (j *joiner) join(step chosenStep) {
+	content := j.played.Events.Content(step.Step)
+	if step.Kind == replay.Call {
+		j.shownCalls[step.Key] = j.showsCall(step.Step)
+		j.joinCall(step.Step, &content)
+		return
+	}
+	p := joinText(j.event(step.Seq), step.Step, &content)
+	p.Event = j.withhold(p.Event, step.opener)
+	p.Deeds = j.statedDeeds(step.Step)
+	if p.Task != nil && !j.shownCalls[replay.KeyOf(p.Task.CallID)] && j.Selection != Everything {
+		p.Task.CallID = ""
+	}
+	j.put(step.Seq, p)
 }
 
 func joinText(e replay.Event, step *replay.Step, content *replay.Content) part {
@@ -67,16 +107,16 @@ func joinText(e replay.Event, step *replay.Step, content *replay.Content) part {
 
 // joinCall puts all that was asked on the call's first event and all the output
 // on its last result. Of the others it keeps what decides the call's status.
-func (c *cut) joinCall(step *replay.Step, content *replay.Content) {
+func (j *joiner) joinCall(step *replay.Step, content *replay.Content) {
 	seqs, lastResult, described := step.Seqs(), -1, false
-	events := c.callFirst(seqs)
+	events := j.callFirst(seqs)
 	for i, seq := range seqs {
 		if events[i].Kind == replay.Result {
 			lastResult = seq
 		}
 		described = described || events[i].Tool != nil
 	}
-	opaqueID := "withheld-" + strconv.Itoa(len(c.parts))
+	opaqueID := "withheld-" + strconv.Itoa(j.made)
 	for i, seq := range seqs {
 		e := events[i]
 		first, completes := seq == step.Seq, e.Kind == replay.Call && e.Tool != nil && e.Tool.NoResult
@@ -101,14 +141,14 @@ func (c *cut) joinCall(step *replay.Step, content *replay.Content) {
 			}
 		}
 		if e.Deeds = nil; first {
-			e.Deeds = c.statedDeeds(step)
+			e.Deeds = j.statedDeeds(step)
 		}
-		if c.showsCall(step) {
-			e = c.withholdOutput(e, step)
+		if j.showsCall(step) {
+			e = j.withholdOutput(e, step)
 		} else {
 			e = skeleton(e, opaqueID)
 		}
-		c.parts[seq] = part{Event: e, added: seq == lastResult && c.addsOutput(step)}
+		j.put(seq, part{Event: e, added: seq == lastResult && j.addsOutput(step)})
 	}
 }
 
@@ -117,7 +157,7 @@ func (c *cut) joinCall(step *replay.Step, content *replay.Content) {
 func (c *cut) callFirst(seqs []int) []replay.Event {
 	events := make([]replay.Event, len(seqs))
 	for i, seq := range seqs {
-		events[i] = c.source.Events[seq]
+		events[i] = c.event(seq)
 	}
 	overtaken := len(events) == 2 && events[0].Kind == replay.Result && events[1].Kind == replay.Call
 	if overtaken && events[1].Tool != nil && !events[1].Tool.NoResult {

@@ -32,7 +32,7 @@ type answeredCall struct {
 	target string
 }
 
-func (c *cut) isResult(seq int) bool { return c.source.Events[seq].Kind == replay.Result }
+func (c *cut) isResult(seq int) bool { return c.played.Events.KindAt(seq) == replay.Result }
 
 func (c *cut) answeredCalls() (found []answeredCall) {
 	for _, turn := range c.played.Turns {

@@ -64,10 +64,10 @@ func (c *cut) pinnedTurns() []bool {
 	return inRange
 }
 
-func (c *cut) newPin(selected *replay.Transcript) Pin {
+func (c *cut) newPin(title string) Pin {
 	next := c.pin
 	if c.Title == "" || next.title == "" {
-		next.title = hash(titleOf(selected))
+		next.title = hash(title)
 	}
 	if len(next.turns) == 0 && !c.Turns.every() {
 		next.turns = c.turnsToPin()

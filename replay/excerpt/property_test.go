@@ -191,7 +191,7 @@ func session(events ...replay.Event) *replay.Transcript {
 
 func mustSelect(t testing.TB, transcript *replay.Transcript, s excerpt.Selection) *replay.Transcript {
 	t.Helper()
-	selected, err := excerpt.Select(transcript, s)
+	selected, err := formattest.Select(transcript, s)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -29,61 +29,49 @@ type Choice struct {
 	Chosen bool
 }
 
-// Select is Take without its report.
-func Select(t *replay.Transcript, s Selection) (*replay.Transcript, error) {
-	selected, _, err := Take(t, s)
-	return selected, err
-}
-
-// Take returns a new transcript with only what was chosen. Played, it gives the chosen
-// turns with their ids, numbers, states, notices and seam counts. It has no turns if all
-// that were chosen are withdrawn. It shares memory with t, which it never changes.
-func Take(t *replay.Transcript, s Selection) (*replay.Transcript, Report, error) {
+// Take chooses part of a session, and reads little of it. Played, the excerpt gives the chosen turns with
+// their ids, numbers, states, notices and seam counts. It has no turns if all that were chosen are withdrawn.
+func Take(session *replay.Played, s Selection) (*Excerpt, error) {
 	var err error
 	if s.Content, err = ParseContent(string(cmp.Or(s.Content, Work))); err != nil {
-		return nil, Report{}, err
+		return nil, err
 	}
 	if err := s.Turns.check(); err != nil {
-		return nil, Report{}, err
+		return nil, err
 	}
 	if s.KeepRewound {
 		s.KeepDoubtful = false // it adds nothing, and Everything is told by comparing
 	}
 	pin, err := s.Pin.read(s.Turns)
 	if err != nil {
-		return nil, Report{}, err
+		return nil, err
 	}
-	c := newCut(s, t, t.Play(), pin)
+	c := newCut(s, session, pin)
 	if err := cmp.Or(c.checkRuns(), c.findOutputs()); err != nil {
-		return nil, Report{}, err
+		return nil, err
 	}
-	selected := c.transcript()
-	if s != Everything {
-		selected.Parent, selected.CallID = "", ""
-	}
-	return selected, c.report(selected), nil
+	return c.excerpt(), nil
 }
 
 // cut applies a selection to one session.
 type cut struct {
 	Selection
-	source *replay.Transcript
 	played *replay.Played
 	pin    pinned
 	// inRange marks turns by position, and chosen those of them that are not withdrawn.
 	inRange, chosen []bool
+	// nested says that the session is a subagent of the excerpt.
+	nested bool
 	// summaries says that compactions may keep their text.
 	summaries bool
 	// badTitles holds the hashes of titles that must not be shown.
 	badTitles map[string]bool
-	// parts holds, by position, what stands in for the events of the chosen steps.
-	parts map[int]part
 	// outputs holds the calls whose output is added, by the position of their first event.
 	outputs map[int]Output
 }
 
-func newCut(s Selection, source *replay.Transcript, played *replay.Played, pin pinned) *cut {
-	c := &cut{Selection: s, source: source, played: played, pin: pin, summaries: s.Turns.every()}
+func newCut(s Selection, played *replay.Played, pin pinned) *cut {
+	c := &cut{Selection: s, played: played, pin: pin, summaries: s.Turns.every()}
 	c.inRange, c.chosen = c.turnsInRange(), make([]bool, len(played.Turns))
 	for n, turn := range played.Turns {
 		c.chosen[n] = c.inRange[n] && !c.withdrawn(turn)
@@ -94,8 +82,8 @@ func newCut(s Selection, source *replay.Transcript, played *replay.Played, pin p
 	return c
 }
 
-func (c *cut) report(selected *replay.Transcript) Report {
-	r := Report{Total: c.played.TurnsBefore + c.played.Summary.Turns, Pin: c.newPin(selected)}
+func (c *cut) report(title string) Report {
+	r := Report{Total: c.played.TurnsBefore + c.played.Summary.Turns, Pin: c.newPin(title)}
 	for n, turn := range c.played.Turns {
 		switch {
 		case !c.inRange[n]:
@@ -114,37 +102,8 @@ func (c *cut) report(selected *replay.Transcript) Report {
 	return r
 }
 
-func (c *cut) transcript() *replay.Transcript {
-	subagents, spent := c.subagents()
-	c.joinSteps()
-	selected := &replay.Transcript{Head: c.source.Head, Subagents: subagents}
-	// It can name whom the chat was with.
-	selected.ResumeID = ""
-	events, outputs := c.events()
-	selected.Events = slices.Concat(events, spent)
-	if c.Selection != Everything {
-		selected.Leaf, selected.Sharing = "", nil
-		if c.From != "" || c.Note != "" || len(outputs) > 0 {
-			selected.Sharing = &replay.Sharing{From: c.From, Note: c.Note, Outputs: outputs}
-		}
-		selected.UpdatedAt = c.updatedAt(selected.Events)
-		if c.endsEarly() {
-			selected.Activity = ""
-		}
-	}
-	return selected
-}
-
-// updatedAt keeps the session as live as it was, unless a range ends before it does.
-func (c *cut) updatedAt(events []replay.Event) int64 {
-	var newest int64
-	if c.endsEarly() {
-		for i := range events {
-			newest = max(newest, events[i].At)
-		}
-	}
-	return cmp.Or(newest, c.played.UpdatedAt)
-}
+// event returns a copy of the session's event at seq.
+func (c *cut) event(seq int) replay.Event { return *c.played.Events.At(seq) }
 
 func (c *cut) endsEarly() bool { return !c.Turns.every() && !c.has(len(c.chosen)-1) }
 

@@ -37,7 +37,7 @@ func TestBadSelections(t *testing.T) {
 		"count from 1":            {Turns: excerpt.Range{Last: 2}},
 		"messages, work or all":   {Content: "most"},
 	} {
-		if got, err := excerpt.Select(marked(), s); got != nil || err == nil || !strings.Contains(err.Error(), want) {
+		if got, err := formattest.Select(marked(), s); got != nil || err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v gave the error %v, want %q", s, err, want)
 		}
 	}

@@ -1,83 +1,74 @@
 package excerpt
 
 import (
-	"iter"
 	"slices"
 
 	"turnfold/replay"
 )
 
-// subagents returns those that the selection holds, and the token reports of
-// those that it pays for and does not show, since totals include subagents.
-func (c *cut) subagents() (shown []*replay.Transcript, spent []replay.Event) {
-	// One that no call claims may have been started by any turn.
+// subagents returns those that the selection holds, and those that it pays for and does not show, since totals include subagents.
+func (c *cut) subagents() (shown []*Excerpt, paidFor []*replay.Played) {
+	if c.Turns.every() && c.Content != All {
+		return nil, c.played.Subagents
+	}
 	allTurns := c.Turns.every() && !slices.Contains(c.chosen, false)
-	for i, turns := range turnsBehind(c.played) {
-		source, played := c.source.Subagents[i], c.played.Subagents[i]
-		// One that a turn outside the selection also drove holds that turn's work.
-		inside := !slices.ContainsFunc(turns, func(n int) bool { return !c.has(n) })
-		switch {
-		case c.Content == All && inside && (len(turns) > 0 || allTurns):
+	behind := make([][]int, len(c.played.Subagents))
+	if !allTurns && len(behind) > 0 {
+		behind = turnsBehind(c.played)
+	}
+	for i, turns := range behind {
+		// One that no call claims may have been started by any turn, and one that a turn outside the selection also drove holds that turn's work.
+		inside := allTurns || len(turns) > 0 && !slices.ContainsFunc(turns, func(n int) bool { return !c.has(n) })
+		switch subagent := c.played.Subagents[i]; {
+		case c.Content == All && inside:
 			s := Selection{Content: All, KeepRewound: c.KeepRewound, KeepDoubtful: c.KeepDoubtful, FinishedOnly: c.FinishedOnly}
-			inner := newCut(s, source, played, pinned{})
-			inner.summaries = inner.summaries && c.summaries
-			shown = append(shown, inner.transcript())
+			inner := newCut(s, subagent, pinned{})
+			inner.nested, inner.summaries = true, inner.summaries && c.summaries
+			shown = append(shown, inner.excerpt())
 		case c.Turns.every() || len(turns) > 0 && c.pays(turns[0]):
-			spent = appendSpent(spent, source)
+			paidFor = append(paidFor, subagent)
 		}
 	}
-	return shown, spent
+	return shown, paidFor
 }
 
-func appendSpent(spent []replay.Event, t *replay.Transcript) []replay.Event {
-	for i := range t.Events {
-		if e := &t.Events[i]; e.Kind == replay.Spent && e.Usage != nil {
+func writeSpent(w *turnWriter, subagent *replay.Played) {
+	for _, e := range subagent.Events.OfKind(replay.Spent) {
+		if e.Usage != nil {
 			usage := *e.Usage
 			usage.Delegated = true
-			spent = append(spent, replay.Event{Kind: e.Kind, ID: e.ID, At: e.At, Usage: &usage})
+			w.add(replay.Event{Kind: e.Kind, ID: e.ID, At: e.At, Usage: &usage})
 		}
 	}
-	for _, subagent := range t.Subagents {
-		spent = appendSpent(spent, subagent)
+	for _, inner := range subagent.Subagents {
+		writeSpent(w, inner)
 	}
-	return spent
 }
 
 // turnsBehind lists, for each subagent, the turns whose calls started or resumed
 // it, directly or through other subagents.
 func turnsBehind(session *replay.Played) [][]int {
-	behind := make([][]int, len(session.Subagents))
-	if len(behind) == 0 {
-		return nil
-	}
-	var follow func(caller *replay.Played, turns []*replay.Turn, origin int)
-	follow = func(caller *replay.Played, turns []*replay.Turn, origin int) {
-		for call := range calls(caller, turns) {
-			for i, subagent := range session.Subagents {
-				if subagent.StartedBy(call) && !slices.Contains(behind[i], origin) {
-					behind[i] = append(behind[i], origin)
-					follow(subagent, subagent.Turns, origin)
-				}
-			}
-		}
-	}
-	for n := range session.Turns {
-		follow(session, session.Turns[n:n+1], n)
-	}
-	return behind
-}
-
-func calls(session *replay.Played, turns []*replay.Turn) iter.Seq[*replay.Content] {
-	return func(yield func(*replay.Content) bool) {
+	index := session.IndexSubagents()
+	startedIn := func(caller *replay.Played, turns ...*replay.Turn) (started []int) {
 		for _, turn := range turns {
 			for i := range turn.Steps {
-				if turn.Steps[i].Kind != replay.Call {
-					continue
-				}
-				if call := session.Events.Content(&turn.Steps[i]); !yield(&call) {
-					return
+				if turn.Steps[i].Kind == replay.Call {
+					started = append(started, index.StartedBy(new(caller.Events.Content(&turn.Steps[i])))...)
 				}
 			}
 		}
+		return started
 	}
+	behind, children := make([][]int, len(session.Subagents)), make([][]int, len(session.Subagents))
+	for i, subagent := range session.Subagents {
+		children[i] = startedIn(subagent, subagent.Turns...)
+	}
+	for n, turn := range session.Turns {
+		for reached := startedIn(session, turn); len(reached) > 0; reached = reached[1:] {
+			if i := reached[0]; len(behind[i]) == 0 || behind[i][len(behind[i])-1] != n {
+				behind[i], reached = append(behind[i], n), append(reached, children[i]...)
+			}
+		}
+	}
+	return behind
 }

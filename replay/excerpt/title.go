@@ -13,8 +13,8 @@ func (c *cut) withdrawnTitles() map[string]bool {
 	withdrawn := map[string]bool{}
 	// A title that a file gives before any turn was generated from the first prompt.
 	first := slices.IndexFunc(c.played.Turns, func(turn *replay.Turn) bool { return !turn.Handled })
-	for seq, e := range c.source.Events {
-		if e.Kind != replay.About || e.Facts == nil || e.Facts.Title == "" {
+	for seq, e := range c.played.Events.OfKind(replay.About) {
+		if e.Facts == nil || e.Facts.Title == "" {
 			continue
 		}
 		n, title := c.played.TurnOf[seq], hash(replay.Label(e.Facts.Title))
@@ -58,13 +58,6 @@ func (c *cut) about(e replay.Event) replay.Event {
 	return e
 }
 
-// titleOf plays only the events that can give a title.
-func titleOf(t *replay.Transcript) string {
-	builder := replay.NewBuilder(nil)
-	for i := range t.Events {
-		if e := &t.Events[i]; isOpener(e.Kind) || e.Kind == replay.Rejection || e.Kind == replay.About {
-			builder.Add(e)
-		}
-	}
-	return builder.Summary.Title
+func givesTitle(kind replay.Kind) bool {
+	return isOpener(kind) || kind == replay.Rejection || kind == replay.About
 }

@@ -7,8 +7,11 @@ import "turnfold/replay"
 type turnWriter struct {
 	turns  []*replay.Turn
 	chosen []bool
-	events []replay.Event
 	ids    map[string]bool
+	// emit takes each event until it returns false, which sets stopped.
+	emit    func(*replay.Event) bool
+	written int
+	stopped bool
 	// last is the newest turn written, and tip the one that the next would continue from.
 	last, tip int
 	// rewound says that the source has rewound since the last turn opened.
@@ -19,15 +22,20 @@ type turnWriter struct {
 	takesOutput bool
 }
 
-func newTurnWriter(turns []*replay.Turn, chosen []bool, size int) *turnWriter {
-	w := &turnWriter{turns: turns, chosen: chosen, events: make([]replay.Event, 0, size), ids: map[string]bool{}, last: -1, tip: -1}
+func newTurnWriter(turns []*replay.Turn, chosen []bool, emit func(*replay.Event) bool) *turnWriter {
+	w := &turnWriter{turns: turns, chosen: chosen, emit: emit, ids: map[string]bool{}, last: -1, tip: -1}
 	for _, turn := range turns {
 		w.ids[turn.ID] = true
 	}
 	return w
 }
 
-func (w *turnWriter) add(events ...replay.Event) { w.events = append(w.events, events...) }
+func (w *turnWriter) add(events ...replay.Event) {
+	for _, e := range events {
+		w.written++
+		w.stopped = w.stopped || !w.emit(&e)
+	}
+}
 
 // addTo writes an event of the turn at position n.
 func (w *turnWriter) addTo(n int, e replay.Event) {
@@ -100,7 +108,7 @@ func (w *turnWriter) rewindTo(n int) {
 	switch {
 	case n == w.tip:
 	case n < 0:
-		w.add(replay.Event{Kind: replay.Rewind, Count: len(w.events) + 1})
+		w.add(replay.Event{Kind: replay.Rewind, Count: w.written + 1})
 	default:
 		w.add(replay.Event{Kind: replay.Rewind, ID: w.turns[n].ID})
 	}
@@ -116,7 +124,7 @@ func (w *turnWriter) closeLast() {
 	}
 }
 
-func (w *turnWriter) finish() []replay.Event {
+func (w *turnWriter) finish() {
 	standing := w.last
 	for standing >= 0 && (!w.chosen[standing] || w.turns[standing].Abandoned) {
 		standing--
@@ -126,5 +134,4 @@ func (w *turnWriter) finish() []replay.Event {
 	} else if w.last >= 0 && w.turns[w.last].Closed {
 		w.closeLast()
 	}
-	return w.events
 }

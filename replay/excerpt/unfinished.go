@@ -28,13 +28,11 @@ func (c *cut) mayGrow(step *replay.Step) bool {
 		return false
 	}
 	first := true
-	for seq := range c.source.Events {
-		if e := &c.source.Events[seq]; isProse(e.Kind) {
-			if e.Join != "" {
-				return true
-			}
-			first = first && (seq >= step.Seq || e.Kind != replay.Message)
+	for seq, e := range c.played.Events.OfKind(replay.Message, replay.Thinking) {
+		if e.Join != "" {
+			return true
 		}
+		first = first && (seq >= step.Seq || e.Kind != replay.Message)
 	}
 	return first && c.played.Live(time.UnixMilli(c.played.UpdatedAt))
 }

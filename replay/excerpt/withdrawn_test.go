@@ -8,6 +8,7 @@ import (
 
 	"turnfold/replay"
 	"turnfold/replay/excerpt"
+	"turnfold/replay/formats/formattest"
 )
 
 // chat writes events in short: "title=T", "name=T", "back=ID", "restart", or the id and text of an answered prompt.
@@ -35,7 +36,7 @@ func chat(script string) *replay.Transcript {
 // take returns an excerpt's title and numbered prompts.
 func take(t *testing.T, transcript *replay.Transcript, s excerpt.Selection) (string, excerpt.Report) {
 	t.Helper()
-	selected, report, err := excerpt.Take(transcript, s)
+	selected, report, err := formattest.Take(transcript, s)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -132,7 +133,7 @@ func TestAPinKnowsATurnByMoreThanItsPlace(t *testing.T) {
 	if got, _ := take(t, prompts("other"), s); got != "a: 1a 2other" {
 		t.Errorf("a new range gave %q", got)
 	}
-	if _, err := excerpt.Select(prompts("b"), excerpt.Selection{Pin: "cut short"}); err == nil {
+	if _, err := formattest.Select(prompts("b"), excerpt.Selection{Pin: "cut short"}); err == nil {
 		t.Error("a damaged pin was taken")
 	}
 }

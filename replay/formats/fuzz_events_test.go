@@ -10,6 +10,7 @@ import (
 
 	"turnfold/replay"
 	"turnfold/replay/excerpt"
+	"turnfold/replay/formats/formattest"
 )
 
 // FuzzEvents feeds the builder sequences that no reader writes, and that an upload can hold.
@@ -38,7 +39,7 @@ func FuzzEvents(f *testing.F) {
 			t.Errorf("turns, built an event at a time (-want +got):\n%s", diff)
 		}
 		for _, selection := range []excerpt.Selection{{Content: excerpt.Messages}, {Content: excerpt.All, KeepRewound: true}} {
-			if part, err := excerpt.Select(session, selection); err == nil {
+			if part, err := formattest.Select(session, selection); err == nil {
 				checkShown(t, part)
 			}
 		}

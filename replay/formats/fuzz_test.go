@@ -105,7 +105,7 @@ func scramble(content []byte, seed uint64) []byte {
 // checkShown fails unless every step has one place at each density, each export
 // can be written, and the JSON reads back as the same turns.
 func checkShown(t *testing.T, session *replay.Transcript) {
-	export := views.NewExport(session, price.List().Cost, time.UTC)
+	export := views.NewExport(session.Play(), price.List().Cost, time.UTC)
 	for _, turn := range export.Turns {
 		for _, density := range []replay.Density{replay.Answers, replay.Messages, replay.Everything} {
 			for _, live := range []bool{false, true} {

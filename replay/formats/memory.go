@@ -20,7 +20,9 @@ func (lend SideFiles) SideFile(owner replay.Head, folder, name string) ([]byte, 
 type Memory struct {
 	SideFiles
 	Transcripts []*replay.Transcript
-	byID        map[string]*replay.Transcript
+	// Divert, if set, takes the events, which Transcripts then lack.
+	Divert func(*replay.Transcript, *replay.Event)
+	byID   map[string]*replay.Transcript
 }
 
 // Find returns the session with this Head.ID, or nil.
@@ -36,16 +38,23 @@ func (m *Memory) Open(head replay.Head) (reader.Log, error) {
 		transcript = &replay.Transcript{Head: head}
 		m.Transcripts, m.byID[head.ID] = append(m.Transcripts, transcript), transcript
 	}
-	return memoryLog{transcript}, nil
+	return memoryLog{transcript, m}, nil
 }
 
 // Title implements reader.Sink. A title for another file has no use here.
 func (m *Memory) Title(_, _ string) error { return nil }
 
-type memoryLog struct{ *replay.Transcript }
+type memoryLog struct {
+	*replay.Transcript
+	in *Memory
+}
 
 func (l memoryLog) Add(event *replay.Event) error {
-	l.Events = append(l.Events, *event)
+	if l.in.Divert != nil {
+		l.in.Divert(l.Transcript, event)
+	} else {
+		l.Events = append(l.Events, *event)
+	}
 	return nil
 }
 

@@ -49,7 +49,7 @@ func BenchmarkSnapshotOfCorpus(b *testing.B) {
 
 func mustSnapshot(t testing.TB, transcript *replay.Transcript, s excerpt.Selection, o redact.Options) (*replay.Transcript, []redact.Finding) {
 	t.Helper()
-	result, err := redact.Prepare(t.Context(), transcript, s, o)
+	result, err := prepare(t.Context(), transcript, s, o)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,7 +2,9 @@ package redact
 
 import (
 	"reflect"
+	"slices"
 	"strings"
+	"sync"
 
 	"turnfold/replay"
 )
@@ -27,6 +29,8 @@ type source struct {
 	nature nature
 }
 
+func (s source) key() uint64 { return hashOf(s.text) + uint64(s.nature) }
+
 // field is a string of a transcript.
 type field struct {
 	text   *string
@@ -41,47 +45,40 @@ type field struct {
 
 func (f field) source() source { return source{*f.text, f.nature} }
 
-var (
-	identifiers = map[string]bool{"ID": true, "Opener": true, "CallID": true, "Parent": true, "Subagent": true, "Leaf": true}
-	terms       = map[string]bool{"Kind": true, "Join": true, "Ending": true, "Surface": true, "Status": true, "Activity": true}
-	termBytes   = classOf(lowerLetters + "_")
-)
-
-// walker lists strings by reflection, so that a field added later cannot be missed.
+// walker lists the strings of one session's events. It goes by reflection, so that a field added later cannot be missed.
 type walker struct {
 	fields []field
-	// detach gives a transcript its own copy of whatever holds its strings, so that a rewrite reaches nothing else.
+	// detach gives an event its own copy of whatever holds its strings, so that a rewrite reaches nothing else.
 	detach bool
+	// outputs holds what the calls so far print, by their IDs, where that is not prose.
+	outputs map[string]nature
 }
 
-// transcript needs a transcript whose events are its own, as an excerpt's are.
-func (w *walker) transcript(t *replay.Transcript, subagent int) {
-	w.walk(reflect.ValueOf(&t.Head).Elem(), field{subagent: subagent, event: -1})
-	outputs := map[string]nature{}
-	for i := range t.Events {
-		e, at := &t.Events[i], field{subagent: subagent, event: i}
-		at.command = e.Kind == replay.Shell || e.Kind == replay.Call && e.Tool != nil && e.Tool.Kind == replay.ToolRun
-		first := len(w.fields)
-		w.walk(reflect.ValueOf(e).Elem(), at)
-		switch {
-		case e.Kind == replay.Shell:
-			outputs[""] = outputOf(&replay.Tool{Kind: replay.ToolRun, Target: e.Text})
-		case e.Kind == replay.Call && e.Tool != nil && e.Tool.Target != "":
-			if n := outputOf(e.Tool); n != prose {
-				outputs[e.ID] = n
-				w.mark(first, &e.Tool.Input, secretsOutput)
-			}
-		case e.Kind == replay.Output:
-			w.mark(first, &e.Text, outputs[""])
-		case e.Kind == replay.Result && (e.Outcome == nil || !e.Outcome.Failed):
-			w.mark(first, &e.Text, outputs[e.ID])
-		}
+func (w *walker) head(head *replay.Head, at field) { w.walk(reflect.ValueOf(head).Elem(), at) }
+
+// record lists the strings of an event that is raw, or was replaced.
+func (w *walker) record(e *replay.Event) { w.walk(reflect.ValueOf(e).Elem(), field{nature: record}) }
+
+// event must be given the events in order.
+func (w *walker) event(e *replay.Event, at field) {
+	if w.outputs == nil {
+		w.outputs = map[string]nature{}
 	}
-	for i, inner := range t.Subagents {
-		if subagent >= 0 {
-			i = subagent
+	at.command = e.Kind == replay.Shell || e.Kind == replay.Call && e.Tool != nil && e.Tool.Kind == replay.ToolRun
+	first := len(w.fields)
+	w.walk(reflect.ValueOf(e).Elem(), at)
+	switch {
+	case e.Kind == replay.Shell:
+		w.outputs[""] = outputOf(&replay.Tool{Kind: replay.ToolRun, Target: e.Text})
+	case e.Kind == replay.Call && e.Tool != nil && e.Tool.Target != "":
+		if n := outputOf(e.Tool); n != prose {
+			w.outputs[e.ID] = n
+			w.mark(first, &e.Tool.Input, secretsOutput)
 		}
-		w.transcript(inner, i)
+	case e.Kind == replay.Output:
+		w.mark(first, &e.Text, w.outputs[""])
+	case e.Kind == replay.Result && (e.Outcome == nil || !e.Outcome.Failed):
+		w.mark(first, &e.Text, w.outputs[e.ID])
 	}
 }
 
@@ -110,7 +107,7 @@ func (w *walker) walk(v reflect.Value, at field) {
 	switch v.Kind() {
 	case reflect.String:
 		if v.Len() > 0 {
-			at.text = v.Addr().Convert(reflect.TypeFor[*string]()).Interface().(*string)
+			at.text = (*string)(v.Addr().UnsafePointer())
 			w.fields = append(w.fields, at)
 		}
 	case reflect.Pointer:
@@ -141,22 +138,56 @@ func (w *walker) walk(v reflect.Value, at field) {
 	}
 }
 
+var (
+	identifiers = []string{"ID", "Opener", "CallID", "Parent", "Subagent", "Leaf"}
+	terms       = []string{"Kind", "Join", "Ending", "Surface", "Status", "Activity"}
+	termBytes   = classOf(lowerLetters + "_")
+	// structs maps a type to its members, since asking reflection for a name is slow.
+	structs sync.Map
+)
+
+// member is a field of a struct that may hold text. The flags apply to a string.
+type member struct {
+	index                              int
+	isString, term, identifier, folder bool
+	path                               bool
+}
+
+func membersOf(t reflect.Type) []member {
+	if known, found := structs.Load(t); found {
+		return known.([]member)
+	}
+	var all []member
+	for f := range t.Fields() {
+		if kind := f.Type.Kind(); kind > reflect.Complex128 { // neither a number nor a bool
+			all = append(all, member{
+				index: f.Index[0], isString: kind == reflect.String, path: f.Name == "Path",
+				folder: f.Name == "Dir" && t == reflect.TypeFor[replay.Facts](),
+				term:   slices.Contains(terms, f.Name), identifier: slices.Contains(identifiers, f.Name),
+			})
+		}
+	}
+	structs.Store(t, all)
+	return all
+}
+
 func (w *walker) members(v reflect.Value, at field) {
 	diff, isDiff := v.Addr().Interface().(*replay.Diff)
-	for i := range v.NumField() {
-		member, at := v.Field(i), at
-		if member.Kind() == reflect.String && member.Len() > 0 {
-			switch name := v.Type().Field(i).Name; {
-			case terms[name] && member.Len() <= len("in_progress") && termBytes.all(member.String()):
-				continue // hiding part of a kind or a status would break it
-			case identifiers[name]:
-				at.nature, at.identifier = label, true
-			case name == "Dir" && v.Type() == reflect.TypeFor[replay.Facts]():
-				at.folder = true
-			case isDiff && name != "Path" && isSecretsFile(diff.Path):
-				at.nature = secretsFile
-			}
+	for _, m := range membersOf(v.Type()) {
+		value, at := v.Field(m.index), at
+		switch {
+		case !m.isString:
+		case value.Len() == 0:
+			continue
+		case m.term && value.Len() <= len("in_progress") && termBytes.all(value.String()):
+			continue // hiding part of a kind or a status would break it
+		case m.identifier:
+			at.nature, at.identifier = label, true
+		case m.folder:
+			at.folder = true
+		case isDiff && !m.path && isSecretsFile(diff.Path):
+			at.nature = secretsFile
 		}
-		w.walk(member, at)
+		w.walk(value, at)
 	}
 }

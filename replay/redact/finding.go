@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"cmp"
 	"sort"
 	"strconv"
 	"strings"
@@ -28,15 +27,9 @@ type Finding struct {
 	// Subagent is the Head.ID of the subagent that the turn is in, if any.
 	Subagent string
 
-	place      *place
-	start, end int
-}
-
-// place is a field that holds findings.
-type place struct {
-	text            string
-	hidden          []span
+	// subagent and event are as in the field where it first stands.
 	subagent, event int
+	before, after   string
 }
 
 // Hint is the text's length, and at most four of its characters.
@@ -74,11 +67,10 @@ func idOf(text string) string { return strconv.FormatUint(replay.KeyOf(text), 36
 const contextBytes = 60
 
 // Context is the rest of the line around the finding's first place, cut short, with other secrets hidden.
-func (f Finding) Context() (before, after string) {
-	if f.place == nil {
-		return "", ""
-	}
-	text, hidden, start, end := f.place.text, f.place.hidden, f.start, f.end
+func (f Finding) Context() (before, after string) { return f.before, f.after }
+
+// quote keeps a copy of what stands around the finding.
+func (f *Finding) quote(text string, start, end int, hidden []span) {
 	from := max(0, start-contextBytes)
 	from += strings.LastIndexByte(text[from:start], '\n') + 1
 	to := lineEnd(text, end, contextBytes)
@@ -89,39 +81,22 @@ func (f Finding) Context() (before, after string) {
 		to--
 	}
 	hidden = hidden[sort.Search(len(hidden), func(i int) bool { return hidden[i].end > from }):]
-	return masked(text, from, start, hidden), masked(text, end, to, hidden)
+	f.before, f.after = masked(text, from, start, hidden), masked(text, end, to, hidden)
 }
 
 // masked is a stretch of text with a mark for each span that reaches into it.
 func masked(text string, from, to int, spans []span) string {
-	done := ""
+	var done strings.Builder
 	for _, s := range spans {
 		if s.start >= to {
 			break
 		}
 		if s.end > from {
-			done, from = done+text[from:max(from, s.start)]+s.mark(), min(to, s.end)
+			done.WriteString(text[from:max(from, s.start)])
+			done.WriteString(s.mark())
+			from = min(to, s.end)
 		}
 	}
-	return done + text[from:to]
-}
-
-func (r *Result) placeInTurns() {
-	if len(r.Findings)+len(r.Private) == 0 {
-		return
-	}
-	session := r.Snapshot.Play()
-	for _, findings := range [][]Finding{r.Findings, r.Private} {
-		for i := range findings {
-			f, played := &findings[i], session
-			if f.place.subagent >= 0 {
-				played = session.Subagents[f.place.subagent]
-				f.Subagent = played.ID
-			}
-			if event := f.place.event; event >= 0 && event < len(played.TurnOf) && played.TurnOf[event] >= 0 {
-				turn := played.Turns[played.TurnOf[event]]
-				f.TurnID, f.Turn = turn.ID, cmp.Or(turn.Number(), 1)
-			}
-		}
-	}
+	done.WriteString(text[from:to])
+	return done.String()
 }

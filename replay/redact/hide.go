@@ -1,9 +1,33 @@
 package redact
 
 import (
+	"cmp"
 	"context"
 	"strconv"
+
+	"turnfold/replay"
+	"turnfold/replay/excerpt"
 )
+
+// copier is the second pass. It rewrites an excerpt a batch at a time, and reports on it.
+type copier struct {
+	*hider
+	ctx     context.Context
+	work    *pipeline
+	newTape func() replay.Tape
+	private *privateFinder
+	// The rest belongs to the pipeline until that has ended.
+	report  *report
+	aliases map[string]string
+}
+
+// duplicate is the redacted copy of a session or a subagent, while it is written.
+type duplicate struct {
+	head      replay.Head
+	tape      replay.Tape
+	player    *replay.Player
+	subagents []*duplicate
+}
 
 // outcome is what becomes of one field.
 type outcome struct {
@@ -12,86 +36,109 @@ type outcome struct {
 	private     []hit
 }
 
-// hide rewrites the fields, and reports on them.
-func (h *hider) hide(ctx context.Context, fields []field, result *Result) error {
-	outcomes, private := make([]outcome, len(fields)), h.newPrivateFinder()
-	err := inParallel(ctx, len(fields), func(i int) {
-		o := outcome{all: h.spansIn(ctx, fields[i]), text: *fields[i].text}
-		o.hidden = h.merged(o.all, false)
+func (h *hider) hide(ctx context.Context, x *excerpt.Excerpt, newTape func() replay.Tape) (*Result, error) {
+	c := &copier{hider: h, newTape: newTape, private: h.newPrivateFinder(), report: newReport(h), aliases: map[string]string{}}
+	c.work, c.ctx = newPipeline(ctx), ctx
+	written := c.copy(x, -1)
+	if err := cmp.Or(c.work.wait(), ctx.Err(), x.Source().Err()); err != nil {
+		return nil, err
+	}
+	result := &Result{Report: x.Report(), Snapshot: written.finish()}
+	if err := result.Snapshot.Err(); err != nil {
+		return nil, err
+	}
+	c.report.fill(result)
+	return result, nil
+}
+
+// copy takes the position of a subagent among the session's, or -1.
+func (c *copier) copy(x *excerpt.Excerpt, subagent int) *duplicate {
+	d := &duplicate{head: x.Head(), tape: c.newTape(), player: replay.NewPlayer()}
+	w := walker{detach: true}
+	w.head(&d.head, field{subagent: subagent, event: -1})
+	var events []*replay.Event
+	var size load
+	flush := func() {
+		fields, batch := w.fields, events
+		w.fields, events, size = make([]field, 0, len(fields)), nil, 0
+		c.work.then(func() error { return c.write(d, fields, batch) })
+	}
+	seq := 0
+	for e := range x.Events() {
+		first := len(w.fields)
+		w.event(e, field{subagent: subagent, event: seq})
+		seq, events = seq+1, append(events, e)
+		size.add(imageBytes(e))
+		for _, f := range w.fields[first:] {
+			size.add(len(*f.text))
+		}
+		if size.full() {
+			flush()
+		}
+		if c.work.stopped() {
+			return d
+		}
+	}
+	flush()
+	for i, inner := range x.Subagents {
+		if subagent >= 0 {
+			i = subagent
+		}
+		if !c.work.stopped() {
+			d.subagents = append(d.subagents, c.copy(inner, i))
+		}
+	}
+	return d
+}
+
+func imageBytes(e *replay.Event) (bytes int) {
+	for _, image := range e.Images {
+		bytes += len(image.Data)
+	}
+	return bytes
+}
+
+// write rewrites the fields of some events, and then records those.
+func (c *copier) write(d *duplicate, fields []field, events []*replay.Event) error {
+	outcomes := make([]outcome, len(fields))
+	err := inParallel(c.ctx, len(fields), func(i int) {
+		o := outcome{all: c.spansIn(c.ctx, fields[i]), text: *fields[i].text}
+		o.hidden = c.merged(o.all, false)
 		if !fields[i].identifier {
 			o.text = rewrite(o.text, o.hidden)
-			o.private = private.find(ctx, o.text)
+			o.private = c.private.find(c.ctx, o.text)
 		}
 		outcomes[i] = o
 	})
-	if err != nil {
+	// A search that was cut short may have missed a secret.
+	if err := cmp.Or(err, c.ctx.Err()); err != nil {
 		return err
 	}
-	result.Findings, result.Unmatched = h.findings(fields, outcomes), h.unmatched(outcomes)
-	aliases := map[string]string{}
 	for i, f := range fields {
+		c.report.add(f, &outcomes[i])
 		if f.identifier && len(outcomes[i].hidden) > 0 {
-			if aliases[*f.text] == "" {
-				aliases[*f.text] = "redacted-" + strconv.Itoa(len(aliases)+1)
-			}
-			outcomes[i].text = aliases[*f.text]
+			outcomes[i].text = c.aliasOf(*f.text)
 		}
 		*f.text = outcomes[i].text
 	}
-	result.Private = privateFindings(fields, outcomes)
-	return ctx.Err()
+	for _, e := range events {
+		d.tape.Add(e)
+		d.player.Add(e)
+	}
+	return d.tape.Err()
 }
 
-// findings counts each subject's places, in fields that have not been rewritten yet.
-func (h *hider) findings(fields []field, outcomes []outcome) []Finding {
-	places := 0
-	for _, o := range outcomes {
-		places += len(o.all)
+func (c *copier) aliasOf(id string) string {
+	if c.aliases[id] == "" {
+		c.aliases[id] = "redacted-" + strconv.Itoa(len(c.aliases)+1)
 	}
-	findings := make([]Finding, 1, min(len(h.subjects), places)+2)
-	// The first is for the home folders, which are moved to the end.
-	positions := make([]int, len(h.subjects))
-	for i, o := range outcomes {
-		if len(o.all) == 0 {
-			continue
-		}
-		in := &place{text: *fields[i].text, hidden: o.hidden, subagent: fields[i].subagent, event: fields[i].event}
-		for _, spans := range [][]span{o.hidden, h.merged(o.all, true)} {
-			for j, s := range spans {
-				subject := &h.subjects[s.subject]
-				if s.continues || subject.multiline && j > 0 && spans[j-1].subject == s.subject {
-					continue
-				}
-				if positions[s.subject] == 0 && s.subject != homeSubject {
-					positions[s.subject], findings = len(findings), append(findings, Finding{})
-				}
-				f := &findings[positions[s.subject]]
-				if f.Count++; f.Count > 1 {
-					continue
-				}
-				f.Kind, f.Text, f.Shown = subject.kind, subject.text, subject.shown
-				f.place, f.start, f.end = in, s.start, s.end
-			}
-		}
-	}
-	if findings[0].Count == 0 {
-		return findings[1:]
-	}
-	return append(findings[1:], findings[0])
+	return c.aliases[id]
 }
 
-// unmatched does not list a word that only stands inside something else that is hidden.
-func (h *hider) unmatched(outcomes []outcome) (words []string) {
-	matched := make([]bool, len(h.subjects))
-	for _, o := range outcomes {
-		for _, s := range o.all {
-			matched[s.subject] = true
-		}
+func (d *duplicate) finish() *replay.Played {
+	var subagents []*replay.Played
+	for _, subagent := range d.subagents {
+		subagents = append(subagents, subagent.finish())
 	}
-	for i, s := range h.subjects {
-		if s.kind == WordKind && !matched[i] {
-			words = append(words, s.text)
-		}
-	}
-	return words
+	return d.player.Finish(d.head, d.tape, subagents)
 }

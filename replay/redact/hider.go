@@ -30,8 +30,8 @@ type span struct {
 // hider knows all that is to be hidden in a session.
 type hider struct {
 	subjects []subject
-	// found holds the secrets that each text gave away by itself.
-	found map[source][]span
+	// found holds the secrets that each source gave away by itself, under its key.
+	found map[uint64][]span
 	// known are hidden wherever they stand, and values only where they stand as one.
 	known, values *knownSecrets
 	words         *wordMatcher
@@ -40,8 +40,8 @@ type hider struct {
 	showsAny bool
 }
 
-func newHider(ctx context.Context, shared, rest []field, o Options) (*hider, error) {
-	h := &hider{found: map[source][]span{}, homes: newHomes(o.Home), words: &wordMatcher{}}
+func newHider(o Options) *hider {
+	h := &hider{found: map[uint64][]span{}, homes: newHomes(o.Home), words: &wordMatcher{}}
 	h.subjects = []subject{homeSubject: {kind: HomeKind, text: homeMark}}
 	for _, word := range o.Hide {
 		word = strings.TrimSpace(word)
@@ -51,36 +51,13 @@ func newHider(ctx context.Context, shared, rest []field, o Options) (*hider, err
 		}
 	}
 	h.showsAny = len(o.Show) > 0
-	var sources []source
-	ids, projects := map[string]bool{}, map[string]bool{}
-	for _, f := range slices.Concat(shared, rest) {
-		if _, listed := h.found[f.source()]; !listed {
-			h.found[f.source()], sources = nil, append(sources, f.source())
-		}
-		if f.identifier {
-			ids[*f.text] = true
-		}
-		if f.folder {
-			projects[(*f.text)[strings.LastIndexAny(*f.text, `/\`)+1:]] = true
-		}
-	}
-	hits, logins := make([][]hit, len(sources)), make([][]string, len(sources))
-	err := inParallel(ctx, len(sources), func(i int) {
-		printed := plainOf(sources[i].text)
-		hits[i], logins[i] = scan(ctx, printed, sources[i].nature), loginsIn(sources[i].text)
-	})
-	if err != nil {
-		return nil, err
-	}
-	h.homes.learn(slices.Concat(logins...))
-	h.learn(sources, hits, ids, projects, o.Show)
-	return h, ctx.Err()
+	return h
 }
 
 // spansIn lists the subjects in a text, by their starts. It looks at the text as it is, as it would print, and URL-decoded.
 func (h *hider) spansIn(ctx context.Context, f field) []span {
 	src := f.source()
-	found := h.found[src]
+	found := h.found[src.key()]
 	settled := found
 	if h.showsAny {
 		settled = h.merged(found, false)

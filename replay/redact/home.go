@@ -34,6 +34,7 @@ func newHomes(own string) *homes {
 func (h *homes) learn(logins []string) {
 	for _, login := range logins {
 		if !h.logins[login] {
+			login = strings.Clone(login)
 			h.logins[login], h.dashed[dashed(login)] = true, true
 			h.order = append(h.order, login)
 		}

@@ -8,34 +8,39 @@ import (
 
 var seed = maphash.MakeSeed()
 
+// hashOf stands for a text that is not kept. The seed is random, so nobody can make two texts collide.
+func hashOf(text string) uint64 { return maphash.String(seed, text) }
+
 // learner makes a subject of each distinct secret.
 type learner struct {
 	*hider
 	// ids and projects are the session's own, and shown the findings that the owner says are harmless.
-	ids, projects, shown map[string]bool
+	ids             map[uint64]struct{}
+	projects, shown map[string]bool
 	// positions goes by a hash of the text, which gives the collector nothing to follow.
 	positions         map[uint64]int32
 	spellings, values []spelling
 }
 
-func (h *hider) learn(sources []source, hits [][]hit, ids, projects map[string]bool, show []string) {
-	total := mostSecrets(hits)
+func (h *hider) learn(sources []scanned, ids map[uint64]struct{}, projects map[string]bool, show []string) {
+	total := mostSecrets(sources)
 	l := learner{hider: h, ids: ids, projects: projects, shown: map[string]bool{}, positions: make(map[uint64]int32, total)}
 	for _, id := range show {
 		l.shown[id] = true
 	}
 	h.subjects, l.spellings = slices.Grow(h.subjects, total), make([]spelling, 0, total)
-	for i, src := range sources {
-		if spans := l.learnAll(hits[i]); len(spans) > 0 {
-			h.found[src] = spans
+	for _, src := range sources {
+		if spans := l.learnAll(src.hits); len(spans) > 0 {
+			h.found[src.key] = spans
 		}
 	}
 	h.known, h.values = newKnownSecrets(l.spellings), newKnownSecrets(l.values)
 }
 
 // mostSecrets is a bound on the distinct secrets, each with its decoded form.
-func mostSecrets(hits [][]hit) (total int) {
-	for _, list := range hits {
+func mostSecrets(sources []scanned) (total int) {
+	for _, src := range sources {
+		list := src.hits
 		for i := range list {
 			if i > 0 && list[i].text == list[i-1].text {
 				continue
@@ -52,7 +57,7 @@ func (l *learner) learnAll(hits []hit) []span {
 	spans := make([]span, 0, len(hits))
 	for i := range hits {
 		found := &hits[i]
-		if found.kind == randomKind && l.ids[found.text] {
+		if _, isID := l.ids[hashOf(found.text)]; isID && found.kind == randomKind {
 			continue
 		}
 		if subject := l.subjectOf(found); found.end > found.start {
@@ -71,7 +76,7 @@ func (l *learner) subjectOf(found *hit) int {
 	if found.whole != nil {
 		text = *found.whole
 	}
-	key := maphash.String(seed, text)
+	key := hashOf(text)
 	position, listed := l.positions[key]
 	if !listed {
 		position, l.positions[key] = int32(len(l.subjects)), int32(len(l.subjects))
@@ -81,7 +86,7 @@ func (l *learner) subjectOf(found *hit) int {
 	n := int(position)
 	s := &l.subjects[n]
 	if found.whole != nil {
-		l.positions[maphash.String(seed, found.text)] = position
+		l.positions[hashOf(found.text)] = position
 	}
 	if found.kind != s.kind && vagueness(found.kind) < vagueness(s.kind) {
 		s.kind = found.kind

@@ -124,19 +124,3 @@ func isInternalAddress(name string) bool {
 	address, err := netip.ParseAddr(name)
 	return err == nil && (address.IsPrivate() || sharedRange.Contains(address))
 }
-
-func privateFindings(fields []field, outcomes []outcome) (findings []Finding) {
-	positions := map[string]int{}
-	for i, o := range outcomes {
-		for _, h := range o.private {
-			if n, listed := positions[h.text]; listed {
-				findings[n].Count++
-			} else if len(findings) < mostPrivate {
-				f := Finding{Kind: h.kind, Text: h.text, Count: 1, Shown: true, start: h.start, end: h.end}
-				f.place = &place{text: o.text, subagent: fields[i].subagent, event: fields[i].event}
-				positions[h.text], findings = len(findings), append(findings, f)
-			}
-		}
-	}
-	return findings
-}

@@ -70,9 +70,9 @@ func TestSecretsAreLearntFromOtherVersions(t *testing.T) {
 		replay.Event{Kind: replay.Prompt, Text: "use marigold42 or zebrafish"},
 		replay.Event{Kind: replay.Call, ID: "c", Tool: &replay.Tool{Kind: replay.ToolRead, Target: ".env"}},
 	)
-	snapshot, _ := mustSnapshot(t, transcript, whole, redact.Options{Elsewhere: []replay.Event{
+	snapshot, _ := mustSnapshot(t, transcript, whole, redact.Options{Elsewhere: []replay.Log{&replay.EventList{
 		{Kind: replay.Prompt, Text: "DB_PASSWORD=marigold42"}, {Kind: replay.Result, ID: "c", Text: "STRIPE=zebrafish"},
-	}})
+	}}})
 	if diff := cmp.Diff("use [REDACTED] or [REDACTED]", snapshot.Events[0].Text); diff != "" {
 		t.Error(diff)
 	}

@@ -12,9 +12,9 @@ import (
 	"turnfold/replay/redact"
 )
 
-func mustPrepare(t *testing.T, transcript *replay.Transcript, s excerpt.Selection, o redact.Options) *redact.Result {
+func mustPrepare(t *testing.T, transcript *replay.Transcript, s excerpt.Selection, o redact.Options) *prepared {
 	t.Helper()
-	result, err := redact.Prepare(t.Context(), transcript, s, o)
+	result, err := prepare(t.Context(), transcript, s, o)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -134,7 +134,7 @@ func TestHiddenWordsBreakNoStructure(t *testing.T) {
 func TestAFailedSnapshotReturnsNothing(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	result, err := redact.Prepare(ctx, session(replay.Event{Kind: replay.Prompt, Text: "Go"}), whole, redact.Options{})
+	result, err := prepare(ctx, session(replay.Event{Kind: replay.Prompt, Text: "Go"}), whole, redact.Options{})
 	if result != nil || !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, %v", result, err)
 	}

@@ -49,25 +49,39 @@ func (c *Chunk) Fits(record []byte, join replay.Join) bool {
 
 // Each decodes the events that wanted accepts, or all if it is nil.
 func (c Chunk) Each(wanted func(seq int) bool, visit func(Record) error) error {
+	return c.eachRaw(func(seq int, raw []byte) error {
+		if len(raw) == 0 || wanted != nil && !wanted(seq) {
+			return nil
+		}
+		record, err := decode(seq, raw)
+		if err != nil {
+			return err
+		}
+		return visit(record)
+	})
+}
+
+func (c Chunk) eachRaw(visit func(seq int, raw []byte) error) error {
 	for seq, rest := c.FirstSeq, c.Records; len(rest) > 0; seq++ {
 		size, width := binary.Uvarint(rest)
 		if width <= 0 || size > uint64(len(rest)-width) {
 			return fmt.Errorf("%w: a chunk of events is cut short", db.ErrDamaged)
 		}
-		raw := rest[width : width+int(size)]
-		if rest = rest[width+int(size):]; size == 0 || wanted != nil && !wanted(seq) {
-			continue
-		}
-		event := new(replay.Event)
-		extra, err := event.UnmarshalMsg(raw)
-		if err != nil {
-			return fmt.Errorf("%w: %w", db.ErrDamaged, err)
-		}
-		if err := visit(Record{seq, event, extra, raw}); err != nil {
+		if err := visit(seq, rest[width:width+int(size)]); err != nil {
 			return err
 		}
+		rest = rest[width+int(size):]
 	}
 	return nil
+}
+
+func decode(seq int, raw []byte) (Record, error) {
+	event := new(replay.Event)
+	extra, err := event.UnmarshalMsg(raw)
+	if err != nil {
+		return Record{}, fmt.Errorf("%w: %w", db.ErrDamaged, err)
+	}
+	return Record{seq, event, extra, raw}, nil
 }
 
 // Pick visits the events at the given positions, and loads no chunk that holds none of them.

@@ -18,7 +18,47 @@ import (
 // Load reads the file at path into memory, with the subagents that are kept
 // beside it, and returns its sessions. Those with no turn are left out.
 func Load(ctx context.Context, path string) ([]*replay.Transcript, error) {
+	sessions, err := load(ctx, path, nil)
+	return slices.DeleteFunc(sessions, func(t *replay.Transcript) bool { return len(t.Play().Turns) == 0 }), err
+}
+
+// Play is Load for a file of any size. It writes each session's events on a new tape.
+func Play(ctx context.Context, path string, newTape func() replay.Tape) (sessions []*replay.Played, err error) {
+	type recording struct {
+		tape   replay.Tape
+		player *replay.Player
+	}
+	recordings := map[*replay.Transcript]recording{}
+	recordingOf := func(t *replay.Transcript) recording {
+		if _, begun := recordings[t]; !begun {
+			recordings[t] = recording{newTape(), replay.NewPlayer()}
+		}
+		return recordings[t]
+	}
+	heads, err := load(ctx, path, func(t *replay.Transcript, e *replay.Event) {
+		r := recordingOf(t)
+		r.tape.Add(e)
+		r.player.Add(e)
+	})
+	finish := func(t *replay.Transcript, subagents []*replay.Played) *replay.Played {
+		r := recordingOf(t)
+		return r.player.Finish(t.Head, r.tape, subagents)
+	}
+	for _, session := range heads {
+		var subagents []*replay.Played
+		for _, subagent := range session.Subagents {
+			subagents = append(subagents, finish(subagent, nil))
+		}
+		if played := finish(session, subagents); len(played.Turns) > 0 {
+			sessions = append(sessions, played)
+		}
+	}
+	return sessions, err
+}
+
+func load(ctx context.Context, path string, divert func(*replay.Transcript, *replay.Event)) ([]*replay.Transcript, error) {
 	own, beside := NewMemory(), NewMemory()
+	own.Divert, beside.Divert = divert, divert
 	if err := read(ctx, path, own); err != nil && (len(own.Transcripts) == 0 || !errors.Is(err, formats.ErrNewTables)) {
 		return nil, err
 	}
@@ -36,7 +76,7 @@ func Load(ctx context.Context, path string) ([]*replay.Transcript, error) {
 		parent := own.Find(transcript.Parent)
 		if parent != nil && parent != transcript && own.Find(parent.Parent) == nil {
 			parent.Subagents = append(parent.Subagents, transcript)
-		} else if i < len(own.Transcripts) && len(transcript.Play().Turns) > 0 {
+		} else if i < len(own.Transcripts) {
 			sessions = append(sessions, transcript)
 		}
 	}

@@ -65,7 +65,7 @@ func TestAppendsEqualACleanIndex(t *testing.T) {
 	stored := func(f *fixture) []any {
 		session := f.session("s")
 		turns := read(f, func(v *store.Tx) ([]*replay.Turn, error) { return v.Turns(session, 0, session.AllTurns) })
-		return []any{f.list(), session.Session, turns, f.played("s").Events, f.problems()}
+		return []any{f.list(), session.Session, turns, f.played("s").Events.Log, f.problems()}
 	}
 	clean := indexing(t, f.root)
 	clean.index()

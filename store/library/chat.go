@@ -56,11 +56,9 @@ type playedChat struct {
 	played *replay.Played
 	// events fetches them where played has none.
 	events func(seqs []int) (replay.Events, error)
-	// transcript is set for another version of one of the owner's sessions.
-	transcript *replay.Transcript
 }
 
-// PlayedChat is a session in memory.
+// PlayedChat is a session that has been played.
 func PlayedChat(played *replay.Played) Chat { return &playedChat{played: played} }
 
 // SharedChat is a member of a link's snapshot.
@@ -101,7 +99,7 @@ func (c *playedChat) Events(seqs []int) (replay.Events, error) {
 	if c.events != nil {
 		return c.events(seqs)
 	}
-	return c.played.Events, nil
+	return c.played.Events.Pick(seqs)
 }
 
 func (c *playedChat) EditingTurns() ([]*replay.Turn, error) { return c.played.Turns, nil }

@@ -1,12 +1,16 @@
 package library
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"turnfold/replay"
 	"turnfold/replay/excerpt"
 	"turnfold/replay/redact"
+	"turnfold/store/chunk"
+	"turnfold/store/disk"
 	"turnfold/store/share"
 )
 
@@ -36,72 +40,75 @@ func ForQuoting(turns excerpt.Range, at time.Time) Export {
 }
 
 // Export returns what a file made from one of the owner's sessions should hold.
-func (l *Library) Export(ctx context.Context, id string, export Export) (*redact.Result, error) {
+func (l *Library) Export(ctx context.Context, id string, export Export) (result *redact.Result, err error) {
 	standing, err := l.Links.StandingWords(ctx)
 	if err != nil {
 		return nil, err
 	}
-	original, err := l.loadOriginal(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	return export.Of(ctx, original, standing, l.options.Env.Home)
-}
-
-// Of returns what a file made from a session in memory should hold. Home is the user's home folder.
-func (e Export) Of(ctx context.Context, original share.Original, standing []string, home string) (part *redact.Result, err error) {
-	whole := original.Transcript
-	whole.Freeze(e.At)
-	// A whole export reads back as the same session. Any less leaves out what a link would.
-	e.KeepRewound = !e.NoRewound && e.Turns == excerpt.Range{} && e.Content == excerpt.All
-	if e.Raw {
-		part = &redact.Result{}
-		part.Snapshot, part.Report, err = excerpt.Take(whole, e.Selection)
-	} else {
-		part, err = e.Redact(ctx, original, standing, home)
-	}
-	if err != nil {
-		return nil, err
-	}
-	// The file says that records were skipped, without their text.
-	for _, event := range whole.Events {
-		if event.Kind == replay.Damaged || event.Kind == replay.Unknown {
-			part.Snapshot.Events = append(part.Snapshot.Events, replay.Event{Kind: event.Kind, Count: event.Count})
-		}
-	}
-	return part, nil
-}
-
-func (l *Library) findOriginal(ctx context.Context, id string) (share.Original, error) {
-	session, err := l.Find(ctx, id)
-	if err != nil {
-		return share.Original{}, err
-	}
-	return share.Original{Session: &session.Session, Revision: session.Revision}, nil
-}
-
-func (l *Library) loadOriginal(ctx context.Context, id string) (original share.Original, err error) {
-	var path string
-	err = l.Read(ctx, id, func(s *Session) (err error) {
-		path = s.Path
-		original = share.Original{Session: &s.Session.Session, Revision: s.Revision}
-		if original.Transcript, err = s.transcript(); err != nil {
-			return err
-		}
-		parent, err := s.Parent()
-		if err != nil {
-			return err
-		}
-		if original.Elsewhere, err = s.elsewhere(parent); err != nil {
-			return err
-		}
-		if parent != nil {
-			original.Parent, err = withSubagents(s.tx, parent, nil)
-		}
+	err = l.readOriginal(ctx, id, func(original share.Original) (err error) {
+		result, err = export.of(ctx, original, standing, l.options.Env.Home)
 		return err
 	})
-	if err == nil && original.Parent == nil {
-		original.Parent = ParentOnDisk(ctx, path, original.Transcript)
+	return result, err
+}
+
+// File is a transcript that is exported without being added to a library.
+type File struct {
+	Path string
+	// Choose picks one of its sessions by their ids.
+	Choose func(ids []string) (int, error)
+	// Data is the data folder, of which only the standing words are taken. It need not exist.
+	Data, Home string
+}
+
+// OfFile returns what a file made from a transcript should hold. Orphan says that it is a subagent's whose parent's secrets are unknown.
+func (e Export) OfFile(ctx context.Context, file File) (result *redact.Result, orphan bool, err error) {
+	sessions, err := disk.Play(ctx, file.Path, new(chunk.Spool).Tapes)
+	if err != nil {
+		return nil, false, cmp.Or(ctx.Err(), fmt.Errorf("cannot read %s: %s", file.Path, disk.Cause(err)))
 	}
-	return original, err
+	ids := make([]string, len(sessions))
+	for i, session := range sessions {
+		ids[i] = session.ID
+	}
+	i, err := file.Choose(ids)
+	if err != nil {
+		return nil, false, err
+	}
+	original := share.Original{Played: sessions[i]}
+	var standing []string
+	if !e.Raw {
+		if standing, err = standingWords(ctx, file.Data); err != nil {
+			return nil, false, fmt.Errorf("cannot read the words to always hide (--data with an empty folder does without them): %w", err)
+		}
+		original.Parent = parentOnDisk(ctx, file.Path, original.Played)
+		orphan = original.Parent == nil && original.Played.Parent != ""
+	}
+	result, err = e.of(ctx, original, standing, file.Home)
+	return result, orphan, err
+}
+
+// OfLink returns part of what a link holds. Its owner has redacted it, and chosen what to leave in.
+func (e Export) OfLink(ctx context.Context, snapshot *replay.Played) (*redact.Result, error) {
+	e.Raw = true
+	return e.of(ctx, share.Original{Played: snapshot}, nil, "")
+}
+
+func (e Export) of(ctx context.Context, original share.Original, standing []string, home string) (*redact.Result, error) {
+	original.Played.Freeze(e.At)
+	// A whole export reads back as the same session. Any less leaves out what a link would.
+	e.KeepRewound = !e.NoRewound && e.Turns == excerpt.Range{} && e.Content == excerpt.All
+	part, err := original.Take(e.Selection)
+	if err != nil {
+		return nil, err
+	}
+	part.CountsSkipped = true
+	if !e.Raw {
+		return e.Redact(ctx, original, part, standing, home)
+	}
+	snapshot, err := part.Record(ctx, original.Spool().Tapes)
+	if err != nil {
+		return nil, err
+	}
+	return &redact.Result{Snapshot: snapshot, Report: part.Report()}, nil
 }

@@ -8,18 +8,19 @@ import (
 	"strings"
 
 	"turnfold/replay"
+	"turnfold/store/chunk"
 	"turnfold/store/disk"
 )
 
-// ParentOnDisk finds the session that started a subagent whose file was named alone, since the
+// parentOnDisk finds the session that started a subagent whose file was named alone, since the
 // parent may be all that gives a secret away. It is nil if there is none, or none near the file.
-func ParentOnDisk(ctx context.Context, path string, subagent *replay.Transcript) *replay.Transcript {
+func parentOnDisk(ctx context.Context, path string, subagent *replay.Played) *replay.Played {
 	if subagent.Parent == "" {
 		return nil
 	}
 	for _, file := range filesNear(path, subagent.Parent) {
 		// One that cannot be read is not the parent.
-		sessions, _ := disk.Load(ctx, file)
+		sessions, _ := disk.Play(ctx, file, new(chunk.Spool).Tapes)
 		for _, session := range sessions {
 			if session.ID == subagent.Parent {
 				return session

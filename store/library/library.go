@@ -45,7 +45,7 @@ type Options struct {
 	Now    func() time.Time
 	Prices price.Table
 	// Encode writes a link's snapshot for its destination.
-	Encode func(share.Link, *replay.Transcript) (share.Document, error)
+	Encode func(share.Link, *replay.Played) (share.Document, error)
 	// OwnerName is the name that links bear until the owner gives another.
 	OwnerName func(context.Context) string
 	// OnProgress and OnUpgrade, if set, are told how far reading and an upgrade of the folder have got.
@@ -117,7 +117,7 @@ func (l *Library) open(ctx context.Context) error {
 		l.indexer.InProjects = func(projects []string) []string { return formats.InProjects(o.Env, projects) }
 	}
 	l.Links = &share.Service{
-		Store: shares, Private: l.archive, Find: l.findOriginal, Load: l.loadOriginal,
+		Store: shares, Private: l.archive, Find: l.findOriginal, Read: l.readOriginal,
 		Now: o.Now, Home: o.Env.Home, Encode: o.Encode, OwnerName: o.OwnerName,
 	}
 	// Nothing that a crash left half forgotten may be shown. If this cannot be written now, indexing says why.

@@ -29,8 +29,8 @@ func MarkRevoked(dir, tokenOrURL string) error {
 	return share.MarkRevoked(filepath.Join(dir, sharesFile), tokenOrURL)
 }
 
-// StandingWords lists the words that every export hides. It makes no data folder.
-func StandingWords(ctx context.Context, dir string) ([]string, error) {
+// standingWords lists the words that every export hides. It makes no data folder.
+func standingWords(ctx context.Context, dir string) ([]string, error) {
 	private, err := openArchiveIfAny(ctx, dir)
 	if private == nil {
 		return nil, err

@@ -3,7 +3,6 @@ package library
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"turnfold/replay"
 	"turnfold/store"
@@ -106,7 +105,7 @@ func (l *Library) replay(ctx context.Context, chat archive.Chat, version int64) 
 	if err != nil {
 		return nil, stored, err
 	}
-	other := &playedChat{played: transcript.Play(), transcript: transcript}
+	other := &playedChat{played: transcript.Play()}
 	l.replayed.Add(key, other)
 	return other, stored, nil
 }
@@ -180,34 +179,3 @@ func (s *Session) CountSubagents() (int, error) { return s.tx.CountSubagents(s.S
 
 // OtherVersions lists the versions that hold something which the session's shown one lacks.
 func (s *Session) OtherVersions() ([]store.OtherVersion, error) { return s.tx.OtherVersions(s.Session) }
-
-// transcript reads the whole session and its subagents into memory.
-func (s *Session) transcript() (*replay.Transcript, error) {
-	if s.other == nil {
-		return withSubagents(s.tx, s.Session, nil)
-	}
-	own := &replay.Transcript{Head: s.other.transcript.Head, Events: slices.Clip(s.other.transcript.Events)}
-	s.AddTitle(own)
-	return withSubagents(s.tx, s.Session, own)
-}
-
-// withSubagents reads the session's own events too, unless they are given.
-func withSubagents(t *store.Tx, session *store.Session, own *replay.Transcript) (_ *replay.Transcript, err error) {
-	if own == nil {
-		if own, err = t.Transcript(session); err != nil {
-			return nil, err
-		}
-	}
-	subagents, err := t.Subagents(session)
-	if err != nil {
-		return nil, err
-	}
-	for _, subagent := range subagents {
-		transcript, err := t.Transcript(subagent)
-		if err != nil {
-			return nil, err
-		}
-		own.Subagents = append(own.Subagents, transcript)
-	}
-	return own, nil
-}

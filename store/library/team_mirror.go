@@ -170,7 +170,11 @@ func (t *Team) mirrorSome(ctx context.Context) error {
 
 // layOut names a snapshot's sessions after their addresses, since two links may have the same session, or claim to.
 func (t *Team) layOut(ctx context.Context, link share.Listing) (store.Mirrored, error) {
-	snapshot, err := t.shares.Transcript(ctx, link.Token)
+	played, err := t.shares.Copy(ctx, link.Token)
+	if err != nil {
+		return store.Mirrored{}, err
+	}
+	snapshot, err := played.Transcript()
 	if err != nil {
 		return store.Mirrored{}, err
 	}

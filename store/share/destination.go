@@ -89,7 +89,7 @@ type host interface {
 	// check refuses a draft that cannot go there, and sends none of it. It may bring its expiry forward.
 	check(ctx context.Context, draft *Draft) error
 	// put stores a link's snapshot: its first if it has no URL. It may change the link's URL.
-	put(ctx context.Context, link *Link, snapshot *replay.Transcript) error
+	put(ctx context.Context, link *Link, snapshot *replay.Played) error
 	// describe corrects a link by what the host knows of it. It returns errGone if the host has no such link.
 	describe(ctx context.Context, link *Link) error
 	// setExpiry may change the link's URL, and may give it an earlier expiry than was asked for.
@@ -113,10 +113,10 @@ func (s *Service) hostOf(to Destination) host {
 // thisMachine has nobody to tell: its links' snapshots are saved and deleted with them.
 type thisMachine struct{}
 
-func (thisMachine) check(context.Context, *Draft) error                  { return nil }
-func (thisMachine) put(context.Context, *Link, *replay.Transcript) error { return nil }
-func (thisMachine) describe(context.Context, *Link) error                { return nil }
-func (thisMachine) remove(context.Context, Link) error                   { return nil }
+func (thisMachine) check(context.Context, *Draft) error              { return nil }
+func (thisMachine) put(context.Context, *Link, *replay.Played) error { return nil }
+func (thisMachine) describe(context.Context, *Link) error            { return nil }
+func (thisMachine) remove(context.Context, Link) error               { return nil }
 
 func (thisMachine) setExpiry(_ context.Context, link *Link, expires int64) error {
 	link.Expires = expires

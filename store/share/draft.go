@@ -11,6 +11,7 @@ import (
 	"turnfold/replay"
 	"turnfold/replay/excerpt"
 	"turnfold/replay/redact"
+	"turnfold/store/chunk"
 	"turnfold/store/db"
 )
 
@@ -18,11 +19,25 @@ import (
 type Original struct {
 	*replay.Session
 	Revision int64
-	// Transcript is set by Load, and so is Parent if it is a subagent's.
-	Transcript, Parent *replay.Transcript
-	// Elsewhere, also set by Load, is the events that only other versions have.
-	Elsewhere []replay.Event
+	// The rest is set only by Service.Read. Parent is set for a subagent.
+	Played, Parent *replay.Played
+	// Elsewhere is the events that only other versions have.
+	Elsewhere []replay.Log
+	// Image reads one that an event has only the key of.
+	Image func(key []byte) ([]byte, error)
 }
+
+// Take chooses part of the session.
+func (o Original) Take(selection excerpt.Selection) (*excerpt.Excerpt, error) {
+	part, err := excerpt.Take(o.Played, selection)
+	if err != nil {
+		return nil, cmp.Or(o.Played.Err(), db.Refuse("%v", err))
+	}
+	return part, nil
+}
+
+// Spool returns a place to write a copy of the session, which outlasts the original.
+func (o Original) Spool() *chunk.Spool { return &chunk.Spool{Image: o.Image} }
 
 // Choices say what a link or an export holds.
 type Choices struct {
@@ -31,12 +46,12 @@ type Choices struct {
 	Hide, Show []string
 }
 
-// Redact makes the copy that the choices describe. The standing words are hidden too, and need not occur.
-func (c Choices) Redact(ctx context.Context, original Original, standing []string, home string) (*redact.Result, error) {
-	options := redact.Options{Hide: slices.Concat(c.Hide, standing), Show: c.Show, Home: home, Parent: original.Parent, Elsewhere: original.Elsewhere}
-	result, err := redact.Prepare(ctx, original.Transcript, c.Selection, options)
+// Redact copies part of the original without its secrets. The standing words are hidden too, and need not occur.
+func (c Choices) Redact(ctx context.Context, from Original, part *excerpt.Excerpt, standing []string, home string) (*redact.Result, error) {
+	options := redact.Options{Hide: slices.Concat(c.Hide, standing), Show: c.Show, Home: home, Parent: from.Parent, Elsewhere: from.Elsewhere}
+	result, err := redact.Prepare(ctx, part, options, from.Spool().Tapes)
 	if err != nil {
-		return nil, cmp.Or(ctx.Err(), db.Refuse("%v", err))
+		return nil, cmp.Or(ctx.Err(), err)
 	}
 	result.Unmatched = slices.DeleteFunc(result.Unmatched, func(word string) bool { return slices.Contains(standing, word) })
 	return result, nil
@@ -60,7 +75,6 @@ type Draft struct {
 	Request
 	*redact.Result
 	SessionID string
-	Played    *replay.Played
 	// Expires is when a new link would end, if it were made now.
 	// Temporary says that it would also end with the credentials that sign it, which may not say when.
 	Expires   int64
@@ -87,7 +101,7 @@ func (s *Service) Prepare(ctx context.Context, sessionID string, request Request
 	switch {
 	case err != nil:
 		return nil, err
-	case len(draft.Played.Turns) > 0:
+	case len(draft.Snapshot.Turns) > 0:
 		draft.Expires = Expiry(s.Now(), request.Lifetime)
 		if err := s.previewReaders(ctx, draft); err != nil {
 			return draft, err
@@ -119,19 +133,21 @@ func (s *Service) prepare(ctx context.Context, sessionID string, request Request
 	if err != nil {
 		return nil, err
 	}
-	original, err := s.Load(ctx, sessionID)
+	request.FinishedOnly = request.Follow
+	draft := &Draft{Request: request, SessionID: sessionID, standing: standing}
+	err = s.Read(ctx, sessionID, func(original Original) error {
+		now := s.Now()
+		draft.revision, draft.origin, draft.wasLive = original.Revision, original.Origin, original.Live(now) && original.FrozenAt == 0
+		original.Played.Freeze(now)
+		part, err := original.Take(request.Selection)
+		if err == nil {
+			draft.Result, err = request.Redact(ctx, original, part, standing, s.Home)
+		}
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	now := s.Now()
-	request.FinishedOnly = request.Follow
-	draft := &Draft{Request: request, SessionID: sessionID, revision: original.Revision, origin: original.Origin, standing: standing}
-	draft.wasLive = original.Live(now) && original.FrozenAt == 0
-	original.Transcript.Freeze(now)
-	if draft.Result, err = request.Redact(ctx, original, standing, s.Home); err != nil {
-		return nil, err
-	}
-	draft.Played = draft.Snapshot.Play()
 	return draft, nil
 }
 
@@ -145,6 +161,6 @@ func (d *Draft) Basis() string {
 }
 
 func (d *Draft) describe(link *Link, now time.Time) {
-	link.Title, link.Content, link.Turns, link.Follow = d.Played.Title, string(d.Content), d.Turns.String(), d.Follow
+	link.Title, link.Content, link.Turns, link.Follow = d.Snapshot.Title, string(d.Content), d.Turns.String(), d.Follow
 	link.Updated, link.Revision, link.WasLive = now.UnixMilli(), d.revision, d.wasLive
 }

@@ -57,7 +57,7 @@ func (h bucketHost) check(ctx context.Context, draft *Draft) error {
 	return err
 }
 
-func (h bucketHost) put(ctx context.Context, link *Link, snapshot *replay.Transcript) error {
+func (h bucketHost) put(ctx context.Context, link *Link, snapshot *replay.Played) error {
 	document, err := h.Encode(*link, snapshot)
 	if err != nil {
 		return err

@@ -28,7 +28,7 @@ func (h gistHost) check(ctx context.Context, draft *Draft) error {
 	return refusal(ctx, gist.Fits(document.Parts))
 }
 
-func (h gistHost) put(ctx context.Context, link *Link, snapshot *replay.Transcript) error {
+func (h gistHost) put(ctx context.Context, link *Link, snapshot *replay.Played) error {
 	document, err := h.Encode(*link, snapshot)
 	if err != nil {
 		return err

@@ -23,7 +23,7 @@ func (h teamHost) check(ctx context.Context, draft *Draft) error {
 	return err
 }
 
-func (h teamHost) put(ctx context.Context, link *Link, snapshot *replay.Transcript) error {
+func (h teamHost) put(ctx context.Context, link *Link, snapshot *replay.Played) error {
 	document, err := h.Encode(*link, snapshot)
 	if err != nil {
 		return err

@@ -118,7 +118,7 @@ func (s *Store) CountWorking(ctx context.Context, sessionID string, now time.Tim
 
 // save adds a link if its ID is 0, and otherwise gives it a new snapshot and keeps its expiry.
 // It returns db.ErrNotFound if the link has been revoked meanwhile. A link that is kept elsewhere has no snapshot here.
-func (s *Store) save(ctx context.Context, l *Link, snapshot *replay.Transcript, quota Quota) error {
+func (s *Store) save(ctx context.Context, l *Link, snapshot *replay.Played, quota Quota) error {
 	var members []packedMember
 	if l.To == Here {
 		members = packSnapshot(snapshot)

@@ -48,7 +48,6 @@ func (s *Service) Receive(ctx context.Context, link *Link, body io.Reader, quota
 		return db.Refuse("cannot read the snapshot: %v", err)
 	}
 	now := s.Now()
-	snapshot.Freeze(now)
 	for _, transcript := range append(snapshot.Subagents, snapshot) {
 		transcript.Events = slices.DeleteFunc(transcript.Events, func(e replay.Event) bool { return e.Raw() })
 		const slack = len("[REDACTED]")
@@ -56,11 +55,13 @@ func (s *Service) Receive(ctx context.Context, link *Link, body io.Reader, quota
 			return db.Refuse("cannot read the snapshot: %v", err)
 		}
 	}
-	link.Title, link.Updated = snapshot.Play().Title, now.UnixMilli()
+	played := snapshot.Play()
+	played.Freeze(now)
+	link.Title, link.Updated = played.Title, now.UnixMilli()
 	if link.ID == 0 {
 		link.Token, link.Created = rand.Text(), link.Updated
 	}
-	return s.Store.save(ctx, link, snapshot, quota)
+	return s.Store.save(ctx, link, played, quota)
 }
 
 func checkEvents(events []replay.Event) error {

@@ -21,16 +21,16 @@ type Service struct {
 	// Private keeps what the readers of links must never reach: words to hide and team servers' tokens.
 	// Listing and revoking do without it, if it is nil.
 	Private *archive.Archive
-	// Find looks one of the owner's sessions up, and Load reads all of it.
+	// Find looks one of the owner's sessions up, and Read lends all of it.
 	Find func(ctx context.Context, sessionID string) (Original, error)
-	Load func(ctx context.Context, sessionID string) (Original, error)
+	Read func(ctx context.Context, sessionID string, use func(Original) error) error
 	Now  func() time.Time
 	// Home is the user's home folder, which snapshots show as ~.
 	Home string
 	// OwnerName is the name that links bear until the owner gives another.
 	OwnerName func(context.Context) string
 	// Encode writes a link's snapshot for its destination.
-	Encode func(Link, *replay.Transcript) (Document, error)
+	Encode func(Link, *replay.Played) (Document, error)
 	// PublisherToken, if set, is tried before the tokens that are kept.
 	PublisherToken string
 	// Demo says that the store will be thrown away, and with it the means to revoke a link that is kept elsewhere.

@@ -56,70 +56,101 @@ func (s *Snapshot) Members() ([]Member, error) {
 }
 
 func (s *Snapshot) play(key snapshotKey) ([]Member, error) {
-	transcript, err := s.transcript()
+	heads, err := s.heads()
 	if err != nil {
 		return nil, err
 	}
-	played := transcript.Play()
+	players := make([]*replay.Player, len(heads))
+	for i := range players {
+		players[i] = replay.NewPlayer()
+	}
+	var c chunk.Chunk
+	err = s.eachPacked(func(member, firstSeq int, packed []byte) (err error) {
+		if c.Records, err = db.Decompress(packed, c.Records[:0]); err != nil {
+			return err
+		}
+		return c.Each(nil, func(record chunk.Record) error {
+			players[member].Add(record.Event)
+			return nil
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	var subagents []*replay.Played
+	for i := 1; i < len(heads); i++ {
+		subagents = append(subagents, players[i].Finish(heads[i], nil, nil))
+	}
 	var members []Member
-	for i, member := range append([]*replay.Played{played}, played.Subagents...) {
-		member.Events, member.TurnOf = nil, nil
+	for i, member := range players[0].Finish(heads[0], nil, subagents).Family() {
+		member.TurnOf = nil
 		members = append(members, Member{member, i})
 	}
 	s.store.opened.Add(key, members)
 	return members, nil
 }
 
-// Transcript reads a link's whole snapshot into memory.
-func (s *Store) Transcript(ctx context.Context, token string) (transcript *replay.Transcript, err error) {
-	err = s.ReadLink(ctx, token, func(snapshot *Snapshot) (err error) {
-		transcript, err = snapshot.transcript()
-		return err
-	})
-	return transcript, err
-}
-
-func (s *Snapshot) transcript() (*replay.Transcript, error) {
-	const heads = `SELECT head FROM snapshots WHERE link = ? ORDER BY member`
-	members, err := db.Collect(s.tx, heads, db.Args(s.Link.ID), func(rows *sql.Rows, into **replay.Transcript) error {
-		var head sql.RawBytes
-		if err := rows.Scan(&head); err != nil {
+func (s *Snapshot) heads() ([]replay.Head, error) {
+	const query = `SELECT head FROM snapshots WHERE link = ? ORDER BY member`
+	heads, err := db.Collect(s.tx, query, db.Args(s.Link.ID), func(rows *sql.Rows, head *replay.Head) error {
+		var encoded sql.RawBytes
+		if err := rows.Scan(&encoded); err != nil {
 			return err
 		}
-		var decoded replay.Head
-		_, err := decoded.UnmarshalMsg(head)
-		*into = &replay.Transcript{Head: decoded}
+		_, err := head.UnmarshalMsg(encoded)
 		return err
 	})
+	if err == nil && len(heads) == 0 {
+		return nil, db.ErrNotFound
+	}
+	return heads, err
+}
+
+// eachPacked visits every chunk in order. Its bytes last only for the visit.
+func (s *Snapshot) eachPacked(visit func(member, firstSeq int, packed []byte) error) error {
+	const query = `SELECT member, first_seq, data FROM snapshot_chunks WHERE link = ? ORDER BY member, first_seq`
+	return s.tx.Each(query, db.Args(s.Link.ID), func(rows *sql.Rows) error {
+		var member, firstSeq int
+		var packed sql.RawBytes
+		if err := rows.Scan(&member, &firstSeq, &packed); err != nil {
+			return err
+		}
+		return visit(member, firstSeq, packed)
+	})
+}
+
+// Copy returns a link's whole snapshot on tapes, so that a slow reader of it holds no transaction open.
+func (s *Store) Copy(ctx context.Context, token string) (played *replay.Played, err error) {
+	err = s.ReadLink(ctx, token, func(snapshot *Snapshot) (err error) {
+		played, err = snapshot.copy()
+		return err
+	})
+	return played, err
+}
+
+func (s *Snapshot) copy() (*replay.Played, error) {
+	members, err := s.Members()
 	if err != nil {
 		return nil, err
 	}
-	if len(members) == 0 {
-		return nil, db.ErrNotFound
+	var spool chunk.Spool
+	family, tapes := make([]*replay.Played, len(members)), make([]*chunk.Tape, len(members))
+	for i, member := range members {
+		family[i], tapes[i] = new(*member.Played), spool.NewTape()
+		family[i].Events.Log = tapes[i]
 	}
-	const chunks = `SELECT member, first_seq, data FROM snapshot_chunks WHERE link = ? ORDER BY member, first_seq`
-	err = s.tx.Each(chunks, db.Args(s.Link.ID), func(rows *sql.Rows) error {
-		member, c, err := scanChunk(rows)
-		if err != nil {
-			return err
-		}
-		return c.Each(nil, func(record chunk.Record) error {
-			members[member].Events = append(members[member].Events, *record.Event)
-			return nil
-		})
+	family[0].Subagents = family[1:]
+	return family[0], s.eachPacked(func(member, firstSeq int, packed []byte) error {
+		tapes[member].AddPacked(firstSeq, packed, members[member].Summary.Events)
+		return nil
 	})
-	members[0].Subagents = members[1:]
-	return members[0], err
 }
 
 // Events reads a member's events at the given positions.
 func (s *Snapshot) Events(member Member, seqs []int) (replay.Events, error) {
-	const query = `SELECT member, first_seq, data FROM snapshot_chunks WHERE link = ? AND member = ? AND first_seq <= ? ORDER BY first_seq DESC LIMIT 1`
+	const query = `SELECT first_seq, data FROM snapshot_chunks WHERE link = ? AND member = ? AND first_seq <= ? ORDER BY first_seq DESC LIMIT 1`
 	load := func(seq int) (chunk.Chunk, error) {
-		return db.First(s.tx, query, db.Args(s.Link.ID, member.position, seq), func(rows *sql.Rows, c *chunk.Chunk) (err error) {
-			_, *c, err = scanChunk(rows)
-			return err
-		})
+		return db.First(s.tx, query, db.Args(s.Link.ID, member.position, seq), scanChunk)
 	}
 	events := make(replay.Events, len(seqs))
 	err := chunk.Pick(seqs, load, func(record chunk.Record) error {
@@ -129,11 +160,11 @@ func (s *Snapshot) Events(member Member, seqs []int) (replay.Events, error) {
 	return events, err
 }
 
-func scanChunk(rows *sql.Rows) (member int, c chunk.Chunk, err error) {
-	var data sql.RawBytes
-	if err := rows.Scan(&member, &c.FirstSeq, &data); err != nil {
-		return 0, c, err
+func scanChunk(rows *sql.Rows, c *chunk.Chunk) (err error) {
+	var packed sql.RawBytes
+	if err := rows.Scan(&c.FirstSeq, &packed); err != nil {
+		return err
 	}
-	c.Records, err = db.Decompress(data, nil)
-	return member, c, err
+	c.Records, err = db.Decompress(packed, nil)
+	return err
 }

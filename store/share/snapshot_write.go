@@ -6,24 +6,28 @@ import (
 	"turnfold/store/db"
 )
 
-// packedMember is a session of a snapshot, ready to be stored. Its chunks' records are compressed.
+const (
+	insertHead  = `INSERT INTO snapshots VALUES (?, ?, ?)`
+	insertChunk = `INSERT INTO snapshot_chunks VALUES (?, ?, ?, ?)`
+)
+
+// packedMember is a session of a snapshot, ready to be stored.
 type packedMember struct {
 	head   []byte
-	chunks []chunk.Chunk
+	events *chunk.Tape
 }
 
-// packSnapshot does the slow part of saving a snapshot, before any lock is taken. It changes the heads in it.
-func packSnapshot(snapshot *replay.Transcript) []packedMember {
-	// An upload's heads are not to be trusted.
-	snapshot.Parent = ""
-	for _, subagent := range snapshot.Subagents {
-		subagent.Agent, subagent.Parent, subagent.Subagents = snapshot.Agent, snapshot.ID, nil
-	}
-	var members []packedMember
-	for _, transcript := range append([]*replay.Transcript{snapshot}, snapshot.Subagents...) {
-		head := transcript.Head
+// packSnapshot does the slow part of saving a snapshot, before any lock is taken.
+func packSnapshot(snapshot *replay.Played) (members []packedMember) {
+	var spool chunk.Spool
+	for i, member := range snapshot.Family() {
+		// An upload's heads are not to be trusted.
+		head := member.Recorded
+		if head.Parent = ""; i > 0 {
+			head.Agent, head.Parent = snapshot.Agent, snapshot.ID
+		}
 		encoded, _ := head.MarshalMsg(nil) // generated marshalers only append
-		members = append(members, packedMember{encoded, compressChunks(chunk.Split(transcript.Events))})
+		members = append(members, packedMember{encoded, spool.TapeOf(member.Events.Log)})
 	}
 	return members
 }
@@ -31,19 +35,9 @@ func packSnapshot(snapshot *replay.Transcript) []packedMember {
 // sizeOf is what a snapshot counts for in a quota.
 func sizeOf(members []packedMember) (size int64) {
 	for _, member := range members {
-		size += int64(len(member.head))
-		for _, c := range member.chunks {
-			size += int64(len(c.Records))
-		}
+		size += int64(len(member.head)) + member.events.PackedSize()
 	}
 	return size
-}
-
-func compressChunks(chunks []chunk.Chunk) []chunk.Chunk {
-	for i := range chunks {
-		chunks[i].Records = db.Compress(chunks[i].Records, nil)
-	}
-	return chunks
 }
 
 func saveSnapshot(tx *db.Tx, link int64, members []packedMember) error {
@@ -51,19 +45,11 @@ func saveSnapshot(tx *db.Tx, link int64, members []packedMember) error {
 		return err
 	}
 	for i, member := range members {
-		if err := insertMember(tx, link, i, member.head, member.chunks); err != nil {
+		if err := tx.Exec(insertHead, link, i, member.head); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-func insertMember(tx *db.Tx, link int64, member int, head []byte, compressed []chunk.Chunk) error {
-	if err := tx.Exec(`INSERT INTO snapshots VALUES (?, ?, ?)`, link, member, head); err != nil {
-		return err
-	}
-	for _, c := range compressed {
-		if err := tx.Exec(`INSERT INTO snapshot_chunks VALUES (?, ?, ?, ?)`, link, member, c.FirstSeq, c.Records); err != nil {
+		err := member.events.EachPacked(func(firstSeq int, packed []byte) error { return tx.Exec(insertChunk, link, i, firstSeq, packed) })
+		if err != nil {
 			return err
 		}
 	}

@@ -62,7 +62,15 @@ func toOwnSchema(tx *db.Tx) error {
 		return err
 	}
 	return released.MoveSnapshots(tx, func(link int64, member int, head []byte, chunks []chunk.Chunk) error {
-		return insertMember(tx, link, member, head, compressChunks(chunks))
+		if err := tx.Exec(insertHead, link, member, head); err != nil {
+			return err
+		}
+		for _, c := range chunks {
+			if err := tx.Exec(insertChunk, link, member, c.FirstSeq, db.Compress(c.Records, nil)); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 

@@ -73,7 +73,7 @@ func (f *finder) editsIn(l lead, seen map[[2]uint64]bool) (edits []edit, err err
 	if played == nil {
 		events, err = f.tx.Events(doer, seqs)
 	} else {
-		events = played.Events
+		events, err = played.Events.Pick(seqs)
 	}
 	for _, l.step = range steps {
 		for _, diff := range events.Content(&turn.Steps[l.step]).Tool.Diffs {

@@ -37,7 +37,7 @@ func TestAResultAboveItsCallJoinsIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	shared, err := excerpt.Select(transcripts[0], excerpt.Everything)
+	shared, err := formattest.Select(transcripts[0], excerpt.Everything)
 	if err != nil {
 		t.Fatal(err)
 	}

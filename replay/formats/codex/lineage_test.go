@@ -58,8 +58,8 @@ func TestForkShowsItsCopyAndCountsItOnce(t *testing.T) {
 	formattest.Want(t, sessions[1], "prompt: one | 1 | answered", "prompt: two | 2 | answered")
 	both := replay.Transcript{}
 	for _, session := range sessions {
-		for seq := range len(session.Events) {
-			both.Events = append(both.Events, *session.Events[seq])
+		for seq := range session.Events.Len() {
+			both.Events = append(both.Events, *session.Events.At(seq))
 		}
 	}
 	if got := spent(both.Play()).Total(); got != 1320 {

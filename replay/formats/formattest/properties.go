@@ -124,7 +124,7 @@ func newGrowing(transcript *replay.Transcript, final *replay.Played) *growing {
 	g.progress, _ = replay.NewBuilder(nil).MarshalMsg(nil)
 	newest := -1
 	for seq, n := range final.TurnOf {
-		if newest = max(newest, n); n < newest && !final.Events[seq].Raw() {
+		if newest = max(newest, n); n < newest && !final.Events.At(seq).Raw() {
 			g.late[n] = true
 		}
 	}
@@ -175,8 +175,8 @@ func (g *growing) checkCut(t testing.TB, turn *replay.Turn) {
 
 func (g *growing) checkSameAsWhole(t testing.TB) {
 	t.Helper()
-	got := []any{g.turns, g.summary, replay.Usages(replay.Totals(g.ledger)), g.transcript.Play().Events}
-	want := []any{g.final.Turns, g.final.Summary, g.final.Usage, g.final.Events}
+	got := []any{g.turns, g.summary, replay.Usages(replay.Totals(g.ledger)), new(replay.EventList(g.transcript.Events))}
+	want := []any{g.final.Turns, g.final.Summary, g.final.Usage, g.final.Events.Log}
 	if len(g.transcript.Events) > 0 && !reflect.DeepEqual(got, want) {
 		t.Errorf("session %s differs when read as appends (-whole +appended):\n%.3000s", g.transcript.ID, cmp.Diff(want, got))
 	}
@@ -206,7 +206,7 @@ func checkEverythingOnce(t testing.TB, session *replay.Played) {
 				checkSeam(t, session, turn, row.Fold)
 			}
 		}
-		for seq, e := range session.Events {
+		for seq, e := range replay.All(session.Events) {
 			said := (e.Kind == replay.Prompt || e.Kind == replay.Message) && strings.TrimSpace(e.Text) != ""
 			if (said || e.Kind == replay.Call) && shown[seq] != 1 {
 				t.Errorf("%s %d (%.40q) of session %s appears %d times", e.Kind, seq, e.Text, session.ID, shown[seq])
@@ -219,7 +219,7 @@ func checkSeam(t testing.TB, session *replay.Played, turn *replay.Turn, fold *re
 	t.Helper()
 	var calls, messages, failed int
 	for _, i := range fold.Steps {
-		switch session.Events[turn.Steps[i].Seq].Kind {
+		switch session.Events.At(turn.Steps[i].Seq).Kind {
 		case replay.Message:
 			messages++
 		case replay.Call, replay.Result, replay.Permission:

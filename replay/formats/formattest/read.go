@@ -110,7 +110,7 @@ func sketchState(session *replay.Played, r replay.Layout) string {
 	state := string(r.State)
 	switch {
 	case r.State == replay.Failed:
-		state += ": " + session.Events[r.EndSeq].Text
+		state += ": " + session.Events.At(r.EndSeq).Text
 	case r.Notice != nil:
 		first, _, _ := strings.Cut(r.Notice.Command+r.Notice.Advice, ".")
 		state += ": " + first

@@ -125,17 +125,37 @@ func (f *File) Net(events []replay.Events) Net {
 	return Compose(diffs)
 }
 
-// Changes sizes the net diff of each file that a session in memory or its subagents changed.
+// Changes sizes the net diff of each file that a session or its subagents changed.
 func Changes(session *replay.Played) []replay.FileChange {
-	var editors []Editor
-	var events []replay.Events
-	for _, member := range append([]*replay.Played{session}, session.Subagents...) {
-		editors, events = append(editors, Editor{member.Dir, member.Turns}), append(events, member.Events)
+	family := session.Family()
+	editors := make([]Editor, len(family))
+	for i, member := range family {
+		editors[i] = Editor{member.Dir, member.Turns}
 	}
 	var changes []replay.FileChange
-	for _, file := range Files(editors) {
-		added, removed := file.Net(events).Size()
-		changes = append(changes, replay.FileChange{Path: file.Path, Added: added, Removed: removed})
+	for files := Files(editors); len(files) > 0; {
+		events, loaded := loadEdits(family, files)
+		for _, file := range files[:loaded] {
+			added, removed := file.Net(events).Size()
+			changes = append(changes, replay.FileChange{Path: file.Path, Added: added, Removed: removed})
+		}
+		files = files[loaded:]
 	}
 	return changes
+}
+
+// loadEdits reads the edits of the first few files in the order of each log, which is quicker than file by file.
+func loadEdits(family []*replay.Played, files []*File) (events []replay.Events, loaded int) {
+	const editsAtOnce = 2000
+	seqs := make([][]int, len(family))
+	for edits := 0; loaded < len(files) && edits < editsAtOnce; loaded++ {
+		for _, edit := range files[loaded].Edits {
+			seqs[edit.Editor], edits = append(seqs[edit.Editor], edit.Step().Seqs()...), edits+1
+		}
+	}
+	events = make([]replay.Events, len(family))
+	for i, member := range family {
+		events[i], _ = member.Events.Pick(seqs[i]) // the log keeps its error
+	}
+	return events, loaded
 }

@@ -1,0 +1,85 @@
+package redact
+
+import (
+	"cmp"
+	"strings"
+)
+
+// report gathers the findings of a snapshot, field by field.
+type report struct {
+	*hider
+	// findings starts with one for the home folders, which are moved to the end.
+	findings, private []Finding
+	// positions gives each subject's finding, and matched says that it stands anywhere, if only inside another.
+	positions        []int
+	matched          []bool
+	privatePositions map[string]int
+}
+
+func newReport(h *hider) *report {
+	return &report{
+		hider: h, findings: make([]Finding, 1), privatePositions: map[string]int{},
+		positions: make([]int, len(h.subjects)), matched: make([]bool, len(h.subjects)),
+	}
+}
+
+// add takes a field that has not been rewritten yet.
+func (r *report) add(f field, o *outcome) {
+	for _, s := range o.all {
+		r.matched[s.subject] = true
+	}
+	r.count(f, o.hidden, o.hidden)
+	r.count(f, r.merged(o.all, true), o.hidden)
+	for _, h := range o.private {
+		if n, listed := r.privatePositions[h.text]; listed {
+			r.private[n].Count++
+		} else if len(r.private) < mostPrivate {
+			found := Finding{Kind: h.kind, Text: strings.Clone(h.text), Count: 1, Shown: true, subagent: f.subagent, event: f.event}
+			found.quote(o.text, h.start, h.end, nil)
+			r.privatePositions[found.Text], r.private = len(r.private), append(r.private, found)
+		}
+	}
+}
+
+func (r *report) count(f field, spans, hidden []span) {
+	for i, s := range spans {
+		subject := &r.subjects[s.subject]
+		if s.continues || subject.multiline && i > 0 && spans[i-1].subject == s.subject {
+			continue
+		}
+		if r.positions[s.subject] == 0 && s.subject != homeSubject {
+			r.positions[s.subject], r.findings = len(r.findings), append(r.findings, Finding{})
+		}
+		found := &r.findings[r.positions[s.subject]]
+		if found.Count++; found.Count == 1 {
+			found.Kind, found.Text, found.Shown = subject.kind, subject.text, subject.shown
+			found.subagent, found.event = f.subagent, f.event
+			found.quote(*f.text, s.start, s.end, hidden)
+		}
+	}
+}
+
+// fill completes a result that has its snapshot.
+func (r *report) fill(result *Result) {
+	if result.Findings, result.Private = r.findings[1:], r.private; r.findings[0].Count > 0 {
+		result.Findings = append(result.Findings, r.findings[0])
+	}
+	for i, s := range r.subjects {
+		if s.kind == WordKind && !r.matched[i] {
+			result.Unmatched = append(result.Unmatched, s.text)
+		}
+	}
+	for _, findings := range [][]Finding{result.Findings, result.Private} {
+		for i := range findings {
+			f, played := &findings[i], result.Snapshot
+			if f.subagent >= 0 {
+				played = played.Subagents[f.subagent]
+				f.Subagent = played.ID
+			}
+			if f.event >= 0 && f.event < len(played.TurnOf) && played.TurnOf[f.event] >= 0 {
+				turn := played.Turns[played.TurnOf[f.event]]
+				f.TurnID, f.Turn = turn.ID, cmp.Or(turn.Number(), 1)
+			}
+		}
+	}
+}
