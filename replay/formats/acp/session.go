@@ -93,11 +93,8 @@ func (s step) work() {
 }
 
 func (s step) promptAnswered() {
-	usage := s.body.Get("usage")
-	tokens := replay.Tokens{
-		Input: usage.Get("inputTokens").Int(), Output: usage.Get("outputTokens").Int(),
-		CacheRead: usage.Get("cachedReadTokens").Int(), CacheWrite: usage.Get("cachedWriteTokens").Int(),
-	}
+	counts := reader.Counts{Input: "inputTokens", Output: "outputTokens", CacheRead: "cachedReadTokens", CacheWrite: "cachedWriteTokens"}
+	tokens := counts.Read(s.body.Get("usage"))
 	if tokens.Total() > 0 {
 		s.emit(replay.Event{Kind: replay.Spent, Usage: &replay.Usage{Model: s.Model, Tokens: tokens, Summed: true}})
 	}

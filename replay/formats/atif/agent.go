@@ -28,7 +28,7 @@ type call struct {
 func (s *session) agentStep(st step) {
 	s.worked = true
 	if st.reasoning != "" {
-		s.emit(replay.Event{Kind: replay.Thinking, Text: st.reasoning})
+		s.Emit(replay.Event{Kind: replay.Thinking, Text: st.reasoning})
 	}
 	text, calls := callsOf(st)
 	message := replay.Event{Kind: replay.Message, Text: text, Images: st.images}
@@ -39,7 +39,7 @@ func (s *session) agentStep(st step) {
 	}
 	// A finishing call with no text of its own leaves the step's message as the last word.
 	if finishing < 0 || answer != "" && strings.TrimSpace(answer) != strings.TrimSpace(text) {
-		s.emit(message)
+		s.Emit(message)
 		message = replay.Event{Kind: replay.Message, Text: answer, Final: true}
 	}
 	for i, c := range calls {
@@ -49,13 +49,13 @@ func (s *session) agentStep(st step) {
 		}
 		// Only the last step's silence can mean that a call never came back.
 		tool.NoResult = len(c.results) == 0 && (i == finishing || !st.last || len(st.results) > 0)
-		s.emit(replay.Event{Kind: replay.Call, ID: c.id, Tool: tool})
+		s.Emit(replay.Event{Kind: replay.Call, ID: c.id, Tool: tool})
 		if len(c.results) > 0 {
-			s.emit(s.resultOf(c))
+			s.Emit(s.resultOf(c))
 		}
 	}
 	if finishing >= 0 {
-		s.emit(message)
+		s.Emit(message)
 	}
 }
 
@@ -101,7 +101,7 @@ func (s *session) resultOf(c call) replay.Event {
 		}
 	}
 	event.Text = strings.Join(texts, "\n")
-	if s.head.AgentName == codex.Format.Name {
+	if s.Head.AgentName == codex.Format.Name {
 		return codex.ResultEvent(c.id, gjson.Result{Type: gjson.String, Str: event.Text})
 	}
 	event.Text, outcome.ExitCode = plainOutput(event.Text)

@@ -85,9 +85,9 @@ func (s *session) step(st step) {
 		s.copied, s.continues = append(s.copied, st), true
 		return
 	}
-	s.at = st.at
-	if s.out.Expect("message", st.message.Exists() || len(st.calls)+len(st.results) > 0); st.message.Exists() {
-		s.out.ExpectContent(st.message)
+	s.At = st.at
+	if s.Out.Expect("message", st.message.Exists() || len(st.calls)+len(st.results) > 0); st.message.Exists() {
+		s.Out.ExpectContent(st.message)
 	}
 	s.recap(st.source == "user")
 	switch st.source {
@@ -98,7 +98,7 @@ func (s *session) step(st step) {
 	case "system":
 		s.systemStep(st)
 	default:
-		s.out.Unknown(st.raw)
+		s.Out.Unknown(st.raw)
 	}
 	s.spendStep(st)
 }
@@ -113,7 +113,7 @@ func (s *session) prompt(st step) {
 		event.ID = "step-" + st.id
 	}
 	s.worked = false
-	s.emit(event)
+	s.Emit(event)
 }
 
 // recap shows copied steps as one compaction. If the agent goes straight on, the first copied prompt is its task.
@@ -131,7 +131,7 @@ func (s *session) recap(promptFollows bool) {
 		}
 	}
 	s.copied = nil
-	s.emit(replay.Event{Kind: replay.Compaction, Text: strings.Join(texts, "\n\n")})
+	s.Emit(replay.Event{Kind: replay.Compaction, Text: strings.Join(texts, "\n\n")})
 }
 
 // systemStep shows only what the harness did. Its instructions to the model are kept raw.
@@ -140,12 +140,12 @@ func (s *session) systemStep(st step) {
 		for _, reference := range result.Get("subagent_trajectory_ref").Array() {
 			id := s.subagentID(reference)
 			target := reader.First(reference, "extra.summary", "trajectory_path", "trajectory_id", "session_id")
-			s.emit(replay.Event{Kind: replay.Call, ID: id, Tool: &replay.Tool{Name: "Subagent", Kind: replay.ToolSubagent, Target: target}})
-			s.emit(replay.Event{Kind: replay.Result, ID: id, Outcome: &replay.Outcome{Subagent: id}})
+			s.Emit(replay.Event{Kind: replay.Call, ID: id, Tool: &replay.Tool{Name: "Subagent", Kind: replay.ToolSubagent, Target: target}})
+			s.Emit(replay.Event{Kind: replay.Result, ID: id, Outcome: &replay.Outcome{Subagent: id}})
 		}
 	}
 	if st.extra.Get("context_management").Exists() || strings.HasPrefix(st.text, "Performed context summarization") {
-		s.emit(replay.Event{Kind: replay.Compaction, Text: st.text})
+		s.Emit(replay.Event{Kind: replay.Compaction, Text: st.text})
 	}
 }
 

@@ -45,10 +45,8 @@ func subagentHead(parent, name string) replay.Head {
 
 // session is a trajectory being read.
 type session struct {
-	head  replay.Head
-	out   *reader.Out
+	reader.Chat
 	model string
-	at    int64
 	// copied holds the steps that repeat another trajectory, until one that does not.
 	copied []step
 	// continues says that the trajectory began with such steps, and worked that the agent has had the last word.
@@ -59,8 +57,8 @@ type session struct {
 func (t *trajectory) read(head replay.Head, out *reader.Out) {
 	agent := t.members["agent"]
 	head.Agent, head.AgentName = "atif", cmp.Or(agent.Get("name").Str, "ATIF")
-	s := &session{head: head, out: out, model: agent.Get("model_name").Str}
-	s.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{
+	s := &session{Chat: reader.Chat{Head: &head, Out: out}, model: agent.Get("model_name").Str}
+	s.Emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{
 		Dir: reader.First(agent, "extra.cwd", "extra.cwds.0"), Branch: reader.First(agent, "extra.git.branch", "extra.git_branches.0"),
 	}})
 	if version, named := strings.CutPrefix(t.members["schema_version"].Str, "ATIF-v"); named && !strings.HasPrefix(version, "1") {
@@ -71,10 +69,10 @@ func (t *trajectory) read(head replay.Head, out *reader.Out) {
 	}
 	s.recap(false)
 	if next := t.members["continued_trajectory_ref"].Str; next != "" {
-		s.emit(replay.Event{Kind: replay.Note, Text: "Continued in " + next})
-		s.emit(replay.Event{Kind: replay.End, Ending: replay.Orphaned})
+		s.Emit(replay.Event{Kind: replay.Note, Text: "Continued in " + next})
+		s.End(replay.Orphaned)
 	} else if s.worked {
-		s.emit(replay.Event{Kind: replay.End, Ending: replay.Clean})
+		s.End(replay.Clean)
 	}
 	if len(t.subagents) == 0 {
 		s.spendRest(t.members["final_metrics"])
@@ -86,17 +84,12 @@ func (t *trajectory) read(head replay.Head, out *reader.Out) {
 
 // readEmbedded reads a subagent's trajectory. Those of every depth belong to the session at the top.
 func (s *session) readEmbedded(embedded gjson.Result) {
-	t, err := parse(strings.NewReader(embedded.Raw), s.out)
+	t, err := parse(strings.NewReader(embedded.Raw), s.Out)
 	if err != nil {
-		s.out.Unknown(embedded.Raw)
+		s.Out.Unknown(embedded.Raw)
 		return
 	}
-	t.read(subagentHead(s.top(), t.id("subagent")), s.out)
+	t.read(subagentHead(s.top(), t.id("subagent")), s.Out)
 }
 
-func (s *session) top() string { return cmp.Or(s.head.Parent, s.head.ID) }
-
-func (s *session) emit(event replay.Event) {
-	event.At = s.at
-	s.out.Emit(&s.head, event)
-}
+func (s *session) top() string { return cmp.Or(s.Head.Parent, s.Head.ID) }

@@ -48,7 +48,5 @@ func (s *session) spendRest(totals gjson.Result) {
 
 // spend names a request by its record, so that a copy of the file counts once.
 func (s *session) spend(usage replay.Usage, record string) {
-	if usage.Tokens.Total() > 0 || usage.USD > 0 {
-		s.emit(replay.Event{Kind: replay.Spent, ID: s.head.ID + "/" + strconv.FormatUint(replay.KeyOf(record), 36), Usage: &usage})
-	}
+	s.Spend(s.Head.ID+"/"+strconv.FormatUint(replay.KeyOf(record), 36), usage)
 }

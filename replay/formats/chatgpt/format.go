@@ -29,8 +29,7 @@ var Format = reader.Format{
 }
 
 type conversation struct {
-	head  *replay.Head
-	out   *reader.Out
+	reader.Chat
 	model string
 	// call is the one that tool messages answer.
 	call *call
@@ -47,11 +46,11 @@ func readConversation(item gjson.Result, out *reader.Out) {
 		out.Unknown(item.Raw)
 		return
 	}
-	c := &conversation{head: &replay.Head{ID: id, Agent: agent, AgentName: "ChatGPT", Surface: replay.Main}, out: out}
+	c := &conversation{Chat: reader.Chat{Head: reader.NewHead(agent, "ChatGPT", id, ""), Out: out}}
 	facts := &replay.Facts{Title: fields["title"].Str, TitleRank: replay.TitleGenerated}
-	c.emit(replay.Event{Kind: replay.About, At: reader.Time(fields["create_time"]), Facts: facts})
-	reader.Follow(nodes, fields["current_node"].Str, c.head, out, c.message)
-	out.Close(c.head)
+	c.Emit(replay.Event{Kind: replay.About, At: reader.Time(fields["create_time"]), Facts: facts})
+	reader.Follow(nodes, fields["current_node"].Str, c.Head, out, c.message)
+	out.Close(c.Head)
 }
 
 // nodesOf puts the messages in order of time, which some exports do not.
@@ -73,5 +72,3 @@ func hidden(message gjson.Result) bool {
 		strings.HasSuffix(message.Get("content.content_type").Str, "_editable_context") ||
 		message.Get("metadata.is_visually_hidden_from_conversation").Bool()
 }
-
-func (c *conversation) emit(event replay.Event) { c.out.Emit(c.head, event) }

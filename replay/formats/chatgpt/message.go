@@ -21,18 +21,18 @@ func (c *conversation) message(node reader.Node) {
 		return
 	}
 	if content := message.Get("content"); !content.Exists() || content.Get("content_type").Str == "text" {
-		c.out.Expect("parts", content.Get("parts").Exists())
+		c.Out.Expect("parts", content.Get("parts").Exists())
 	}
 	switch {
 	case node.Opens:
 		c.call = nil
-		c.emit(replay.Event{Kind: replay.Prompt, ID: node.ID, At: at, Text: typed(message)})
+		c.Emit(replay.Event{Kind: replay.Prompt, ID: node.ID, At: at, Text: typed(message)})
 	case role == "assistant":
 		c.assistant(node.ID, message, at)
 	case role == "tool":
 		c.result(node.ID, message, at)
 	default:
-		c.out.Unknown(message.Raw)
+		c.Out.Unknown(message.Raw)
 	}
 }
 
@@ -40,7 +40,7 @@ func typed(message gjson.Result) string {
 	text := textOf(message.Get("content"))
 	for _, file := range message.Get("metadata.attachments").Array() {
 		if !strings.HasPrefix(reader.First(file, "mime_type", "mimeType"), "image/") {
-			text += "\n\n[" + cmp.Or(file.Get("name").Str, "Attached file") + "]"
+			text += "\n\n" + reader.Attached(file.Get("name").Str)
 		}
 	}
 	return strings.TrimPrefix(text, "\n\n")
@@ -60,34 +60,31 @@ func textOf(content gjson.Result) string {
 
 func (c *conversation) assistant(id string, message gjson.Result, at int64) {
 	content, metadata := message.Get("content"), message.Get("metadata")
-	if model := metadata.Get("model_slug").Str; model != c.model && model != "" {
-		c.model = model
-		c.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{Model: model}})
-	}
+	c.UseModel(&c.model, metadata.Get("model_slug").Str)
 	switch kind, recipient := content.Get("content_type").Str, cmp.Or(message.Get("recipient").Str, "all"); {
 	case recipient != "all":
 		c.startCall(id, recipient, textOf(content), at)
 	case kind == "thoughts":
 		for _, thought := range content.Get("thoughts").Array() {
 			text := strings.TrimSpace(thought.Get("summary").Str + "\n\n" + thought.Get("content").Str)
-			c.emit(replay.Event{Kind: replay.Thinking, At: at, Text: text})
+			c.Emit(replay.Event{Kind: replay.Thinking, At: at, Text: text})
 		}
 	case kind == "reasoning_recap":
-		c.emit(replay.Event{Kind: replay.Thinking, At: at, Text: content.Get("content").Str})
+		c.Emit(replay.Event{Kind: replay.Thinking, At: at, Text: content.Get("content").Str})
 	case kind == "text", kind == "multimodal_text":
 		c.call = nil
-		c.emit(replay.Event{Kind: replay.Message, At: at, Text: cited(textOf(content), metadata)})
+		c.Emit(replay.Event{Kind: replay.Message, At: at, Text: cited(textOf(content), metadata)})
 	case kind == "code":
-		c.emit(replay.Event{Kind: replay.Message, At: at, Text: "````\n" + textOf(content) + "\n````"})
+		c.Emit(replay.Event{Kind: replay.Message, At: at, Text: "````\n" + textOf(content) + "\n````"})
 	default:
-		c.out.Unknown(message.Raw)
+		c.Out.Unknown(message.Raw)
 	}
 	switch finish := metadata.Get("finish_details.type").Str; {
 	case finish == "interrupted":
-		c.emit(replay.Event{Kind: replay.End, At: at, Ending: replay.Stopped})
+		c.Emit(replay.Event{Kind: replay.End, At: at, Ending: replay.Stopped})
 	case finish == "max_tokens":
-		c.emit(replay.Event{Kind: replay.End, At: at, Ending: replay.Errored, Text: reader.OutputLimit})
+		c.Emit(replay.Event{Kind: replay.End, At: at, Ending: replay.Errored, Text: reader.OutputLimit})
 	case message.Get("end_turn").Bool():
-		c.emit(replay.Event{Kind: replay.End, At: at, Ending: replay.Clean})
+		c.Emit(replay.Event{Kind: replay.End, At: at, Ending: replay.Clean})
 	}
 }

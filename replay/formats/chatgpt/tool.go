@@ -34,7 +34,7 @@ func (c *conversation) startCall(id, name, input string, at int64) {
 	tool := toolOf(name, input)
 	// The results of most tools are left out of an export, or hidden.
 	tool.NoResult = tool.Kind != replay.ToolRun
-	c.emit(replay.Event{Kind: replay.Call, ID: id, At: at, Tool: tool})
+	c.Emit(replay.Event{Kind: replay.Call, ID: id, At: at, Tool: tool})
 }
 
 func toolOf(name, input string) *replay.Tool {
@@ -65,7 +65,7 @@ func (c *conversation) result(id string, message gjson.Result, at int64) {
 	if c.call == nil || c.call.answered && c.call.family != familyOf(name) {
 		// The first reasoning models gave their thoughts as a nameless tool's.
 		if message.Get("metadata.finished_text").Exists() {
-			c.emit(replay.Event{Kind: replay.Thinking, At: at, Text: text})
+			c.Emit(replay.Event{Kind: replay.Thinking, At: at, Text: text})
 			return
 		}
 		if text == "" {
@@ -80,9 +80,9 @@ func (c *conversation) result(id string, message gjson.Result, at int64) {
 		result.Join, result.Text = replay.Append, "\n\n"+text
 	}
 	c.call.answered = true
-	c.emit(result)
+	c.Emit(result)
 	// A picture is often the whole answer.
 	if content.Get("parts.0.metadata.dalle").IsObject() || content.Get("parts.0.metadata.generation").IsObject() {
-		c.emit(replay.Event{Kind: replay.Message, At: at, Text: "[Generated image]"})
+		c.Emit(replay.Event{Kind: replay.Message, At: at, Text: "[Generated image]"})
 	}
 }

@@ -26,8 +26,7 @@ var Format = reader.Format{
 }
 
 type conversation struct {
-	head *replay.Head
-	out  *reader.Out
+	reader.Chat
 	// awaited lists the calls of the current message that have no result yet.
 	awaited []string
 	calls   int
@@ -40,10 +39,10 @@ func readConversation(item gjson.Result, out *reader.Out) {
 		out.Unknown(item.Raw)
 		return
 	}
-	c := &conversation{head: &replay.Head{ID: id, Agent: agent, AgentName: "claude.ai", Surface: replay.Main}, out: out}
-	c.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{Title: fields["name"].Str, TitleRank: replay.TitleGenerated, Model: fields["model"].Str}})
-	reader.Follow(nodesOf(fields["chat_messages"]), fields["current_leaf_message_uuid"].Str, c.head, out, c.message)
-	out.Close(c.head)
+	c := &conversation{Chat: reader.Chat{Head: reader.NewHead(agent, "claude.ai", id, ""), Out: out}}
+	c.Emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{Title: fields["name"].Str, TitleRank: replay.TitleGenerated, Model: fields["model"].Str}})
+	reader.Follow(nodesOf(fields["chat_messages"]), fields["current_leaf_message_uuid"].Str, c.Head, out, c.message)
+	out.Close(c.Head)
 }
 
 func nodesOf(messages gjson.Result) []reader.Node {
@@ -59,5 +58,3 @@ func nodesOf(messages gjson.Result) []reader.Node {
 	}
 	return nodes
 }
-
-func (c *conversation) emit(event replay.Event) { c.out.Emit(c.head, event) }

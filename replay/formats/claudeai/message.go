@@ -26,17 +26,17 @@ var (
 func (c *conversation) message(node reader.Node) {
 	message := node.Message
 	at := reader.Time(message.Get("created_at"))
-	c.out.Expect("content", message.Get("content").Exists() || message.Get("text").Exists())
+	c.Out.Expect("content", message.Get("content").Exists() || message.Get("text").Exists())
 	switch message.Get("sender").Str {
 	case "human":
 		if node.Opens {
-			c.emit(replay.Event{Kind: replay.Prompt, ID: node.ID, At: at, Text: typed(message)})
+			c.Emit(replay.Event{Kind: replay.Prompt, ID: node.ID, At: at, Text: typed(message)})
 		}
 		c.keepUntyped(message)
 	case "assistant":
 		c.reply(message, at)
 	default:
-		c.out.Unknown(message.Raw)
+		c.Out.Unknown(message.Raw)
 	}
 }
 
@@ -58,7 +58,7 @@ func typed(message gjson.Result) string {
 			if text := file.Get("extracted_content").Str; pasted(file) && text != "" {
 				parts = append(parts, text)
 			} else if name != "" && !named[name] {
-				parts = append(parts, "["+name+"]")
+				parts = append(parts, reader.Attached(name))
 			}
 			named[name] = true
 		}
@@ -75,7 +75,7 @@ func pasted(file gjson.Result) bool {
 func (c *conversation) keepUntyped(message gjson.Result) {
 	for _, block := range message.Get("content").Array() {
 		if !block.Get("text").Exists() {
-			c.out.Unknown(block.Raw)
+			c.Out.Unknown(block.Raw)
 		}
 	}
 }
@@ -98,18 +98,18 @@ func (c *conversation) reply(message gjson.Result, at int64) {
 	} else if failures[reason] != "" {
 		end.Ending, end.Text = replay.Errored, failures[reason]
 	}
-	c.emit(end)
+	c.Emit(end)
 }
 
 func (c *conversation) block(block gjson.Result, at int64) (shown bool) {
 	switch block.Get("type").Str {
 	case "text", "voice_note":
-		c.out.Expect("text", block.Get("text").Exists())
+		c.Out.Expect("text", block.Get("text").Exists())
 		text := block.Get("text").Str
 		c.prose(text, at)
 		return text != ""
 	case "thinking":
-		c.emit(replay.Event{Kind: replay.Thinking, At: at, Text: block.Get("thinking").Str})
+		c.Emit(replay.Event{Kind: replay.Thinking, At: at, Text: block.Get("thinking").Str})
 	case "tool_use":
 		c.awaited = append(c.awaited, c.call(block.Get("id").Str, at, tools.Tool(block.Get("name").Str, block.Get("input"))))
 	case "tool_result":
@@ -117,7 +117,7 @@ func (c *conversation) block(block gjson.Result, at int64) (shown bool) {
 	case "token_budget": // holds nothing
 		return false
 	default:
-		c.out.Unknown(block.Raw)
+		c.Out.Unknown(block.Raw)
 		return false
 	}
 	return true
@@ -126,14 +126,14 @@ func (c *conversation) block(block gjson.Result, at int64) (shown bool) {
 func (c *conversation) prose(text string, at int64) {
 	say := func(text string) {
 		if strings.TrimSpace(text) != "" {
-			c.emit(replay.Event{Kind: replay.Message, At: at, Text: text})
+			c.Emit(replay.Event{Kind: replay.Message, At: at, Text: text})
 		}
 	}
 	done := 0
 	for _, match := range inlineBlock.FindAllStringSubmatchIndex(text, -1) {
 		say(text[done:match[0]])
 		if done = match[1]; match[2] >= 0 {
-			c.emit(replay.Event{Kind: replay.Thinking, At: at, Text: text[match[2]:match[3]]})
+			c.Emit(replay.Event{Kind: replay.Thinking, At: at, Text: text[match[2]:match[3]]})
 			continue
 		}
 		name := "artifact"

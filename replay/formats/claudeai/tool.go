@@ -28,7 +28,7 @@ var tools = reader.WithUsual(reader.Shapes{
 func (c *conversation) call(id string, at int64, tool *replay.Tool) string {
 	c.calls++
 	id = cmp.Or(id, "call-"+strconv.Itoa(c.calls))
-	c.emit(replay.Event{Kind: replay.Call, ID: id, At: at, Tool: tool})
+	c.Emit(replay.Event{Kind: replay.Call, ID: id, At: at, Tool: tool})
 	return id
 }
 
@@ -50,5 +50,5 @@ func (c *conversation) result(block gjson.Result, at int64) {
 		result.Text, result.Outcome.ExitCode = report.Get("stdout").Str+report.Get("stderr").Str, int(report.Get("returncode").Int())
 		result.Outcome.Failed = result.Outcome.Failed || result.Outcome.ExitCode != 0
 	}
-	c.emit(result)
+	c.Emit(result)
 }

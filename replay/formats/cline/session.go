@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"turnfold/replay"
 	"turnfold/replay/formats/reader"
 )
@@ -33,25 +31,11 @@ type session struct {
 }
 
 func readSession(path string, body io.Reader, out *reader.Out) error {
-	var id, parent, version string
-	var messages []reader.Object
-	err := reader.Walk(body, out, []string{"messages"}, func(key string, value gjson.Result) {
-		switch key {
-		case "sessionId":
-			id = value.Str
-		case "origin":
-			parent = value.Get("parentThreadId").Str
-		case "version":
-			if value.Int() > newestVersion {
-				version = value.Raw
-			}
-		case "messages":
-			messages = append(messages, reader.Split(value))
-		}
-	})
+	about, messages, err := reader.Gather(body, out, "messages", "sessionId", "origin", "version")
 	if err != nil || len(messages) == 0 {
 		return cmp.Or(err, reader.ErrEmpty)
 	}
+	id, parent := about.Text("sessionId"), about.Get("origin").Get("parentThreadId").Str
 	// A subagent's id starts with that of the session at the top.
 	if top, _, isChild := strings.Cut(id, "__"); isChild {
 		parent = top
@@ -60,9 +44,7 @@ func readSession(path string, body io.Reader, out *reader.Out) error {
 	s.Refine = s.refine
 	manifest := out.SideJSON(s.Head, filepath.Dir(path), strings.TrimSuffix(filepath.Base(path), messagesSuffix)+".json")
 	s.About(replay.Facts{Title: manifest.Get("metadata.title").Str, TitleRank: replay.TitleSummarised, Dir: manifest.Get("cwd").Str})
-	if version != "" {
-		out.Unread("version " + version)
-	}
+	out.ExpectVersion(about.Get("version"), newestVersion)
 	for _, message := range messages {
 		s.message(message)
 	}

@@ -56,7 +56,7 @@ func (s *shown) read(r record, isLast bool) {
 	case "task", "user_feedback":
 		s.Out.Expect("text", r.Has("text") || r.Has("images"))
 		s.noteCancel()
-		s.input(r.id, r.text, images(r.Raw("images")))
+		s.input(r.id, r.text, reader.Images(r.Get("images")))
 	case "api_req_started":
 		s.request(r)
 	case "text":
@@ -80,13 +80,6 @@ func (s *shown) read(r record, isLast bool) {
 	default:
 		s.use(r, isLast)
 	}
-}
-
-func images(list reader.Raw) (found []replay.Image) {
-	for _, image := range list.Items() {
-		found = reader.AppendImage(found, image.Text())
-	}
-	return found
 }
 
 // conclude reads an answer. A plan's is JSON, which may hold the option that the user picked.

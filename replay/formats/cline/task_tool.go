@@ -59,10 +59,8 @@ func shownTool(kind, text string) *replay.Tool {
 	case "task_progress":
 		return &replay.Tool{Name: kind, Kind: replay.ToolTodo, Todos: reader.Todos(fields), NoResult: true}
 	case "followup":
-		question := replay.Question{Text: cmp.Or(fields.Get("question").Str, text)}
-		for _, option := range append(fields.Get("options").Array(), fields.Get("suggest").Array()...) {
-			question.Options = append(question.Options, replay.Option{Label: cmp.Or(option.Str, option.Get("answer").Str)})
-		}
+		options := append(reader.Options(fields.Get("options")), reader.Options(fields.Get("suggest"))...)
+		question := replay.Question{Text: cmp.Or(fields.Get("question").Str, text), Options: options}
 		return &replay.Tool{Name: "ask_followup_question", Kind: replay.ToolQuestion, Questions: []replay.Question{question}}
 	}
 	return nil

@@ -51,7 +51,7 @@ func (s *step) item(kind string, item reader.Object, turnID string) {
 	}
 	switch kind {
 	case "user_message":
-		s.promptEvent(item.Text("message"), imagesOf(item.Get("images")))
+		s.promptEvent(item.Text("message"), reader.Images(item.Get("images")))
 	case "UserMessage":
 		texts, images := partsOf(item.Get("content"))
 		s.promptEvent(strings.Join(texts, "\n\n"), images)

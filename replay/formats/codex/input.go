@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"cmp"
 	"html"
 	"regexp"
 	"strings"
@@ -140,12 +139,4 @@ func (s *step) shell(body string) {
 	}
 	s.open(replay.Event{Kind: replay.Shell, Text: strings.TrimSpace(command)})
 	s.emit(output)
-}
-
-func imagesOf(urls gjson.Result) []replay.Image {
-	var images []replay.Image
-	for _, url := range urls.ForEach {
-		images = reader.AppendImage(images, cmp.Or(url.Str, url.Get("image_url").Str))
-	}
-	return images
 }

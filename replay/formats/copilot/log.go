@@ -89,7 +89,7 @@ func (l *log) begin(id string) {
 	}
 	*l = log{
 		path: l.path, Subagents: map[string]*thread{}, Calls: map[string]openCall{}, Requests: map[string]string{},
-		Main: &thread{Head: replay.Head{ID: cmp.Or(strings.Clone(id), agent), Agent: agent, AgentName: "Copilot CLI", Surface: replay.Main}},
+		Main: &thread{Head: *reader.NewHead(agent, "Copilot CLI", id, "")},
 	}
 }
 
@@ -98,11 +98,9 @@ func (l *log) threadOf(subagent string) *thread {
 		return l.Main
 	}
 	if l.Subagents[subagent] == nil {
-		main := l.Main.Head
-		l.Subagents[strings.Clone(subagent)] = &thread{Busy: true, Head: replay.Head{
-			ID: "agent-" + subagent, Agent: agent, AgentName: main.AgentName, Surface: replay.Subagent,
-			Parent: main.ID, CallID: strings.Clone(subagent),
-		}}
+		head := reader.NewHead(agent, l.Main.Head.AgentName, "agent-"+subagent, l.Main.Head.ID)
+		head.CallID = strings.Clone(subagent)
+		l.Subagents[head.CallID] = &thread{Busy: true, Head: *head}
 	}
 	return l.Subagents[subagent]
 }

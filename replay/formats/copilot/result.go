@@ -32,8 +32,9 @@ func (s *step) result(id string) {
 		event.Text, event.Outcome = shellOutput(event.Text)
 		event.Outcome = cmp.Or(event.Outcome, reader.Exit(s.data.Get("shellExecution").Get("exitCode").Raw))
 	case call.Kind == replay.ToolEdit:
-		if diffs := appliedDiffs(result.Text("detailedContent"), call.Subject); len(diffs) > 0 {
-			event.Outcome = &replay.Outcome{Diffs: diffs}
+		// It is git's diff, and is taken only if it is of one file.
+		if diff := result.Text("detailedContent"); strings.Count("\n"+diff, "\ndiff --git ") <= 1 {
+			event.Outcome = reader.Patched(call.Subject, diff)
 		}
 	case call.Kind == replay.ToolQuestion:
 		answer := strings.TrimPrefix(strings.TrimPrefix(event.Text, "User selected: "), "User responded: ")
@@ -65,12 +66,4 @@ func shellOutput(report string) (string, *replay.Outcome) {
 		return report, &replay.Outcome{Background: true}
 	}
 	return report, nil
-}
-
-// appliedDiffs reads the git diff of an edit to one file.
-func appliedDiffs(diff, path string) []replay.Diff {
-	if patch := reader.Hunks(diff); patch != "" && strings.Count("\n"+diff, "\ndiff --git ") <= 1 {
-		return []replay.Diff{{Path: path, Patch: patch}}
-	}
-	return nil
 }

@@ -15,9 +15,7 @@ func (s *step) session() {
 		context := s.data.Get("context")
 		s.about(replay.Facts{Dir: context.Get("cwd").Str, Branch: context.Get("branch").Str})
 		s.readTitle()
-		if version := s.data.Get("version"); version.Int() > newestVersion {
-			s.out.Unread("version " + version.String())
-		}
+		s.out.ExpectVersion(s.data.Get("version"), newestVersion)
 	case "session.usage_record":
 		s.record(s.data.Get("usage"))
 	case "session.context_changed":

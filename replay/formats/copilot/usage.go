@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
+	"turnfold/replay/formats/reader"
 )
 
 // An AI unit is a US cent.
@@ -28,20 +29,15 @@ type meter struct {
 	Compactions []replay.Usage
 }
 
-func tokens(usage gjson.Result) replay.Tokens {
-	t := replay.Tokens{
-		Output:    usage.Get("outputTokens").Int(),
-		CacheRead: usage.Get("cacheReadTokens").Int(), CacheWrite: usage.Get("cacheWriteTokens").Int(),
-	}
-	t.Input = max(usage.Get("inputTokens").Int()-t.CacheRead-t.CacheWrite, 0)
-	return t
+var counts = reader.Counts{
+	Input: "inputTokens", Output: "outputTokens", CacheRead: "cacheReadTokens", CacheWrite: "cacheWriteTokens", InputHasCache: true,
 }
 
 func dollars(nanoUnits gjson.Result) float64 { return nanoUnits.Float() / nanoUnitsPerDollar }
 
 func requestUsage(request gjson.Result) replay.Usage {
 	model := strings.Clone(request.Get("model").Str)
-	return replay.Usage{Model: model, Tokens: tokens(request), USD: dollars(request.Get("copilotUsage.totalNanoAiu"))}
+	return replay.Usage{Model: model, Tokens: counts.Read(request), USD: dollars(request.Get("copilotUsage.totalNanoAiu"))}
 }
 
 // spend goes by the event's id and time, which a fork's copy keeps.
@@ -80,7 +76,7 @@ func (s *step) settle() {
 	var reports []replay.Usage
 	totals := map[string]replay.Usage{}
 	for model, metrics := range s.data.Get("modelMetrics").ForEach {
-		usage := replay.Usage{Model: model.Str, Tokens: tokens(metrics.Get("usage")), USD: dollars(metrics.Get("totalNanoAiu")), Summed: true}
+		usage := replay.Usage{Model: model.Str, Tokens: counts.Read(metrics.Get("usage")), USD: dollars(metrics.Get("totalNanoAiu")), Summed: true}
 		reports, totals[model.Str] = append(reports, usage), usage
 	}
 	if s.Meter.continuedBy(totals) {

@@ -37,7 +37,7 @@ func (s *step) typed() (text string, images []replay.Image) {
 			images = reader.AppendImage(images, attachment.Get("data").Str)
 		}
 		if name := reader.First(attachment, "displayName", "path", "url"); len(images) == count && !strings.Contains(text, name) {
-			text = strings.TrimSpace(text + "\n\n[" + name + "]")
+			text = strings.TrimSpace(text + "\n\n" + reader.Attached(name))
 		}
 	}
 	return text, images

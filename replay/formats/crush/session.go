@@ -50,10 +50,7 @@ func (s *session) message(row reader.KeptRow) {
 	s.At = reader.Time(row.Get("created_at"))
 	s.Out.Touch(s.Head, s.At)
 	parts := reader.Raw(row.JSON("parts", s.Out).Raw).Items()
-	if model := row.Text("model"); model != "" && model != s.model {
-		s.model = model
-		s.About(replay.Facts{Model: model})
-	}
+	s.UseModel(&s.model, row.Text("model"))
 	switch role := row.Text("role"); {
 	case role == "user":
 		s.prompt(row.Text("id"), parts)

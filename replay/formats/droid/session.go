@@ -62,9 +62,7 @@ func start(chat *reader.Chat, header reader.Object) {
 		facts.Title = ""
 	}
 	chat.About(facts)
-	if version := header.Get("version"); version.Int() > newestVersion {
-		chat.Out.Unread("version " + version.String())
-	}
+	chat.Out.ExpectVersion(header.Get("version"), newestVersion)
 }
 
 func (s *session) total(chat *reader.Chat) {
@@ -85,10 +83,7 @@ func (s *session) message(chat *reader.Chat, id string, message reader.Object) {
 		s.tell(chat, reader.JoinText(blocks))
 	case role == "assistant":
 		s.tell(chat, "")
-		if model := message.Text("modelId"); model != s.Model {
-			s.Model = strings.Clone(model)
-			chat.About(replay.Facts{Model: model})
-		}
+		chat.UseModel(&s.Model, message.Text("modelId"))
 		// Older versions record no outcome.
 		if !chat.Reply(blocks) {
 			chat.End(replay.Likely)

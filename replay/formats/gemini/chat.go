@@ -94,7 +94,7 @@ func (s *step) begin(id string) {
 	if id = cmp.Or(id, reader.Stem(s.path), agent); s.Head != nil && id == s.Head.ID {
 		return
 	}
-	*s.chat = chat{path: s.path, Head: &replay.Head{ID: strings.Clone(id), Agent: agent, AgentName: "Gemini CLI", Surface: replay.Main}}
+	*s.chat = chat{path: s.path, Head: reader.NewHead(agent, "Gemini CLI", id, "")}
 	if folder := filepath.Dir(s.path); filepath.Base(filepath.Dir(folder)) == chatsFolder {
 		s.Head.Surface, s.Head.Parent = replay.Subagent, filepath.Base(folder)
 	}

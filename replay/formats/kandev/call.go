@@ -28,12 +28,12 @@ func (c *chat) call(head *replay.Head, m message) {
 	tool, output, outcome := describe(m)
 	started := startedCall{head: head, tool: tool, at: m.at}
 	tool.NoResult = m.status() == "" && (tool.Kind == replay.ToolTodo || tool.Kind == replay.ToolPlan)
-	c.out.Emit(head, replay.Event{Kind: replay.Call, ID: id, At: m.at, Tool: tool})
+	c.Out.Emit(head, replay.Event{Kind: replay.Call, ID: id, At: m.at, Tool: tool})
 	if hasFailed := slices.Contains(failed, m.status()); hasFailed || slices.Contains(succeeded, m.status()) {
 		outcome.Failed = outcome.Failed || hasFailed
 		output = cmp.Or(output, m.metadata.Get("result").String())
 		started.result = &replay.Event{Kind: replay.Result, ID: id, At: max(m.at, m.changedAt), Text: output, Outcome: &outcome}
-		c.out.Emit(head, *started.result)
+		c.Out.Emit(head, *started.result)
 	}
 	c.calls[id] = started
 }
@@ -42,16 +42,16 @@ func (c *chat) call(head *replay.Head, m message) {
 func (c *chat) permission(m message) {
 	id := cmp.Or(m.metadata.Get("tool_call_id").Str, m.id)
 	started, known := c.calls[id]
-	head := cmp.Or(started.head, c.head)
+	head := cmp.Or(started.head, c.Head)
 	if !known {
 		tool := &replay.Tool{Name: m.content, Kind: replay.ToolOther, Input: reader.Rest(m.metadata.Get("action_details"))}
-		c.out.Emit(head, replay.Event{Kind: replay.Call, ID: id, At: m.at, Tool: tool})
+		c.Out.Emit(head, replay.Event{Kind: replay.Call, ID: id, At: m.at, Tool: tool})
 	}
 	request := replay.Event{Kind: replay.Permission, ID: id, At: m.at}
 	for _, option := range m.metadata.Get("options").Array() {
 		request.Names = append(request.Names, option.Get("name").Str)
 	}
-	c.out.Emit(head, request)
+	c.Out.Emit(head, request)
 	decision := replay.Event{Kind: replay.Decision, ID: id, At: max(m.at, m.changedAt)}
 	switch m.status() {
 	case "", "pending":
@@ -63,19 +63,18 @@ func (c *chat) permission(m message) {
 	default:
 		decision.Text = "Not answered"
 	}
-	c.out.Emit(head, decision)
+	c.Out.Emit(head, decision)
 }
 
 func (c *chat) question(m message) {
 	asked, response := m.metadata.Get("question"), m.metadata.Get("response")
-	question := replay.Question{Text: cmp.Or(asked.Get("prompt").Str, m.content)}
+	question := replay.Question{Text: cmp.Or(asked.Get("prompt").Str, m.content), Options: reader.Options(asked.Get("options"))}
 	labels := map[string]string{}
 	for _, option := range asked.Get("options").Array() {
 		labels[option.Get("option_id").Str] = option.Get("label").Str
-		question.Options = append(question.Options, replay.Option{Label: option.Get("label").Str, Description: option.Get("description").Str})
 	}
 	tool := &replay.Tool{Name: "ask_user_question", Kind: replay.ToolQuestion, Questions: []replay.Question{question}}
-	c.emit(replay.Event{Kind: replay.Call, ID: m.id, At: m.at, Tool: tool})
+	c.Emit(replay.Event{Kind: replay.Call, ID: m.id, At: m.at, Tool: tool})
 	if m.status() == "" || m.awaitsAnswer() {
 		return
 	}
@@ -90,5 +89,5 @@ func (c *chat) question(m message) {
 	if len(chosen) > 0 {
 		outcome.Answers = []replay.Answer{{Question: question.Text, Text: strings.Join(chosen, ", ")}}
 	}
-	c.emit(replay.Event{Kind: replay.Result, ID: m.id, At: max(m.at, m.changedAt), Outcome: outcome})
+	c.Emit(replay.Event{Kind: replay.Result, ID: m.id, At: max(m.at, m.changedAt), Outcome: outcome})
 }

@@ -21,8 +21,7 @@ var activities = map[string]replay.Activity{
 
 // chat reads one of a task's sessions.
 type chat struct {
-	head    *replay.Head
-	out     *reader.Out
+	reader.Chat
 	session reader.KeptRow
 	model   string
 	// subagents holds those that have taken a step, by the id of the call that started them.
@@ -53,9 +52,9 @@ func readRows(_ string, rows []reader.KeptRow, out *reader.Out) {
 		Activity: activities[session.Text("state")], Relayed: true,
 		Originals: distinct(last(executorsTable).Text("resume_token"), session.Text("downstream_acp_session_id"), settings.Text("acp_session_id")),
 	}
-	c := &chat{head: head, out: out, session: session, model: settings.Text("model")}
+	c := &chat{Chat: reader.Chat{Head: head, Out: out}, session: session, model: settings.Text("model")}
 	c.subagents, c.calls = map[string]*replay.Head{}, map[string]startedCall{}
-	c.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{
+	c.Emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{
 		Title: task.Get("title").String(), TitleRank: replay.TitleGenerated, Model: c.model, Branch: place.Text("worktree_branch"),
 		Dir: projectFolder(session, place),
 	}})
@@ -95,16 +94,10 @@ func surface(task, settings reader.KeptRow) replay.Surface {
 	return replay.Quick
 }
 
-func (c *chat) emit(event replay.Event) { c.out.Emit(c.head, event) }
-
 // spend reads the session's totals, where zero means unknown.
 func (c *chat) spend() {
-	count := func(column string) int64 { return max(c.session.Get(column).Int(), 0) }
-	usage := &replay.Usage{
-		Model: c.model, USD: float64(count("cost_subcents")) / subcentsPerDollar, Summed: true,
-		Tokens: replay.Tokens{Input: count("tokens_in"), CacheRead: count("tokens_cached_in"), Output: count("tokens_out")},
-	}
-	if usage.Tokens.Total() > 0 || usage.USD > 0 {
-		c.emit(replay.Event{Kind: replay.Spent, ID: agent + ":" + c.head.ID, At: c.head.UpdatedAt, Usage: usage})
-	}
+	counts := reader.Counts{Input: "tokens_in", CacheRead: "tokens_cached_in", Output: "tokens_out"}
+	usd := float64(max(c.session.Get("cost_subcents").Int(), 0)) / subcentsPerDollar
+	c.At = c.Head.UpdatedAt
+	c.Spend(agent+":"+c.Head.ID, replay.Usage{Model: c.model, Tokens: counts.Of(c.session.Object), USD: usd, Summed: true})
 }

@@ -56,15 +56,15 @@ func (m message) ending() (ending replay.Ending, cause string) {
 
 func (c *chat) read(m message, midTurn bool) {
 	head := c.speaker(m)
-	c.out.Touch(c.head, max(m.at, m.changedAt))
+	c.Out.Touch(c.Head, max(m.at, m.changedAt))
 	switch {
 	case m.byUser:
 		c.prompt(m, midTurn)
 	case m.kind == "message", m.kind == "content":
-		c.useModel(m.metadata.Get("model").Str)
-		c.out.Emit(head, replay.Event{Kind: replay.Message, At: m.at, Text: m.content})
+		c.UseModel(&c.model, m.metadata.Get("model").Str)
+		c.Out.Emit(head, replay.Event{Kind: replay.Message, At: m.at, Text: m.content})
 	case m.kind == "thinking":
-		c.out.Emit(head, replay.Event{Kind: replay.Thinking, At: m.at, Text: cmp.Or(m.metadata.Get("thinking").Str, m.content)})
+		c.Out.Emit(head, replay.Event{Kind: replay.Thinking, At: m.at, Text: cmp.Or(m.metadata.Get("thinking").Str, m.content)})
 	case m.kind == "permission_request":
 		c.permission(m)
 	case m.kind == "clarification_request":
@@ -72,16 +72,9 @@ func (c *chat) read(m message, midTurn bool) {
 	case strings.HasPrefix(m.kind, "tool_"), m.kind == "todo", m.kind == "agent_plan":
 		c.call(head, m)
 	case m.metadata.Get("variant").Str == "warning":
-		c.emit(replay.Event{Kind: replay.Note, At: m.at, Text: m.content})
+		c.Emit(replay.Event{Kind: replay.Note, At: m.at, Text: m.content})
 	case !m.fromHarness():
-		c.out.Unread(m.kind)
-	}
-}
-
-func (c *chat) useModel(model string) {
-	if model != "" && model != c.model {
-		c.model = model
-		c.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{Model: model}})
+		c.Out.Unread(m.kind)
 	}
 }
 
@@ -93,9 +86,9 @@ func (c *chat) prompt(m message, midTurn bool) {
 			prompt.Images = reader.AppendImage(prompt.Images, file.Get("data").Str)
 		}
 		if len(prompt.Images) == before {
-			prompt.Text += "\n\n[" + cmp.Or(file.Get("name").Str, "Attached file") + "]"
+			prompt.Text += "\n\n" + reader.Attached(file.Get("name").Str)
 		}
 	}
 	prompt.ID, prompt.At, prompt.MidTurn = m.id, m.at, midTurn
-	c.emit(prompt)
+	c.Emit(prompt)
 }

@@ -11,16 +11,16 @@ func (c *chat) speaker(m message) *replay.Head {
 	id := m.metadata.Get("parent_tool_call_id").Str
 	started := c.calls[id]
 	if id == "" || started.tool == nil || started.tool.Kind != replay.ToolSubagent {
-		return c.head
+		return c.Head
 	}
 	if c.subagents[id] == nil {
-		head := *c.head
-		head.ID, head.Parent, head.CallID, head.Surface = c.head.ID+"-"+id, c.head.ID, id, replay.Subagent
+		head := *c.Head
+		head.ID, head.Parent, head.CallID, head.Surface = c.Head.ID+"-"+id, c.Head.ID, id, replay.Subagent
 		// The session's state tells nothing of a subagent in the background.
 		head.Activity = ""
 		c.subagents[id] = &head
-		c.out.Emit(&head, replay.Event{Kind: replay.About, Facts: &replay.Facts{Title: started.tool.Target, TitleRank: replay.TitleGenerated}})
-		c.out.Emit(&head, replay.Event{Kind: replay.Prompt, ID: id, At: started.at, Text: started.tool.Body})
+		c.Out.Emit(&head, replay.Event{Kind: replay.About, Facts: &replay.Facts{Title: started.tool.Target, TitleRank: replay.TitleGenerated}})
+		c.Out.Emit(&head, replay.Event{Kind: replay.Prompt, ID: id, At: started.at, Text: started.tool.Body})
 	}
 	return c.subagents[id]
 }
@@ -33,10 +33,10 @@ func (c *chat) endSubagents() {
 			continue
 		}
 		if result.Outcome.Failed {
-			c.out.Emit(head, replay.Event{Kind: replay.End, Ending: replay.Errored, Text: cmp.Or(result.Text, "The subagent failed.")})
+			c.Out.Emit(head, replay.Event{Kind: replay.End, Ending: replay.Errored, Text: cmp.Or(result.Text, "The subagent failed.")})
 		} else {
-			c.out.Emit(head, replay.Event{Kind: replay.Message, At: head.UpdatedAt, Text: result.Text})
-			c.out.Emit(head, replay.Event{Kind: replay.End, Ending: replay.Clean})
+			c.Out.Emit(head, replay.Event{Kind: replay.Message, At: head.UpdatedAt, Text: result.Text})
+			c.Out.Emit(head, replay.Event{Kind: replay.End, Ending: replay.Clean})
 		}
 	}
 }

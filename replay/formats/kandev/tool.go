@@ -38,11 +38,14 @@ func describe(m message) (tool *replay.Tool, output string, outcome replay.Outco
 		outcome.ExitCode, outcome.Background = int(payload.Get("output.exit_code").Int()), payload.Get("background").Bool()
 		outcome.Failed = outcome.ExitCode != 0
 	case "code_search":
-		output = lines("", payload.Get("output.files"))
+		output = reader.Joined(payload.Get("output.files"), "\n")
 	case "http_request":
 		output, outcome.Failed = payload.Get("response").Str, payload.Get("is_error").Bool()
 	case "show_plan":
-		tool.Body = strings.TrimSpace(tool.Body + "\n\n" + lines("1. ", payload.Get("steps")))
+		if steps := reader.Joined(payload.Get("steps"), "\n1. "); steps != "" {
+			tool.Body += "\n\n1. " + steps
+		}
+		tool.Body = strings.TrimSpace(tool.Body)
 	case "manage_todos":
 		tool.Todos = reader.Todos(payload.Get("items"))
 	case "subagent_task":
@@ -53,14 +56,6 @@ func describe(m message) (tool *replay.Tool, output string, outcome replay.Outco
 		tool = unsorted(m)
 	}
 	return tool, output, outcome
-}
-
-func lines(prefix string, list gjson.Result) string {
-	var all []string
-	for _, item := range list.Array() {
-		all = append(all, prefix+item.String())
-	}
-	return strings.Join(all, "\n")
 }
 
 func diffs(path string, mutations gjson.Result) (all []replay.Diff) {

@@ -43,7 +43,7 @@ func (c *chat) readTurn(t *turn, isLast bool) {
 	// The rows of the agent's start can come before the prompt.
 	first := slices.IndexFunc(t.messages, func(m message) bool { return m.byUser || !m.fromHarness() })
 	if first >= 0 && !t.messages[first].byUser {
-		c.emit(replay.Event{Kind: replay.Prompt, ID: t.messages[first].id, At: t.messages[first].at})
+		c.Emit(replay.Event{Kind: replay.Prompt, ID: t.messages[first].id, At: t.messages[first].at})
 	}
 	var end replay.Event
 	for i, m := range t.messages {
@@ -52,7 +52,7 @@ func (c *chat) readTurn(t *turn, isLast bool) {
 		}
 		if ending, cause := m.ending(); ending != "" {
 			end = replay.Event{Kind: replay.End, At: m.at, Ending: ending, Text: cause}
-			c.emit(end)
+			c.Emit(end)
 		} else if first >= 0 {
 			c.read(m, i > first)
 		}
@@ -61,7 +61,7 @@ func (c *chat) readTurn(t *turn, isLast bool) {
 		}
 	}
 	if ending, cause := c.ending(t, isLast); end.Ending == "" && ending != "" && (first >= 0 || ending == replay.Errored) {
-		c.emit(replay.Event{Kind: replay.End, At: t.completedAt, Ending: ending, Text: cause})
+		c.Emit(replay.Event{Kind: replay.End, At: t.completedAt, Ending: ending, Text: cause})
 	}
 }
 

@@ -80,9 +80,7 @@ func (s *session) header(entry reader.Object, out *reader.Out) {
 	if s.parent != "" && out.Last != nil {
 		out.Last.Surface, out.Last.Parent = replay.Subagent, s.parent
 	}
-	if version := entry.Get("version"); version.Int() > newestVersion {
-		out.Unread("version " + version.String())
-	}
+	out.ExpectVersion(entry.Get("version"), newestVersion)
 }
 
 // enter ends one run and starts the next.

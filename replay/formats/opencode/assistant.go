@@ -40,43 +40,43 @@ func (s *session) assistant(m message) {
 	}
 	s.spend(m, r.steps)
 	if ending, cause := r.ending(m.info); ending != "" {
-		s.emit(replay.Event{Kind: replay.End, At: completed, Ending: ending, Text: cause})
+		s.Emit(replay.Event{Kind: replay.End, At: completed, Ending: ending, Text: cause})
 	}
-	s.out.Touch(s.head, max(completed, m.created()))
+	s.Out.Touch(s.Head, max(completed, m.created()))
 }
 
 func (s *session) part(part gjson.Result, id string, at int64, r *reply) {
 	switch part.Get("type").Str {
 	case "text":
-		s.out.Expect("text", part.Get("text").Exists())
+		s.Out.Expect("text", part.Get("text").Exists())
 		if !injected(part) {
-			s.emit(replay.Event{Kind: replay.Message, At: at, Text: part.Get("text").Str})
+			s.Emit(replay.Event{Kind: replay.Message, At: at, Text: part.Get("text").Str})
 		}
 	case "reasoning":
-		s.emit(replay.Event{Kind: replay.Thinking, At: max(at, reader.Time(part.Get("time.end"))), Text: part.Get("text").Str})
+		s.Emit(replay.Event{Kind: replay.Thinking, At: max(at, reader.Time(part.Get("time.end"))), Text: part.Get("text").Str})
 	case "file":
 		if images := appendImage(nil, part); len(images) > 0 {
-			s.emit(replay.Event{Kind: replay.Message, At: at, Images: images})
+			s.Emit(replay.Event{Kind: replay.Message, At: at, Images: images})
 		}
 	case "tool":
 		state := stateV1(reader.Member(part, "state"))
 		s.call(id, cmp.Or(state.startedAt, at), part.Get("tool").Str, state, r)
 	case "retry":
-		s.emit(replay.Event{Kind: replay.Note, At: at, Text: "Retrying: " + errorText(part.Get("error"))})
+		s.Emit(replay.Event{Kind: replay.Note, At: at, Text: "Retrying: " + errorText(part.Get("error"))})
 	case "step-finish":
 		r.steps = append(r.steps, part)
 	case "step-start", "snapshot", "patch": // hashes of OpenCode's own snapshots
 	default:
-		s.out.Unknown(part.Raw)
+		s.Out.Unknown(part.Raw)
 	}
 }
 
 func (s *session) call(id string, at int64, name string, state callState, r *reply) {
 	call := tools.Tool(name, state.input)
 	result, returned := s.resultOf(call, state)
-	s.emit(replay.Event{Kind: replay.Call, ID: id, At: at, Tool: call})
+	s.Emit(replay.Event{Kind: replay.Call, ID: id, At: at, Tool: call})
 	if result.ID = id; returned {
-		s.emit(result)
+		s.Emit(result)
 	}
 	r.called, r.refused = true, r.refused || stopsTurn(state.failure)
 }
@@ -119,7 +119,7 @@ func (s *session) compaction(m message) {
 	if failure := m.info.Get("error"); failure.IsObject() {
 		event.Kind, event.Text = replay.Note, "Compaction failed: "+errorText(failure)
 	}
-	s.emit(event)
+	s.Emit(event)
 	s.spend(m, nil)
 }
 
@@ -129,13 +129,13 @@ func (s *session) userCommand(m message) {
 	for _, part := range m.parts {
 		state := part.Get("state")
 		if opener.Text = state.Get("input.command").Str; opener.Text == "" {
-			s.out.Unknown(part.Raw)
+			s.Out.Unknown(part.Raw)
 			continue
 		}
 		s.open(opener)
 		if output, returned := s.resultOf(&replay.Tool{Kind: replay.ToolRun}, stateV1(state)); returned {
 			output.Kind = replay.Output
-			s.emit(output)
+			s.Emit(output)
 		}
 	}
 }

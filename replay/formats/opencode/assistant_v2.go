@@ -17,7 +17,7 @@ func (s *session) assistantV2(m message) {
 	s.announce(replay.Facts{Model: m.model()})
 	// A reply that is under way, or that failed, may have no part yet.
 	if m.info.Get("finish").Exists() && !m.info.Get("error").IsObject() {
-		s.out.Expect("content", len(m.parts) > 0 || m.info.Get("content").Exists())
+		s.Out.Expect("content", len(m.parts) > 0 || m.info.Get("content").Exists())
 	}
 	var r reply
 	for i, part := range m.parts {
@@ -30,16 +30,16 @@ func (s *session) assistantV2(m message) {
 	}
 	completed := reader.Time(m.info.Get("time.completed"))
 	if retry := m.info.Get("retry.error"); retry.IsObject() && completed == 0 {
-		s.emit(replay.Event{Kind: replay.Note, At: m.created(), Text: "Retrying: " + errorText(retry)})
+		s.Emit(replay.Event{Kind: replay.Note, At: m.created(), Text: "Retrying: " + errorText(retry)})
 	}
 	s.spend(m, nil)
 	ending, cause := r.ending(m.info)
 	s.busyUntil, s.unfinished, s.ended = completed, completed == 0, ending != "" && ending != replay.Likely
 	if ending != "" {
-		s.emit(replay.Event{Kind: replay.End, At: completed, Ending: ending, Text: cause})
+		s.Emit(replay.Event{Kind: replay.End, At: completed, Ending: ending, Text: cause})
 		s.busyUntil = 0
 	}
-	s.out.Touch(s.head, completed)
+	s.Out.Touch(s.Head, completed)
 }
 
 func (s *session) stateV2(part gjson.Result) callState {

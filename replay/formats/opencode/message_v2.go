@@ -19,7 +19,7 @@ const subagentPreamble = "You are a subagent spawned by another session.\n"
 // addV2 reads a message of version 2, where each kind has a type of its own and they are kept in the order of delivery.
 func (s *session) addV2(kind string, m message) {
 	s.noteRevert(m)
-	s.out.Touch(s.head, m.created())
+	s.Out.Touch(s.Head, m.created())
 	switch kind {
 	case "user":
 		s.promptV2(m)
@@ -35,7 +35,7 @@ func (s *session) addV2(kind string, m message) {
 		s.idle(m)
 	case "system", "skill", "agent-switched", "model-switched", "location-switched": // settings, and context for the model
 	default:
-		s.out.Unread(kind)
+		s.Out.Unread(kind)
 	}
 }
 
@@ -43,7 +43,7 @@ func (s *session) openV2(opener replay.Event, m message) {
 	opener.ID, opener.At = m.id, m.created()
 	opener.MidTurn = s.busyUntil != 0 && opener.At-s.busyUntil < steeringWindow.Milliseconds()
 	if !opener.MidTurn && (s.unfinished || s.busyUntil != 0) {
-		s.emit(replay.Event{Kind: replay.End, Ending: replay.Orphaned})
+		s.End(replay.Orphaned)
 		s.busyUntil = 0
 	}
 	s.unfinished, s.ended = false, false
@@ -51,9 +51,9 @@ func (s *session) openV2(opener replay.Event, m message) {
 }
 
 func (s *session) promptV2(m message) {
-	s.out.Expect("text", m.info.Get("text").Exists())
+	s.Out.Expect("text", m.info.Get("text").Exists())
 	prompt := replay.Event{Kind: replay.Prompt, Text: m.info.Get("text").Str}
-	if s.head.Surface == replay.Subagent {
+	if s.Head.Surface == replay.Subagent {
 		prompt.Text = strings.TrimPrefix(prompt.Text, subagentPreamble)
 	}
 	for _, file := range m.info.Get("files").Array() {
@@ -95,7 +95,7 @@ func (s *session) notification(m message) {
 func (s *session) shellV2(m message) {
 	s.openV2(replay.Event{Kind: replay.Shell, Text: m.info.Get("command").Str}, m)
 	if output := m.info.Get("output"); output.Exists() {
-		s.emit(replay.Event{
+		s.Emit(replay.Event{
 			Kind: replay.Output, At: reader.Time(m.info.Get("time.completed")),
 			Text: cmp.Or(output.Str, output.Get("output").Str), Outcome: reader.Exit(m.info.Get("exit").Raw),
 		})
@@ -105,9 +105,9 @@ func (s *session) shellV2(m message) {
 func (s *session) compactionV2(m message) {
 	switch m.info.Get("status").Str {
 	case "completed":
-		s.emit(replay.Event{Kind: replay.Compaction, At: m.created(), Text: m.info.Get("summary").Str})
+		s.Emit(replay.Event{Kind: replay.Compaction, At: m.created(), Text: m.info.Get("summary").Str})
 	case "failed":
-		s.emit(replay.Event{Kind: replay.Note, At: m.created(), Text: "Compaction failed: " + errorText(m.info.Get("error"))})
+		s.Emit(replay.Event{Kind: replay.Note, At: m.created(), Text: "Compaction failed: " + errorText(m.info.Get("error"))})
 	}
 	s.spend(m, nil)
 }
@@ -122,7 +122,7 @@ func (s *session) idle(m message) {
 		end.Ending, end.Text = replay.Errored, cmp.Or(errorText(m.info.Get("error")), reader.RequestFailed)
 	}
 	if !s.ended {
-		s.emit(end)
+		s.Emit(end)
 	}
 	s.busyUntil, s.unfinished, s.ended = 0, false, true
 }

@@ -146,11 +146,7 @@ func appliedDiffs(call *replay.Tool, metadata gjson.Result) []replay.Diff {
 func answers(questions []replay.Question, given []gjson.Result) []replay.Answer {
 	var all []replay.Answer
 	for i := range min(len(questions), len(given)) {
-		var labels []string
-		for _, label := range given[i].Array() {
-			labels = append(labels, label.Str)
-		}
-		all = append(all, replay.Answer{Question: questions[i].Text, Text: strings.Join(labels, ", ")})
+		all = append(all, replay.Answer{Question: questions[i].Text, Text: reader.Joined(given[i], ", ")})
 	}
 	return all
 }

@@ -73,7 +73,7 @@ func readRows(path string, rows []reader.KeptRow, out *reader.Out) {
 		s.readV1(rows)
 	}
 	s.finish()
-	s.head.UpdatedAt = newest
+	s.Head.UpdatedAt = newest
 }
 
 func (s *session) readV1(rows []reader.KeptRow) {
@@ -81,12 +81,12 @@ func (s *session) readV1(rows []reader.KeptRow) {
 		if row.Table != v1.messages {
 			continue
 		}
-		m := message{id: row.Text("id"), info: row.JSON("data", s.out)}
+		m := message{id: row.Text("id"), info: row.JSON("data", s.Out)}
 		for _, row := range rows[i+1:] {
 			if row.Table != v1.parts {
 				break
 			}
-			if part := row.JSON("data", s.out); part.Exists() {
+			if part := row.JSON("data", s.Out); part.Exists() {
 				m.parts = append(m.parts, part)
 			}
 		}
@@ -100,7 +100,7 @@ func (s *session) readV2(rows []reader.KeptRow) {
 	for _, row := range rows {
 		switch row.Table {
 		case v2.parts:
-			if id, part := row.Text("message_id"), row.JSON("data", s.out); part.Exists() {
+			if id, part := row.Text("message_id"), row.JSON("data", s.Out); part.Exists() {
 				parts[id] = append(parts[id], part)
 			}
 		case "blob":
@@ -111,7 +111,7 @@ func (s *session) readV2(rows []reader.KeptRow) {
 		if row.Table != v2.messages {
 			continue
 		}
-		m := message{row.Text("id"), row.JSON("data", s.out), parts[row.Text("id")]}
+		m := message{row.Text("id"), row.JSON("data", s.Out), parts[row.Text("id")]}
 		// A reply's parts are either rows of their own or inside it.
 		if len(m.parts) == 0 {
 			m.parts = m.info.Get("content").Array()

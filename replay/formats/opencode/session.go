@@ -39,8 +39,7 @@ func (m message) callID(position int) string {
 func (m message) model() string { return reader.First(m.info, "modelID", "model.id") }
 
 type session struct {
-	head *replay.Head
-	out  *reader.Out
+	reader.Chat
 	// folder holds the database, and is empty for an export.
 	folder string
 	// pictures holds those that messages refer to, in base64.
@@ -75,15 +74,13 @@ func newSession(about description, out *reader.Out) *session {
 		facts.Title, facts.TitleRank = about.title, replay.TitleGenerated
 	}
 	out.Emit(head, replay.Event{Kind: replay.About, Facts: facts})
-	return &session{head: head, out: out, revertFrom: gjson.Get(about.revert, "messageID").Str}
+	return &session{Chat: reader.Chat{Head: head, Out: out}, revertFrom: gjson.Get(about.revert, "messageID").Str}
 }
-
-func (s *session) emit(event replay.Event) { s.out.Emit(s.head, event) }
 
 func (s *session) announce(facts replay.Facts) {
 	if facts != s.named {
 		s.named = facts
-		s.emit(replay.Event{Kind: replay.About, Facts: &facts})
+		s.Emit(replay.Event{Kind: replay.About, Facts: &facts})
 	}
 }
 
@@ -93,14 +90,14 @@ func (s *session) add(m message) {
 		s.queued = append(s.queued, m)
 	case "assistant":
 		if s.unfinished && len(s.queued) > 0 {
-			s.emit(replay.Event{Kind: replay.End, Ending: replay.Orphaned})
+			s.End(replay.Orphaned)
 		}
 		s.deliver()
 		s.noteRevert(m)
 		s.assistant(m)
 	default:
 		if m.info.Exists() {
-			s.out.Unknown(m.info.Raw)
+			s.Out.Unknown(m.info.Raw)
 		}
 	}
 }
@@ -126,6 +123,6 @@ func (s *session) finish() {
 		s.deliver()
 	}
 	if s.rewind != nil {
-		s.emit(*s.rewind)
+		s.Emit(*s.rewind)
 	}
 }

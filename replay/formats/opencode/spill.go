@@ -28,7 +28,7 @@ func (s *session) wholeOutput(state callState) string {
 	if strings.HasSuffix(recorded, ".out") {
 		folder = "shell"
 	}
-	spilled, found := s.out.Spilled(s.head, filepath.Join(s.folder, folder), recorded)
+	spilled, found := s.Out.Spilled(s.Head, filepath.Join(s.folder, folder), recorded)
 	if !found {
 		return state.output
 	}

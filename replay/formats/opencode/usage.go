@@ -29,7 +29,7 @@ func (s *session) spend(m message, steps []gjson.Result) {
 		if event.At != 0 {
 			event.ID = fmt.Sprint(agent, event.At, i, usage.Tokens)
 		}
-		s.emit(event)
+		s.Emit(event)
 	}
 }
 
@@ -46,15 +46,14 @@ func (s *session) spendRest(totals reader.KeptRow) {
 		return
 	}
 	usage := &replay.Usage{Model: s.named.Model, Tokens: rest, USD: max(totals.Get("cost").Float()-s.spent.USD, 0), Summed: true}
-	s.emit(replay.Event{Kind: replay.Spent, ID: agent + ":" + s.head.ID, At: reader.Time(totals.Get("time_created")), Usage: usage})
+	s.Emit(replay.Event{Kind: replay.Spent, ID: agent + ":" + s.Head.ID, At: reader.Time(totals.Get("time_created")), Usage: usage})
 }
 
 // tokensOf adds reasoning to the output unless that includes it already, which
 // depends on the version and the provider.
 func tokensOf(counts gjson.Result, apart bool) replay.Tokens {
-	count := func(path string) int64 { return max(counts.Get(path).Int(), 0) }
-	tokens := replay.Tokens{Input: count("input"), Output: count("output"), CacheRead: count("cache.read"), CacheWrite: count("cache.write")}
-	if reasoning := count("reasoning"); apart || reasoning > tokens.Output || count("total") >= tokens.Total()+reasoning {
+	tokens := reader.Counts{Input: "input", Output: "output", CacheRead: "cache.read", CacheWrite: "cache.write"}.Read(counts)
+	if reasoning := max(counts.Get("reasoning").Int(), 0); apart || reasoning > tokens.Output || counts.Get("total").Int() >= tokens.Total()+reasoning {
 		tokens.Output += reasoning
 	}
 	return tokens

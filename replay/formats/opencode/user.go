@@ -20,7 +20,7 @@ func (s *session) user(m message) {
 	for _, part := range m.parts {
 		switch part.Get("type").Str {
 		case "text":
-			s.out.Expect("text", part.Get("text").Exists())
+			s.Out.Expect("text", part.Get("text").Exists())
 			if injected(part) {
 				s.fromHarness(part, prompt)
 			} else {
@@ -30,7 +30,7 @@ func (s *session) user(m message) {
 			before := len(prompt.Images)
 			// A file with a source is one that the text mentions.
 			if prompt.Images = appendImage(prompt.Images, part); len(prompt.Images) == before && !part.Get("source").Exists() {
-				typed = append(typed, "["+cmp.Or(part.Get("filename").Str, "Attached file")+"]")
+				typed = append(typed, reader.Attached(part.Get("filename").Str))
 			}
 		case "subtask":
 			if command := part.Get("command").Str; command != "" {
@@ -42,7 +42,7 @@ func (s *session) user(m message) {
 			s.overflowed = part.Get("overflow").Bool()
 		case "agent": // the text mentions it
 		default:
-			s.out.Unknown(part.Raw)
+			s.Out.Unknown(part.Raw)
 		}
 	}
 	prompt.Text = strings.Join(typed, "\n\n")
@@ -55,7 +55,7 @@ func (s *session) user(m message) {
 
 func (s *session) open(opener replay.Event) {
 	s.lastOpener = opener.ID
-	s.emit(opener)
+	s.Emit(opener)
 }
 
 func injected(part gjson.Result) bool {

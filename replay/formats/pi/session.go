@@ -58,9 +58,7 @@ func (s *session) Record(line gjson.Result, out *reader.Out) {
 	if e.kind == "session" {
 		s.begin(e.id)
 		e.emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{Dir: line.Get("cwd").Str}})
-		if version := line.Get("version"); version.Int() > newestVersion {
-			out.Unread("version " + version.String())
-		}
+		out.ExpectVersion(line.Get("version"), newestVersion)
 		return
 	}
 	if s.Head == nil {

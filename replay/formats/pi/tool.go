@@ -1,7 +1,6 @@
 package pi
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -41,16 +40,11 @@ func (e *entry) result(m *message) {
 	delete(e.Edits, m.callID)
 	switch {
 	case m.isError:
-		event.Outcome = &replay.Outcome{Failed: true}
-		output, last := reader.LastLine(event.Text)
-		if code, exited := strings.CutPrefix(last, "Command exited with code "); exited && isCommand {
-			event.Text = strings.TrimRight(output, "\n")
-			event.Outcome = cmp.Or(reader.Exit(code), event.Outcome)
+		if event.Outcome = (&replay.Outcome{Failed: true}); isCommand {
+			reader.TakeExit(&event, "Command exited with code ")
 		}
 	case isEdit:
-		if patch := unified(m.details.Get("diff").Str); patch != "" {
-			event.Outcome = &replay.Outcome{Diffs: []replay.Diff{{Path: path, Patch: patch}}}
-		}
+		event.Outcome = reader.Patched(path, unified(m.details.Get("diff").Str))
 	}
 	e.emit(event)
 }

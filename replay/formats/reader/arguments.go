@@ -30,15 +30,7 @@ func (a *arguments) take(names string) gjson.Result {
 }
 
 func (a *arguments) text(names string) string {
-	value := a.take(names)
-	if !value.IsArray() {
-		return value.String()
-	}
-	var items []string
-	for _, item := range value.Array() {
-		items = append(items, item.String())
-	}
-	return strings.Join(items, ", ")
+	return Joined(a.take(names), ", ")
 }
 
 func (a *arguments) diffs(path string) []replay.Diff {
@@ -73,18 +65,19 @@ func (a *arguments) questions() []replay.Question {
 	var questions []replay.Question
 	for _, item := range a.take("questions").Array() {
 		text := cmp.Or(item.Str, First(item, "question", "prompt"))
-		questions = append(questions, replay.Question{Text: text, Options: options(item.Get("options"))})
+		questions = append(questions, replay.Question{Text: text, Options: Options(item.Get("options"))})
 	}
 	if len(questions) == 0 {
-		questions = []replay.Question{{Text: a.text("question message"), Options: options(a.take("choices options"))}}
+		questions = []replay.Question{{Text: a.text("question message"), Options: Options(a.take("choices options"))}}
 	}
 	return questions
 }
 
-func options(list gjson.Result) []replay.Option {
+// Options reads what a question offers: strings, or objects with a label.
+func Options(list gjson.Result) []replay.Option {
 	var offered []replay.Option
 	for _, item := range list.Array() {
-		offered = append(offered, replay.Option{Label: cmp.Or(item.Get("label").Str, item.Str), Description: item.Get("description").Str})
+		offered = append(offered, replay.Option{Label: cmp.Or(First(item, "label", "answer"), item.Str), Description: item.Get("description").Str})
 	}
 	return offered
 }

@@ -46,6 +46,14 @@ func (c *Chat) About(facts replay.Facts) {
 	}
 }
 
+// UseModel makes a model the current one, and tells of it if that is a change.
+func (c *Chat) UseModel(current *string, model string) {
+	if model != "" && model != *current {
+		*current = strings.Clone(model)
+		c.About(replay.Facts{Model: model})
+	}
+}
+
 // Prompt opens a turn.
 func (c *Chat) Prompt(id, text string, images []replay.Image) {
 	c.Emit(replay.Event{Kind: replay.Prompt, ID: id, Text: text, Images: images})

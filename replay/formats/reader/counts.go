@@ -29,8 +29,10 @@ var (
 )
 
 // Read returns the tokens of a record of usage.
-func (c Counts) Read(usage gjson.Result) replay.Tokens {
-	fields := Split(usage)
+func (c Counts) Read(usage gjson.Result) replay.Tokens { return c.Of(Split(usage)) }
+
+// Of is Read for a record that has been split.
+func (c Counts) Of(fields Object) replay.Tokens {
 	count := func(path string) int64 {
 		key, rest, deeper := strings.Cut(path, ".")
 		if deeper {

@@ -33,6 +33,18 @@ func Walk(body io.Reader, out *Out, lists []string, visit func(key string, value
 	return w.walk(func() error { return w.within('}', func() error { return w.member(lists) }) })
 }
 
+// Gather reads a document whose list must be had whole: its elements, and those of the other members that are named.
+func Gather(body io.Reader, out *Out, list string, named ...string) (members Object, items []Object, err error) {
+	err = Walk(body, out, []string{list}, func(key string, value gjson.Result) {
+		if key == list {
+			items = append(items, Split(value))
+		} else if slices.Contains(named, key) {
+			members = append(members, member{key: key, value: Raw(value.Raw)})
+		}
+	})
+	return members, items, err
+}
+
 // Items streams each element of a top-level array, or each top-level object.
 func Items(body io.Reader, out *Out, visit func(item gjson.Result)) error {
 	w := newWalker(body, out, func(_ string, item gjson.Result) { visit(item) })

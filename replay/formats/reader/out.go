@@ -123,6 +123,13 @@ func (o *Out) Unread(name string) {
 	o.skip(replay.Event{Kind: replay.Unknown, Text: replay.Label(name)})
 }
 
+// ExpectVersion counts a version of the format that is newer than the reader knows.
+func (o *Out) ExpectVersion(version gjson.Result, newest int64) {
+	if version.Int() > newest {
+		o.Unread("version " + version.String())
+	}
+}
+
 // Expect counts a message as not understood unless the field that holds its content was found. An empty one is fine.
 func (o *Out) Expect(field string, found bool) {
 	if !found {

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"encoding/base64"
 	"strings"
 	"time"
@@ -65,3 +66,23 @@ func AppendImage(images []replay.Image, encoded string) []replay.Image {
 	}
 	return append(images, replay.Image{Data: data})
 }
+
+// Images decodes a list of pictures, each of which is as AppendImage takes it or has that as its image_url.
+func Images(list gjson.Result) (images []replay.Image) {
+	for _, item := range list.Array() {
+		images = AppendImage(images, cmp.Or(item.Str, item.Get("image_url").Str))
+	}
+	return images
+}
+
+// Joined joins the values in a list.
+func Joined(list gjson.Result, separator string) string {
+	var items []string
+	for _, item := range list.Array() {
+		items = append(items, item.String())
+	}
+	return strings.Join(items, separator)
+}
+
+// Attached stands in a prompt for a file whose content is not shown.
+func Attached(name string) string { return "[" + cmp.Or(name, "Attached file") + "]" }

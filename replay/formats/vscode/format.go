@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"io"
 	"path/filepath"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -52,9 +51,7 @@ func read(path string, body io.Reader, out *reader.Out) error {
 	head := reader.NewHead(agent, agentName, cmp.Or(chat.Text("sessionId"), reader.Stem(path)), "")
 	s := &session{Chat: reader.Chat{Head: head, Out: out}}
 	s.About(replay.Facts{Title: chat.Text("customTitle"), Dir: out.WorkspaceFolder(head, filepath.Dir(filepath.Dir(path)))})
-	if version := chat.Get("version"); version.Int() > newestVersion {
-		out.Unread("version " + version.String())
-	}
+	out.ExpectVersion(chat.Get("version"), newestVersion)
 	for i, request := range requests {
 		var next reader.Object
 		if i+1 < len(requests) {
@@ -70,14 +67,5 @@ func parse(body *bufio.Reader, out *reader.Out) (chat reader.Object, requests []
 	if start, _ := body.Peek(64); gjson.GetBytes(start, "kind").Exists() {
 		return replayLog(body, out)
 	}
-	var members []string
-	err = reader.Walk(body, out, []string{"requests"}, func(key string, value gjson.Result) {
-		switch key {
-		case "requests":
-			requests = append(requests, reader.Split(value))
-		case "sessionId", "customTitle", "version":
-			members = append(members, `"`+key+`":`+value.Raw)
-		}
-	})
-	return reader.Raw("{" + strings.Join(members, ",") + "}").Fields(), requests, err
+	return reader.Gather(body, out, "requests", "sessionId", "customTitle", "version")
 }

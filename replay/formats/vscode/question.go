@@ -15,10 +15,7 @@ func (r *response) carousel(part reader.Object, id string) {
 	var answers []replay.Answer
 	given := part.Raw("data").Fields()
 	for _, item := range part.Get("questions").Array() {
-		question := replay.Question{Text: reader.First(item, "message.value", "message", "title")}
-		for _, option := range item.Get("options").Array() {
-			question.Options = append(question.Options, replay.Option{Label: option.Get("label").Str})
-		}
+		question := replay.Question{Text: reader.First(item, "message.value", "message", "title"), Options: reader.Options(item.Get("options"))}
 		tool.Questions = append(tool.Questions, question)
 		if answer := chosen(given.Get(item.Get("id").Str)); answer != "" {
 			answers = append(answers, replay.Answer{Question: question.Text, Text: answer})
@@ -46,10 +43,7 @@ func (r *response) confirmation(part reader.Object, id string) {
 	title, body := text(part.Raw("title")), cmp.Or(text(part.Raw("message")), text(part.Raw("content")))
 	tool := &replay.Tool{Name: part.Text("kind"), Kind: replay.ToolPlan, Target: title, Body: body}
 	if tool.Name != "planReview" {
-		question := replay.Question{Text: strings.TrimSpace(title + "\n\n" + body)}
-		for _, button := range part.Raw("buttons").Items() {
-			question.Options = append(question.Options, replay.Option{Label: button.Text()})
-		}
+		question := replay.Question{Text: strings.TrimSpace(title + "\n\n" + body), Options: reader.Options(part.Get("buttons"))}
 		tool = &replay.Tool{Name: tool.Name, Kind: replay.ToolQuestion, Questions: []replay.Question{question}}
 	}
 	state := part.Text("state")
