@@ -4,7 +4,6 @@ import (
 	"database/sql"
 	"errors"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"turnfold/replay/project"
@@ -117,12 +116,12 @@ func (t *Tx) ProjectAt(place project.Place) (string, error) {
 	return db.First(t.SQL, `SELECT project FROM places WHERE machine <> '' AND project = nullif(?, '')`, db.Args(labels[place]), db.ScanOne[string])
 }
 
-// ProjectFolders lists the projects on this machine, in order.
-func (t *Tx) ProjectFolders() ([]string, error) {
-	places, err := t.places("")
+// ProjectFolders lists the projects on a machine, in order and with slashes.
+func (t *Tx) ProjectFolders(machine archive.Machine) ([]string, error) {
+	places, err := t.places(string(machine))
 	folders := make([]string, 0, len(places))
 	for place := range places {
-		folders = append(folders, filepath.FromSlash(place.Root))
+		folders = append(folders, place.Root)
 	}
 	slices.Sort(folders)
 	return slices.Compact(folders), err

@@ -242,3 +242,19 @@ func TestACursorChatIsFedAsWhatItGains(t *testing.T) {
 	w.ok("index")
 	w.wantRows("devbox: cursor 3")
 }
+
+func TestAMachineFeedsTheChatsThatAreKeptInItsProjects(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	box := w.newMachine("devbox")
+	project := filepath.Join(box.home, "shop")
+	box.workIn(project)
+	formattest.WriteIn(t, project, aiderHistory, aiderRun("10", "Firstword"))
+	formattest.WriteIn(t, box.home, "unknown/"+aiderHistory, aiderRun("10", "Strangeword"))
+	w.add(box)
+	equal(t, "Aider's sessions", w.rows("agent:aider"), []string{"devbox: Firstword 1"})
+
+	formattest.WriteIn(t, project, aiderHistory, aiderRun("10", "Firstword"), aiderRun("11", "Secondword"))
+	w.ok("index")
+	equal(t, "after another run", w.rows("agent:aider"), []string{"devbox: Firstword 1", "devbox: Secondword 1"})
+}

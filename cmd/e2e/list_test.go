@@ -8,10 +8,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"turnfold/replay/formats/formattest"
 	"turnfold/replay/formats/sample"
 )
 
@@ -184,4 +186,14 @@ func TestJSONExportReadsBackAsTheSameSession(t *testing.T) {
 		equal(t, "JSON of "+session.Title, w.ok("export", file, "--format", "json", "--at", "2100-01-01T00:00:00Z"), string(first))
 		equal(t, "HTML of "+session.Title, w.ok("export", file, "--content", "all", "--at", "2100-01-01T00:00:00Z"), page)
 	}
+}
+
+func TestAPrefixMeansASessionBeforeItsSubagents(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	kimi := formattest.Terminals[slices.IndexFunc(formattest.Terminals, func(e formattest.Editor) bool { return e.Name == "Kimi Code" })]
+	main := kimi.Write(t, w.editorFolder(kimi), editorTurns)
+	formattest.WriteIn(t, filepath.Dir(filepath.Dir(main)), "agent-0/wire.jsonl", `{"type":"turn.prompt","input":[{"type":"text","text":"Childword"}]}`)
+	holds(t, w.ok("show", formattest.EditorChat[:8]), "promptword")
+	holds(t, w.ok("show", formattest.EditorChat+"-a"), "Childword")
 }

@@ -13,6 +13,7 @@ import (
 	"turnfold/replay/formats/formattest"
 	"turnfold/replay/formats/reader"
 	"turnfold/store/disk"
+	"turnfold/store/ingest"
 )
 
 var twoTurns = []formattest.Turn{{Prompt: "Build it", Output: "no rule", Answer: "It fails."}, {Prompt: "Again", Output: "no", Answer: "Still."}}
@@ -65,5 +66,15 @@ func BenchmarkEditors(b *testing.B) {
 		b.Run(editor.Name, func(b *testing.B) {
 			formattest.Speed(b, editor.Write(b, filepath.Join(b.TempDir(), editor.Folders[0]), turns))
 		})
+	}
+}
+
+// BenchmarkLookingForAbsentAgents is what start-up pays on a machine that has none.
+func BenchmarkLookingForAbsentAgents(b *testing.B) {
+	env := reader.Env{Home: b.TempDir(), Disk: disk.FS{}, Getenv: func(string) string { return "" }}
+	for b.Loop() {
+		if found := ingest.FilesAt(ingest.Resolve(formats.Roots(env))); len(found) > 0 {
+			b.Fatal(found)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"context"
 	"io"
 	"slices"
 
@@ -24,6 +25,12 @@ func (c *Conn) Repository(dir string) string {
 		return ""
 	}
 	return reply.Names[0]
+}
+
+// LookIn has the machine offer the transcripts that agents keep in these projects. One that is too old for that offers none.
+func (c *Conn) LookIn(projects []string) error {
+	_, _, _ = c.ask(Request{Kind: LookIn, Projects: projects}, nil)
+	return context.Cause(c.ctx)
 }
 
 // Absent returns those of the files that the machine no longer has.

@@ -47,6 +47,8 @@ const (
 	ListAttachments Kind = "attachments"
 	// FindRepository asks which repository a folder is in.
 	FindRepository Kind = "repository"
+	// LookIn asks for the transcripts that are kept in Projects to be offered too. News of them comes before the reply.
+	LookIn Kind = "projects"
 	// FindAbsent asks which of Files are gone, and WatchSides for news when any of them is no longer as given.
 	FindAbsent Kind = "absent"
 	WatchSides Kind = "watch"
@@ -68,8 +70,9 @@ type Request struct {
 	// Whole asks for no slice. The payload is then the Signature of the receiver's copy.
 	Whole bool `json:",omitzero"`
 	// Parts are those that the receiver has.
-	Parts []Part       `json:",omitzero"`
-	Files []store.File `json:",omitzero"`
+	Parts    []Part       `json:",omitzero"`
+	Files    []store.File `json:",omitzero"`
+	Projects []string     `json:",omitzero"`
 }
 
 // Part is a chat in a database or an export.

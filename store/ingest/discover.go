@@ -26,6 +26,9 @@ func fileAt(path string, info fs.FileInfo) store.File {
 	return f
 }
 
+// FilesAt describes the transcripts at some paths.
+func FilesAt(paths []string) []store.File { return discover(paths, "").files }
+
 // Resolve makes absolute paths real, and adds the places where the subagents of named files are.
 func Resolve(paths []string) (roots []string) {
 	for _, path := range paths {

@@ -49,6 +49,8 @@ type receiver struct {
 	// waiting has the files that are to be asked for once their time in notBefore has come.
 	waiting   map[string]store.File
 	notBefore map[string]time.Time
+	// projects are those that the machine was last told to look in.
+	projects []string
 	// sliced has the size that each log had reached when it was cut short, and repositories that of each folder.
 	sliced, repositories sync.Map
 }
@@ -96,7 +98,7 @@ func (r *receiver) step(ctx context.Context) (worked bool, err error) {
 		return false, err
 	}
 	if r.queueContinuing(); len(r.queue.jobs) == 0 {
-		return false, nil
+		return r.nameProjects(ctx)
 	}
 	r.queue.batchBytes = min(r.queue.batchBytes, feedBatchBytes)
 	results, err := r.jobs.runJobs(ctx, r.queue.take(), r.run)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"turnfold/replay/formats"
 	"turnfold/store"
 	"turnfold/store/feed"
 	"turnfold/store/ingest"
@@ -17,16 +18,36 @@ const statusInterval = 400 * time.Millisecond
 
 func (s *Sender) followFiles(ctx context.Context) {
 	var scan *feed.Scan
-	ingest.Watch(ctx, s.Roots, s.Skip, func(found ingest.Found) {
-		for page := range slices.Chunk(asSent(s.changedFiles(found)), feed.PageItems) {
-			s.send(feed.Reply{News: &feed.News{Files: page}}, nil)
-		}
+	roots := func() []string { return append(s.Roots(), s.inProjects()...) }
+	ingest.Watch(ctx, roots, s.Skip, func(found ingest.Found) {
+		s.tellFiles(found)
 		s.tellSides(found.Paths)
 		if problems := problemsOf(found); found.IsScan && (scan == nil || !slices.Equal(problems, scan.Problems)) {
 			scan = &feed.Scan{Problems: problems}
 			s.send(feed.Reply{News: &feed.News{Scan: scan}}, nil)
 		}
 	})
+}
+
+func (s *Sender) tellFiles(found ingest.Found) {
+	for page := range slices.Chunk(asSent(s.changedFiles(found)), feed.PageItems) {
+		s.send(feed.Reply{News: &feed.News{Files: page}}, nil)
+	}
+}
+
+func (s *Sender) inProjects() []string {
+	s.mutex.Lock()
+	projects := s.projects
+	s.mutex.Unlock()
+	return ingest.Resolve(formats.InProjects(s.Env, projects))
+}
+
+// lookIn offers the projects' transcripts now. They are watched from the next scan on.
+func (s *Sender) lookIn(projects []string) {
+	s.mutex.Lock()
+	s.projects = ingest.LocalFolders(projects)
+	s.mutex.Unlock()
+	s.tellFiles(ingest.Found{Files: ingest.FilesAt(s.inProjects())})
 }
 
 func problemsOf(found ingest.Found) (problems []store.Problem) {

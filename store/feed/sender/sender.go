@@ -34,6 +34,8 @@ type Sender struct {
 	mutex sync.Mutex
 	// offered and sides are the transcripts and the files beside them, as the receiver last heard of them.
 	offered, sides map[string]store.File
+	// projects are those that the receiver knows of.
+	projects []string
 	// held has the parts that were listed and are yet to be read, by the path of their file.
 	held map[string]map[string][]byte
 }
@@ -103,6 +105,8 @@ func (s *Sender) answer(ctx context.Context, request feed.Request, payload []byt
 				reply.Names = append(reply.Names, f.Path)
 			}
 		}
+	case feed.LookIn:
+		s.lookIn(request.Projects)
 	case feed.WatchSides:
 		s.watchSides(request.Files)
 	case feed.Compare:
