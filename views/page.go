@@ -38,6 +38,9 @@ type Frame struct {
 	Newer, Older string
 	// ListQuery is what Recent is filtered by.
 	ListQuery string
+
+	// opensMidway holds the first paint back until the script has scrolled, so that no other place shows first.
+	opensMidway bool
 }
 
 // Progress is how far indexing has got.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/PuerkitoBio/goquery"
+	"github.com/go-rod/rod/lib/proto"
 
 	"turnfold/replay/formats/sample"
 )
@@ -180,4 +181,18 @@ func TestTheListAndFilesChangedKeepTheirPlace(t *testing.T) {
 	w.write(chats[first].User("Again.").Answer("Done."))
 	b.await(fmt.Sprintf(`$("#list [data-session]").dataset.session == "c%d"`, first))
 	b.await(top(row) + ` == ` + before)
+}
+
+func TestTheFirstFrameShowsTheRightPlace(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write(longChat("s", 35))
+	b, r := w.serve().read("/sessions/s", desktop)
+	_, err := b.EvalOnNewDocument(`requestAnimationFrame(() => (window.firstScroll = scrollY))`)
+	must(t, err)
+	must(t, proto.NetworkEnable{}.Call(b))
+	must(t, proto.NetworkSetCacheDisabled{CacheDisabled: true}.Call(b))
+	r.navigate(`location.search = "end=1"`)
+	b.await(`"firstScroll" in window`)
+	equal(t, "the first frame is at the end", b.eval(`firstScroll > 0 && firstScroll == scrollY`), "true")
 }

@@ -4,7 +4,7 @@ import { onChange } from "./changes.js";
 import { onContent } from "./content.js";
 import { all, closest, one, root } from "./dom.js";
 import { fragment } from "./server.js";
-import { coalesced } from "./timing.js";
+import { afterPaint, coalesced } from "./timing.js";
 import { toast } from "./toast.js";
 
 /** @typedef {{session: string, tag: string, title: string, body: string, url: string}} Need */
@@ -83,6 +83,6 @@ if (document.body.dataset.needing) {
   // A session's title can change under the count.
   new MutationObserver(showCount).observe(document.head, { childList: true, subtree: true });
   document.addEventListener("click", (event) => closest(event, "[data-notify]") && toggle());
-  onContent(showSwitch);
+  afterPaint(() => onContent(showSwitch));
   onChange(update);
 }

@@ -2,7 +2,7 @@
 
 import { one, root } from "./dom.js";
 import { longestWait, onRetry, requestFailed, signedOut } from "./server.js";
-import { sleep } from "./timing.js";
+import { afterPaint, sleep } from "./timing.js";
 
 /** @type {(() => void)[]} */
 const hooks = [];
@@ -71,7 +71,7 @@ function wake() {
 
 onRetry(refresh);
 document.addEventListener("visibilitychange", wake);
-addEventListener("pageshow", wake);
+addEventListener("pageshow", () => afterPaint(wake));
 addEventListener("pagehide", () => listening.abort());
 
 // A guest has no way to wait for changes, and asks now and then.

@@ -21,6 +21,8 @@ function restoreSearch() {
   remember(entry(), null);
   field.value = left.words;
   field.focus({ preventScroll: true });
+  // A page from the cache can be shown before htmx has looked at it.
+  htmx.process(field);
   field.dispatchEvent(new Event("input", { bubbles: true }));
 }
 

@@ -2,6 +2,7 @@
 
 import { onContent } from "./content.js";
 import { all, root } from "./dom.js";
+import { afterPaint } from "./timing.js";
 
 const months = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 
@@ -37,7 +38,11 @@ function showTimes() {
 onContent(showTimes);
 setInterval(showTimes, 30_000);
 
-// The server groups by day, so it must know the zone. Lists are drawn again once the page shows.
-if (document.body.dataset.cursor) {
-  document.cookie = `turnfold_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=${root}/; max-age=31536000; samesite=lax`;
+/** The server groups by day, so it must know the zone. Lists are drawn again just after this. */
+function reportZone() {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  document.cookie = `turnfold_zone=${zone}; path=${root}/; max-age=31536000; samesite=lax`;
 }
+
+// The first use of Intl takes as long as laying out the page.
+if (document.body.dataset.cursor) afterPaint(reportZone);

@@ -26,3 +26,12 @@ export function coalesced(task, rest) {
     }
   };
 }
+
+/**
+ * Runs task once the page has been drawn, so that the reader does not wait for it. A hidden page is never drawn.
+ * @param {() => void} task
+ */
+export function afterPaint(task) {
+  if (document.hidden) task();
+  else requestAnimationFrame(() => setTimeout(task));
+}
