@@ -240,9 +240,10 @@ CREATE TABLE titles (
     text    TEXT NOT NULL
 );
 
--- All that is searched.
+-- All that is searched. Without the cast, SQLite would sort it to give it in order.
 CREATE VIEW texts AS
-    SELECT id, session, size, 0 AS is_title FROM chunks UNION ALL SELECT id, session, octet_length(text), 1 FROM titles;
+    SELECT id, session, size, 0 AS is_title FROM chunks
+    UNION ALL SELECT id, session, CAST(octet_length(text) AS INTEGER), 1 FROM titles;
 
 -- The search index of the texts with ids from first to last. Phrases are checked against the events.
 CREATE TABLE segments (

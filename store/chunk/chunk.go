@@ -49,7 +49,7 @@ func (c *Chunk) Fits(record []byte, join replay.Join) bool {
 
 // Each decodes the events that wanted accepts, or all if it is nil.
 func (c Chunk) Each(wanted func(seq int) bool, visit func(Record) error) error {
-	return c.eachRaw(func(seq int, raw []byte) error {
+	return c.EachRaw(func(seq int, raw []byte) error {
 		if len(raw) == 0 || wanted != nil && !wanted(seq) {
 			return nil
 		}
@@ -61,7 +61,8 @@ func (c Chunk) Each(wanted func(seq int) bool, visit func(Record) error) error {
 	})
 }
 
-func (c Chunk) eachRaw(visit func(seq int, raw []byte) error) error {
+// EachRaw visits every record as Add took it.
+func (c Chunk) EachRaw(visit func(seq int, raw []byte) error) error {
 	for seq, rest := c.FirstSeq, c.Records; len(rest) > 0; seq++ {
 		size, width := binary.Uvarint(rest)
 		if width <= 0 || size > uint64(len(rest)-width) {

@@ -114,7 +114,7 @@ func (r *Reader) chunkHolding(log *Log, seq int) (*openChunk, error) {
 		return nil, err
 	}
 	c.of, c.records = log, c.records[:0]
-	err = c.eachRaw(func(_ int, raw []byte) error {
+	err = c.EachRaw(func(_ int, raw []byte) error {
 		c.records = append(c.records, raw)
 		return nil
 	})

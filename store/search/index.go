@@ -4,25 +4,16 @@ import (
 	"context"
 	"errors"
 	"runtime"
-	"strings"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"turnfold/store"
-	"turnfold/store/db"
-	"turnfold/store/search/segment"
-	"turnfold/store/search/words"
 )
 
 // mostBuilders bounds the memory of indexing. The one writer could not keep up with many more.
 const mostBuilders = 4
 
-var (
-	builders = sync.Pool{New: func() any { return new(segment.Builder) }}
-
-	errOvertaken = errors.New("the cache changed while a segment was built")
-)
+var errOvertaken = errors.New("the cache changed while a segment was built")
 
 // IndexSome makes some more of the cache searchable. It returns about how many chunks are left, which is 0 only at the end.
 func (ix *Index) IndexSome(ctx context.Context) (left int, err error) {
@@ -96,49 +87,4 @@ func (ix *Index) runJob(ctx context.Context, j *job, before <-chan struct{}) err
 		}
 		return j.save(b, blocks)
 	})
-}
-
-func (j *job) build(t *store.Tx) ([][]byte, error) {
-	ids, err := db.Numbers(t.SQL, `SELECT group_concat(id ORDER BY id) FROM texts WHERE id BETWEEN ? AND ?`, j.first, j.last)
-	if err != nil {
-		return nil, err
-	}
-	titles, err := titlesBetween(t, j.first, j.last)
-	if err != nil {
-		return nil, err
-	}
-	builder := builders.Get().(*segment.Builder)
-	builder.Start(ids, j.size)
-	var documents [classes][]string
-	for position, id := range ids {
-		if title, isTitle := titles[id]; isTitle {
-			builder.Add(position, int(titled), []string{title})
-			continue
-		}
-		chunk, err := t.Chunk(id)
-		if db.IgnoreNotFound(err) != nil {
-			return nil, err
-		}
-		for _, p := range passagesOf(chunk) {
-			documents[p.class] = p.appendLines(documents[p.class])
-		}
-		for class, lines := range documents {
-			builder.Add(position, class, lines)
-			documents[class] = lines[:0]
-		}
-	}
-	defer builders.Put(builder)
-	return builder.Finish(), nil
-}
-
-// appendLines appends what the index holds of a passage.
-func (p *passage) appendLines(lines []string) []string {
-	lines = append(lines, p.lines...)
-	for _, line := range p.lines {
-		// Words that a link's address parts follow one another on the page.
-		if p.isMarkdown && strings.Contains(line, "](") {
-			return append(lines, words.Unmarked(strings.Join(p.lines, "\n")))
-		}
-	}
-	return lines
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"turnfold/replay"
 	"turnfold/store"
 	"turnfold/store/db"
 )
@@ -94,7 +95,7 @@ func (r *reader) describe(c *candidate, q Query) (Match, error) {
 	m.Title = finding{passage: passage{text: session.Title}, spot: r.spotIn(&r.text, c.found)}.snippet(true)
 	for _, f := range worthShowing(findings, r.wanted, q.Hits) {
 		m.Hits = append(m.Hits, Hit{
-			Seq: f.seq, Kind: f.kind, Snippet: f.snippet(false), Phrase: f.excerpt(f.best), session: f.place.session, version: r.versions[f.place],
+			Seq: f.seq, Kind: replay.Kind(strings.Clone(string(f.kind))), Snippet: f.snippet(false), Phrase: f.excerpt(f.best), session: f.place.session, version: r.versions[f.place],
 		})
 	}
 	return m, nil

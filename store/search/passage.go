@@ -1,13 +1,9 @@
 package search
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"turnfold/replay"
-	"turnfold/store"
 	"turnfold/store/chunk"
 	"turnfold/store/search/query"
 	"turnfold/store/search/words"
@@ -31,8 +27,8 @@ type passage struct {
 	seq   int
 	kind  replay.Kind
 	class class
-	// lines are its pieces, each of which starts a line. Only a query has them joined in text.
-	lines []string
+	// Only a query has the lines joined in text.
+	lines lines
 	text  string
 	// isMarkdown says that a page shows other text than this.
 	isMarkdown bool
@@ -65,41 +61,50 @@ func (p passage) field() query.Field {
 	}
 }
 
-// passagesOf gives nothing for a damaged chunk, so that one session cannot stop a search. Opening the session mends it.
-func passagesOf(c store.Chunk) []passage {
-	var found []passage
-	var lines []string
+// passageReader keeps its memory from one chunk to the next.
+type passageReader struct {
+	found []passage
+	lines lines
+}
+
+// read gives a chunk's passages, whose text is in the chunk's own bytes. They last until the next call.
+func (r *passageReader) read(events chunk.Chunk) []passage {
+	r.found, r.lines = r.found[:0], r.lines[:0]
 	continued := map[int][]string{}
-	_ = c.Each(func(record chunk.Record) error {
-		e := record.Event
-		if e.Tool != nil && e.Tool.Kind == replay.ToolEdit {
-			found = append(found, passage{seq: record.Seq, kind: e.Kind, class: edited, lines: editedPaths(e.Tool)})
+	// The chunk's hash has been checked.
+	_ = events.EachRaw(func(seq int, raw []byte) error {
+		var e event
+		if _, err := e.UnmarshalMsg(raw); err != nil {
+			return err
 		}
-		start := len(lines)
-		if lines = appendSearchable(lines, e); len(lines) == start {
+		if paths := e.editedPaths(); paths != nil {
+			r.found = append(r.found, passage{seq: seq, kind: e.kind(), class: edited, lines: paths})
+		}
+		start := len(r.lines)
+		if r.lines.addEvent(&e); len(r.lines) == start {
 			return nil
 		}
-		if i := continuedBy(e, found); i >= 0 {
-			continued[i] = append(continued[i], strings.Join(lines[start:], "\n"))
+		if i := r.continuedBy(&e); i >= 0 {
+			continued[i] = append(continued[i], r.lines[start:].joined())
 			return nil
 		}
-		found = append(found, passage{seq: record.Seq, kind: e.Kind, class: classOf(e.Kind), lines: lines[start:], isMarkdown: isMarkdown(e)})
+		r.found = append(r.found, passage{seq: seq, kind: e.kind(), class: classOf(e.kind()), lines: r.lines[start:], isMarkdown: e.isMarkdown()})
 		return nil
 	})
 	for i, rest := range continued {
-		found[i].lines = []string{strings.Join(found[i].lines, "\n") + strings.Join(rest, "")}
+		r.found[i].lines = lines{r.found[i].lines.joined() + strings.Join(rest, "")}
 	}
-	return found
+	return r.found
 }
 
 // continuedBy finds the passage that an event goes on with, or returns -1.
-func continuedBy(e *replay.Event, found []passage) int {
-	for i := len(found) - 1; e.Join == replay.Append && i >= 0; i-- {
-		if found[i].kind == e.Kind {
+func (r *passageReader) continuedBy(e *event) int {
+	for i := len(r.found) - 1; replay.Join(e.Join) == replay.Append && i >= 0; i-- {
+		if r.found[i].kind == e.kind() {
 			return i
 		}
 		// Only prose goes on across other steps.
-		if e.Kind != replay.Message && e.Kind != replay.Thinking {
+		if e.kind() != replay.Message && e.kind() != replay.Thinking {
 			break
 		}
 	}
@@ -115,7 +120,7 @@ const (
 
 // appendJoined appends the passage with its text, in several stretches if that is very long.
 func (p passage) appendJoined(joined []passage) []passage {
-	rest := strings.Join(p.lines, "\n")
+	rest := p.lines.joined()
 	for p.lines = nil; len(rest) > 2*longestPassage; {
 		next := words.CutAfter(rest, longestPassage)
 		p.text = rest[:words.CutAfter(rest, next+passageOverlap)]
@@ -123,85 +128,4 @@ func (p passage) appendJoined(joined []passage) []passage {
 	}
 	p.text = rest
 	return append(joined, p)
-}
-
-func isMarkdown(e *replay.Event) bool {
-	return e.Kind == replay.Message || e.Kind == replay.Thinking || e.Kind == replay.Compaction || e.Tool != nil && e.Tool.Body != ""
-}
-
-func editedPaths(tool *replay.Tool) []string {
-	paths := []string{tool.Target}
-	for _, diff := range tool.Diffs {
-		paths = append(paths, diff.Path)
-	}
-	return slices.Compact(paths)
-}
-
-func appendSearchable(lines []string, e *replay.Event) []string {
-	if e.Kind == replay.Dropped || e.Kind == replay.Unknown || e.Kind == replay.Damaged || e.Kind == replay.Decision {
-		return lines
-	}
-	add := func(texts ...string) {
-		for _, text := range texts {
-			if text != "" {
-				lines = append(lines, text)
-			}
-		}
-	}
-	add(e.Text)
-	if e.Kind == replay.Result && isJSON(e.Text) && strings.Contains(e.Text, `\`) {
-		addValues(e.Text, add)
-	}
-	if e.Task != nil {
-		add(e.Task.Result)
-	}
-	if e.Outcome != nil {
-		for _, answer := range e.Outcome.Answers {
-			add(answer.Text)
-		}
-		for _, diff := range e.Outcome.Diffs {
-			add(diff.Patch, diff.Old, diff.New)
-		}
-	}
-	if tool := e.Tool; tool != nil {
-		add(tool.Name, tool.Target, tool.Purpose, tool.Body)
-		addValues(tool.Input, add)
-		for _, diff := range tool.Diffs {
-			add(diff.Patch, diff.Old, diff.New)
-			if diff.Path != tool.Target {
-				add(diff.Path)
-			}
-		}
-		for _, todo := range tool.Todos {
-			add(todo.Text)
-		}
-		for _, question := range tool.Questions {
-			add(question.Text)
-			for _, option := range question.Options {
-				add(option.Label, option.Description)
-			}
-		}
-	}
-	return lines
-}
-
-func isJSON(text string) bool {
-	return strings.HasPrefix(text, "{") && strings.HasSuffix(text, "}") || strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]")
-}
-
-// addValues takes JSON apart, since an escape such as \n would join the word after it.
-func addValues(input string, add func(...string)) {
-	if !isJSON(input) {
-		add(input)
-		return
-	}
-	for len(input) > 0 {
-		start := strings.IndexAny(input, `"0123456789`)
-		if start < 0 {
-			return
-		}
-		value := gjson.Parse(input[start:])
-		add(value.String())
-		input = input[start+max(len(value.Raw), 1):]
-	}
 }

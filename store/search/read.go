@@ -6,6 +6,7 @@ import (
 
 	"turnfold/replay"
 	"turnfold/store"
+	"turnfold/store/chunk"
 	"turnfold/store/db"
 	"turnfold/store/search/query"
 	"turnfold/store/search/words"
@@ -14,8 +15,9 @@ import (
 // reader checks candidates against their text.
 type reader struct {
 	*plan
-	tx   *store.Tx
-	text words.Text
+	tx     *store.Tx
+	source passageReader
+	text   words.Text
 	// passages has those of the places that were read for the candidate at hand.
 	passages map[*place][]passage
 	versions map[*place]int64
@@ -41,16 +43,17 @@ func (r *reader) passagesAt(p *place) ([]passage, error) {
 		}
 		passages = []passage{{class: titled, kind: replay.About, text: session.Title}}
 	} else {
-		chunk, err := r.tx.Chunk(p.chunk)
-		if err != nil {
-			return nil, db.IgnoreNotFound(err)
-		}
-		for _, each := range passagesOf(chunk) {
-			if r.Searches(each.field()) {
-				passages = each.appendJoined(passages)
+		err := r.tx.EachChunk(p.chunk, p.chunk, func(_, version int64, events chunk.Chunk) {
+			r.versions[p] = version
+			for _, each := range r.source.read(events) {
+				if r.Searches(each.field()) {
+					passages = each.appendJoined(passages)
+				}
 			}
+		})
+		if err != nil {
+			return nil, err
 		}
-		r.versions[p] = chunk.Version
 	}
 	r.passages[p] = passages
 	return passages, nil

@@ -2,7 +2,6 @@ package search
 
 import (
 	"context"
-	"database/sql"
 
 	"turnfold/store"
 	"turnfold/store/db"
@@ -34,16 +33,5 @@ func (ix *Index) noteTitles(ctx context.Context) error {
 			return err
 		}
 		return b.SQL.Exec(`UPDATE state SET titled = revision`)
-	})
-}
-
-func titlesBetween(t *store.Tx, first, last int64) (map[int64]string, error) {
-	titles := map[int64]string{}
-	return titles, t.SQL.Each(`SELECT id, text FROM titles WHERE id BETWEEN ? AND ?`, db.Args(first, last), func(rows *sql.Rows) error {
-		var id int64
-		var text string
-		err := rows.Scan(&id, &text)
-		titles[id] = text
-		return err
 	})
 }

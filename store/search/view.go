@@ -28,7 +28,7 @@ type viewed struct {
 
 // loaded is what is kept in memory of a segment. It never changes.
 type loaded struct {
-	id, dropped int64
+	id, first, last, dropped int64
 	*segment.Head
 	texts []text
 }
@@ -41,8 +41,8 @@ type text struct {
 
 // view loads only the segments that have changed since the last one.
 func (c *catalogue) view(t *store.Tx) (*view, error) {
-	stored, err := db.Collect(t.SQL, `SELECT id, dropped FROM segments ORDER BY last`, nil,
-		func(rows *sql.Rows, s *loaded) error { return rows.Scan(&s.id, &s.dropped) })
+	stored, err := db.Collect(t.SQL, `SELECT id, first, last, dropped FROM segments ORDER BY last`, nil,
+		func(rows *sql.Rows, s *loaded) error { return rows.Scan(&s.id, &s.first, &s.last, &s.dropped) })
 	if err != nil {
 		return nil, err
 	}
@@ -74,12 +74,17 @@ func (c *catalogue) load(v *view, s loaded) (*loaded, error) {
 		return nil, fmt.Errorf("%w: %w", errDamaged, err)
 	}
 	const query = `SELECT group_concat(id || ',' || session || ',' || is_title) FROM texts WHERE id BETWEEN ? AND ?`
-	numbers, err := db.Numbers(v.tx.SQL, query, s.IDs[0], s.IDs[len(s.IDs)-1])
-	s.texts = make([]text, len(s.IDs))
+	numbers, err := db.Numbers(v.tx.SQL, query, s.first, s.last)
+	remaining := make(map[int64]text, len(s.IDs))
 	for row := range slices.Chunk(numbers, 3) {
-		if position, found := slices.BinarySearch(s.IDs, row[0]); found {
-			s.texts[position] = text{chunk: row[0] * (1 - row[2]), session: c.session(row[1])}
+		found := text{chunk: row[0], session: c.session(row[1])}
+		if isTitle := row[2] != 0; isTitle {
+			found.chunk = 0
 		}
+		remaining[row[0]] = found
+	}
+	for _, id := range s.IDs {
+		s.texts = append(s.texts, remaining[id])
 	}
 	return &s, err
 }

@@ -18,18 +18,23 @@ type Builder struct {
 	text, document int
 }
 
-// Start begins a segment of at most MostTexts texts, which come to about so many bytes.
-func (b *Builder) Start(ids []int64, bytes int) {
-	b.head, b.blocks, b.splitter.Take = Head{IDs: ids}, make([][]byte, 1), b.take
-	b.signs.reset(len(ids), bytes)
+// Start begins a segment of at most so many texts, which come to about so many bytes. There may be no more than MostTexts.
+func (b *Builder) Start(texts, bytes int) {
+	b.head, b.blocks, b.splitter.Take = Head{}, make([][]byte, 1), b.take
+	b.signs.reset(texts, bytes)
 }
 
-// Add adds one document of the text at some position. It is made of lines. Texts and their documents must come in order.
-func (b *Builder) Add(text, document int, lines []string) {
+// AddText begins the next text.
+func (b *Builder) AddText(id int64) {
+	b.text, b.head.IDs = len(b.head.IDs), append(b.head.IDs, id)
+}
+
+// AddDocument adds one of the text's documents, which must come in order.
+func (b *Builder) AddDocument(document int, lines []string) {
 	if len(lines) == 0 {
 		return
 	}
-	b.text, b.document = text, text*Documents+document
+	b.document = b.text*Documents + document
 	for _, line := range lines {
 		b.splitter.Add(line)
 	}

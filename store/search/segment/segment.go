@@ -19,7 +19,7 @@ const (
 
 // Head says what a segment holds, and in which blocks. It is block 0.
 type Head struct {
-	// IDs are those of its texts, in order.
+	// IDs are those of its texts, by their positions.
 	IDs []int64
 	// There are several dictionaries only where one would have taken too much memory to build.
 	Dictionaries []Dictionary

@@ -22,10 +22,11 @@ type built struct {
 // build takes each text's documents.
 func build(t *testing.T, builder *segment.Builder, texts [][]string) built {
 	t.Helper()
-	builder.Start(make([]int64, len(texts)), len(strings.Join(slices.Concat(texts...), " ")))
+	builder.Start(len(texts), len(strings.Join(slices.Concat(texts...), " ")))
 	for position, documents := range texts {
+		builder.AddText(int64(position))
 		for document, text := range documents {
-			builder.Add(position, document, []string{text})
+			builder.AddDocument(document, []string{text})
 		}
 	}
 	blocks := builder.Finish()
