@@ -74,8 +74,11 @@ func (c *catalogue) total() {
 func (c *catalogue) topOf(s *catalogued, stop int64) *catalogued {
 	// A damaged file can make a session its own ancestor.
 	for range len(c.sessions) {
+		if s.Parent == 0 || s.Key == stop {
+			break
+		}
 		parent := c.sessions[s.Parent]
-		if s.Key == stop || parent == nil || !parent.HasTurns {
+		if parent == nil || !parent.HasTurns {
 			break
 		}
 		s = parent

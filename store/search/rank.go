@@ -74,6 +74,8 @@ type ranking struct {
 	candidateAt []*candidate
 	candidates  []*candidate
 	spare       []place
+	// holders, unless it is nil, has by their slots the only chats that may hold every quoted phrase.
+	holders []bool
 }
 
 // rank lists the candidates, best first.
@@ -96,6 +98,9 @@ func (ix *Index) rank(t *store.Tx, p *plan, in scope) ([]*candidate, error) {
 	}
 	r := ranking{plan: p, catalogue: &ix.catalogue, scope: in, view: v}
 	r.places, r.candidateAt = make([]*place, len(v.texts)), make([]*candidate, len(ix.catalogue.sessions))
+	if err := r.narrowToQuoted(found); err != nil {
+		return nil, err
+	}
 	for i, w := range p.words {
 		r.add(w, found[i])
 	}
@@ -115,11 +120,10 @@ func (ix *Index) rank(t *store.Tx, p *plan, in scope) ([]*candidate, error) {
 
 // placeAt finds or makes the place of one of the view's texts. It is nil if its hits do not count.
 func (r *ranking) placeAt(text int) *place {
-	at := r.view.texts[text]
-	if p := r.places[text]; p != nil || at.session == nil {
+	if p := r.places[text]; p != nil {
 		return p
 	}
-	top := r.scope.chatOf(r.catalogue, at.session)
+	at, top := r.view.texts[text], r.chatOf(text)
 	if top == nil {
 		return nil
 	}

@@ -40,7 +40,7 @@ func (r *ranking) placeTerms() error {
 			telling = signed
 		}
 		for _, p := range c.places {
-			if p.inDoubt = p.chunk != 0 && p.terms&telling != 0; p.chunk != 0 && r.sentence != nil {
+			if p.inDoubt = p.terms&telling != 0; p.chunk != 0 && r.sentence != nil {
 				chunks = append(chunks, p)
 			}
 		}
@@ -127,7 +127,9 @@ func (r *ranking) siftSegment(s viewed, whole *words.Term) error {
 		}
 	})
 	for _, position := range doubted {
-		places[position].merit *= 1 + inRowBonus*float64(held[position])/float64(max(len(inRow), 1))
+		if p := places[position]; p.chunk != 0 {
+			p.merit *= 1 + inRowBonus*float64(held[position])/float64(max(len(inRow), 1))
+		}
 	}
 	return err
 }

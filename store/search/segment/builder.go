@@ -42,8 +42,7 @@ func (b *Builder) AddDocument(document int, lines []string) {
 }
 
 func (b *Builder) take(piece *words.Piece) {
-	b.signs.add(piece.Pairs, b.text)
-	b.signs.add(piece.Marks, b.text)
+	b.signs.add(piece.Signs, b.text)
 	b.addWords(piece, "", piece.Words)
 	b.addWords(piece, words.Inner, piece.Ends)
 }

@@ -5,7 +5,9 @@ package segment
 import (
 	"bytes"
 	"encoding/gob"
+	"errors"
 	"fmt"
+	"slices"
 )
 
 const (
@@ -37,6 +39,9 @@ func DecodeHead(block []byte) (*Head, error) {
 	var h Head
 	if err := gob.NewDecoder(bytes.NewReader(block)).Decode(&h); err != nil {
 		return nil, fmt.Errorf("reading the head of a segment: %w", err)
+	}
+	if len(h.IDs) > MostTexts || h.Signs.Slots < 1 || slices.ContainsFunc(h.Dictionaries, func(d Dictionary) bool { return len(d.Spellings) < 8 }) {
+		return nil, errors.New("the head of a segment makes no sense")
 	}
 	return &h, nil
 }

@@ -70,7 +70,7 @@ func (s *Splitter) readCharacters(block int, starts uint64) (inWord, spilt uint6
 			bytes := uint64(1)<<size - 1
 			inWord, spilt = inWord|bytes<<offset, bytes>>(blockSize-offset)
 		default:
-			p.Marks = append(p.Marks, mix(uint64(r), 0))
+			p.Signs = append(p.Signs, mix(uint64(r), 0))
 		}
 	}
 	return inWord, spilt

@@ -30,7 +30,10 @@ func Unmarked(markdown string) string {
 }
 
 func unmarkLine(shown *strings.Builder, line string) {
-	line = line[len(lineMarks.FindString(line)):]
+	// A regular expression takes longer to start than most lines do to copy.
+	if line != "" && lowered[line[0]] == 0 {
+		line = line[len(lineMarks.FindString(line)):]
+	}
 	if strings.Contains(line, "](") {
 		line = link.ReplaceAllString(line, "$1")
 	}

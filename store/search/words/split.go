@@ -8,12 +8,8 @@ import (
 	"github.com/zeebo/xxh3"
 )
 
-const (
-	// pieceSize keeps a splitter's lists in the processor's cache, and its memory the same for any text.
-	pieceSize = 16 << 10
-	// pairedStart is how much of the second word a pair holds, so that a word that is half typed has the pair of the whole one.
-	pairedStart = 4
-)
+// pieceSize keeps a splitter's lists in the processor's cache, and its memory the same for any text.
+const pieceSize = 16 << 10
 
 // Token is a word in a Piece.
 type Token struct {
@@ -27,9 +23,8 @@ type Token struct {
 type Piece struct {
 	// Words may repeat. Ends are those of identifiers, which the index holds after Inner.
 	Words, Ends []Token
-	// Pairs and Marks are signs: hashes of what an index of words cannot show. A pair is two words in a row.
-	// A mark is a symbol or punctuation, or an ASCII one and what follows it.
-	Pairs, Marks []uint64
+	// Signs are hashes of what an index of words cannot show: words in a row, a mark or symbol, or an ASCII mark and what follows it.
+	Signs []uint64
 
 	// text is folded, and has its capitals.
 	text []byte
@@ -50,9 +45,10 @@ type Splitter struct {
 
 	piece Piece
 	// edges has where each word of a spaced script starts and ends.
-	edges    []int32
-	previous uint64
-	marks    markSet
+	edges []int32
+	// lastWord and lastPair are hashes, or 0 at the start.
+	lastWord, lastPair uint64
+	marks              markSet
 	// identifiers is a cache of those that the document has had. One that it has lost only gives its ends twice.
 	identifiers [512]uint64
 	documents   uint64
@@ -74,7 +70,7 @@ func (s *Splitter) Add(text string) {
 // EndDocument gives Take the rest of the document.
 func (s *Splitter) EndDocument() {
 	s.split()
-	s.piece.Marks = s.marks.drain(s.piece.Marks)
+	s.piece.Signs = s.marks.drain(s.piece.Signs)
 	s.handOver()
 	s.documents++
 }
@@ -96,10 +92,9 @@ func CutAfter(text string, least int) int {
 
 // splitAlone splits a short text that is folded already, and that nothing comes before.
 func (s *Splitter) splitAlone(folded []byte) *Piece {
-	s.piece.text = append(s.piece.text[:0], folded...)
+	s.piece.text, s.lastWord, s.lastPair = append(s.piece.text[:0], folded...), 0, 0
 	s.split()
-	s.piece.Marks = s.marks.drain(s.piece.Marks)
-	s.piece.Pairs = s.piece.Pairs[min(1, len(s.piece.Pairs)):]
+	s.piece.Signs = slices.DeleteFunc(s.marks.drain(s.piece.Signs), func(sign uint64) bool { return sign == 0 })
 	return &s.piece
 }
 
@@ -107,7 +102,7 @@ func (s *Splitter) splitAlone(folded []byte) *Piece {
 // which is most of what a loop over bytes costs.
 func (s *Splitter) split() {
 	p := &s.piece
-	p.Words, p.Ends, p.Marks = p.Words[:0], p.Ends[:0], p.Marks[:0]
+	p.Words, p.Ends, p.Signs = p.Words[:0], p.Ends[:0], p.Signs[:0]
 	length := len(p.text)
 	p.text = append(p.text, make([]byte, 2*blockSize)...)
 	s.findEdges(length)
@@ -116,10 +111,11 @@ func (s *Splitter) split() {
 
 func (s *Splitter) hashWords() {
 	p, count := &s.piece, len(s.edges)/2
-	p.Words, p.Pairs = slices.Grow(p.Words, count)[:len(p.Words)+count], slices.Grow(p.Pairs[:0], count)[:count]
-	text, edges, previous := p.text, s.edges, s.previous
-	tokens, pairs := p.Words[len(p.Words)-count:], p.Pairs
-	for i := range pairs {
+	p.Words = slices.Grow(p.Words, count)[:len(p.Words)+count]
+	text, edges, tokens, lastWord, lastPair := p.text, s.edges, p.Words[len(p.Words)-count:], s.lastWord, s.lastPair
+	signed := len(p.Signs)
+	signs := slices.Grow(p.Signs, 3*count)[:signed+3*count]
+	for i := range tokens {
 		start, end := edges[2*i], edges[2*i+1]
 		low, high := sixteen(text[start:], end-start)
 		lowCapitals, highCapitals := capitalsIn(low), capitalsIn(high)
@@ -128,10 +124,16 @@ func (s *Splitter) hashWords() {
 		if end-start > 16 || lowCapitals>>8|highCapitals != 0 {
 			hash = s.addIdentifier(start, end)
 		}
-		tokens[i], pairs[i] = Token{hash, start, end}, mix(previous, low&(1<<(8*pairedStart)-1))
-		previous = hash
+		pair := after(lastWord, low&(1<<(8*pairedStart)-1))
+		tokens[i], signs[signed], signs[signed+1] = Token{hash, start, end}, pair, after(lastPair, pair)
+		signed += 1 + int(joins[lastWord%uint64(len(joins))])
+		if start > 0 && mayEndDash[text[start-1]] && followsDash(text[:start]) {
+			signs[signed] = after(pair, '-')
+			signed++
+		}
+		lastWord, lastPair = hash, pair
 	}
-	s.previous = previous
+	p.Signs, s.lastWord, s.lastPair = signs[:signed], lastWord, lastPair
 }
 
 // addIdentifier adds the ends of a word that may have parts, and returns its hash.

@@ -10,7 +10,7 @@ import (
 	"turnfold/store/search/words"
 )
 
-var pieces = strings.Fields("the The file TokenStore HTTPServer x c++ f# 1 404 é Straße 数据 库 соединение → ✅ . , ( ) => ` ** _ - / " +
+var pieces = strings.Fields("the The of file TokenStore HTTPServer x c++ f# 1 404 é Straße 数据 库 соединение → ✅ . , ( ) => ` ** _ - / " +
 	"aVeryLongIdentifierThatIsCutShortInTheIndex \x1b[31m")
 
 func randomText(random *rand.Rand, length int) []string {
@@ -34,7 +34,7 @@ func split(t *testing.T, text string) (spelt map[uint64]string, signs map[uint64
 				spelt[token.Hash] = word
 			}
 		}
-		for _, sign := range slices.Concat(piece.Pairs, piece.Marks) {
+		for _, sign := range piece.Signs {
 			signs[sign] = true
 		}
 	}}

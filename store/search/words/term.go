@@ -44,7 +44,7 @@ func NewTerm(text string, whole bool) (Term, bool) {
 	term := Term{whole: whole || len(joined) == 1}
 	piece := new(Splitter).splitAlone(joined)
 	term.addWords(joined, piece.Words)
-	term.addSigns(piece)
+	term.addSigns(joined, piece)
 	lower(joined)
 	term.parts = bytes.Fields(joined)
 	return term, true
@@ -76,15 +76,25 @@ func meetsUnspaced(before, after []byte) bool {
 	return unspaced(last) || unspaced(next)
 }
 
-func (t *Term) addSigns(piece *Piece) {
-	pairs := piece.Pairs
-	if len(pairs) > 0 {
-		// A last word that is so short may go on, and end another pair.
-		if last := t.Words[len(t.Words)-1]; last.Open && len(last.Text) < pairedStart {
-			pairs, t.LikelySigns = pairs[:len(pairs)-1], pairs[len(pairs)-1:]
+func (t *Term) addSigns(text []byte, piece *Piece) {
+	t.Signs = piece.Signs
+	if len(t.Words) == 0 {
+		return
+	}
+	last := t.Words[len(t.Words)-1]
+	if !last.Open || len(last.Text) >= pairedStart {
+		return
+	}
+	// A last word that is so short may go on, and then gives other signs. Those that do not change with it are sure.
+	longer := new(Splitter).splitAlone(append(slices.Clip(text), 'x')).Signs
+	t.Signs = nil
+	for _, sign := range piece.Signs {
+		if slices.Contains(longer, sign) {
+			t.Signs = append(t.Signs, sign)
+		} else {
+			t.LikelySigns = append(t.LikelySigns, sign)
 		}
 	}
-	t.Signs = slices.Concat(pairs, piece.Marks)
 }
 
 // IsWord says whether the index alone can tell which texts hold the term.

@@ -61,7 +61,7 @@ func (x *Text) InRow(t Term, span Span) float64 {
 	there := x.splitter.splitAlone(x.cased[max(span.Start, 0):min(span.End, len(x.cased))])
 	wanted, held := slices.Concat(t.Signs, t.LikelySigns), 0
 	for _, sign := range wanted {
-		if slices.Contains(there.Pairs, sign) || slices.Contains(there.Marks, sign) {
+		if slices.Contains(there.Signs, sign) {
 			held++
 		}
 	}
