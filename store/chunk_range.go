@@ -2,23 +2,35 @@ package store
 
 import (
 	"database/sql"
+	"runtime/debug"
 
 	"turnfold/store/chunk"
 	"turnfold/store/db"
 )
 
+// A chunk of more than giantChunk bytes is read by itself, so that SQLite has let go of its copy before it is unpacked.
+const giantChunk = 8 << 20
+
 // EachChunk unpacks the chunks with ids from first to last, in order and each over the one before.
 // It passes over a damaged one, so that one session cannot stop a search. Opening the session mends it.
 func (t *Tx) EachChunk(first, last int64, visit func(id, version int64, events chunk.Chunk)) error {
-	const query = `SELECT id, version, first_seq, size, hash, data FROM chunks JOIN chunk_data USING (id) WHERE id BETWEEN ? AND ? ORDER BY id`
+	const query = `SELECT id, version, first_seq, size, hash, iif(size > ?, NULL, data)
+		FROM chunks JOIN chunk_data USING (id) WHERE id BETWEEN ? AND ? ORDER BY id`
 	var buffer []byte
-	return t.SQL.Each(query, db.Args(first, last), func(rows *sql.Rows) error {
+	return t.SQL.Each(query, db.Args(giantChunk, first, last), func(rows *sql.Rows) error {
 		var c Chunk
-		if err := rows.Scan(&c.ID, &c.Version, &c.firstSeq, &c.size, &c.hash, (*sql.RawBytes)(&c.data)); err != nil {
+		err := rows.Scan(&c.ID, &c.Version, &c.firstSeq, &c.size, &c.hash, (*db.Blob)(&c.data))
+		if err == nil && c.size > giantChunk {
+			// The collector would otherwise wait until there is room for two more.
+			buffer = nil
+			debug.FreeOSMemory()
+			err = t.SQL.Get(`SELECT data FROM chunk_data WHERE id = ?`, db.Args(c.ID), (*db.Blob)(&c.data))
+		}
+		if err != nil {
 			return err
 		}
 		if events, err := c.open(buffer); err == nil {
-			buffer = events.Records
+			buffer, c.data = events.Records, nil
 			visit(c.ID, c.Version, events)
 		}
 		return nil

@@ -3,4 +3,4 @@
 package store
 
 // Stamp is a hash of the readers, the turn rules and the search index. What another stamp made is derived again.
-const Stamp = "105164ef80f87841"
+const Stamp = "e24c1fda21f4d3fa"

@@ -1,11 +1,13 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"turnfold/store"
 )
@@ -47,13 +49,20 @@ func (ix *Index) buildRound(ctx context.Context, withNew bool) (more bool, err e
 		return false, err
 	}
 	building, ctx := errgroup.WithContext(ctx)
-	building.SetLimit(min(runtime.GOMAXPROCS(0), mostBuilders))
+	cores := int64(min(runtime.GOMAXPROCS(0), mostBuilders))
+	room := semaphore.NewWeighted(cores)
 	written := make(chan struct{})
 	close(written)
 	for _, j := range jobs {
+		// A giant chunk is a job by itself, and takes the memory of several.
+		taken := min(1+int64(j.size/(fullSegment+1)), cores)
+		if err = room.Acquire(ctx, taken); err != nil {
+			break
+		}
 		before, done := written, make(chan struct{})
 		written = done
 		building.Go(func() error {
+			defer room.Release(taken)
 			err := ix.runJob(ctx, j, before)
 			if err == nil {
 				close(done)
@@ -61,7 +70,7 @@ func (ix *Index) buildRound(ctx context.Context, withNew bool) (more bool, err e
 			return err
 		})
 	}
-	if err = building.Wait(); errors.Is(err, errOvertaken) {
+	if err = cmp.Or(building.Wait(), err); errors.Is(err, errOvertaken) {
 		return true, nil
 	}
 	return len(jobs) == roundJobs, err

@@ -74,6 +74,9 @@ func (r *passageReader) read(events chunk.Chunk) []passage {
 	// The chunk's hash has been checked.
 	_ = events.EachRaw(func(seq int, raw []byte) error {
 		var e event
+		if len(raw) == 0 {
+			return nil
+		}
 		if _, err := e.UnmarshalMsg(raw); err != nil {
 			return err
 		}
@@ -122,8 +125,9 @@ const (
 func (p passage) appendJoined(joined []passage) []passage {
 	rest := p.lines.joined()
 	for p.lines = nil; len(rest) > 2*longestPassage; {
-		next := words.CutAfter(rest, longestPassage)
-		p.text = rest[:words.CutAfter(rest, next+passageOverlap)]
+		_, next := words.CutAfter(rest, longestPassage)
+		end, _ := words.CutAfter(rest, next+passageOverlap)
+		p.text = rest[:end]
 		joined, rest = append(joined, p), rest[next:]
 	}
 	p.text = rest

@@ -100,7 +100,7 @@ func (v *view) fetch(ids []int64) error {
 	const query = `SELECT value, data FROM json_each(?) CROSS JOIN segment_blocks ON segment_blocks.id = value`
 	return v.tx.SQL.Each(query, db.Args(db.JSON(slices.Compact(ids))), func(rows *sql.Rows) error {
 		var id int64
-		var block []byte
+		var block db.Blob
 		err := rows.Scan(&id, &block)
 		v.blocks[id] = block
 		return err

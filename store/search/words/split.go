@@ -3,7 +3,6 @@ package words
 import (
 	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 )
@@ -58,8 +57,8 @@ type Splitter struct {
 // Add adds text to the document, on a line of its own.
 func (s *Splitter) Add(text string) {
 	for text != "" {
-		size := CutAfter(text, pieceSize)
-		s.piece.text, text = append(foldKeepingCapitals(s.piece.text, text[:size]), '\n'), text[size:]
+		end, next := CutAfter(text, pieceSize)
+		s.piece.text, text = append(foldKeepingCapitals(s.piece.text, text[:end]), '\n'), text[next:]
 		if len(s.piece.text) >= pieceSize {
 			s.split()
 			s.handOver()
@@ -78,16 +77,6 @@ func (s *Splitter) EndDocument() {
 func (s *Splitter) handOver() {
 	s.Take(&s.piece)
 	s.piece.text = s.piece.text[:0]
-}
-
-// CutAfter finds the first place after some bytes at which a line break would change no word or sign.
-func CutAfter(text string, least int) int {
-	for at := least; at < len(text); at++ {
-		if c := text[at]; c == '\n' || c == ' ' || lowered[text[at-1]] != 0 && strings.IndexByte(`,"/.`, c) >= 0 {
-			return at
-		}
-	}
-	return len(text)
 }
 
 // splitAlone splits a short text that is folded already, and that nothing comes before.

@@ -1,6 +1,7 @@
 package words_test
 
 import (
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -95,6 +96,21 @@ func TestWordsOfTheIndex(t *testing.T) {
 		spelt, _ := split(t, text)
 		if got := strings.Join(slices.Sorted(maps.Values(spelt)), " "); got != want {
 			t.Errorf("%s is indexed as %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestARunWithNoPlaceToCutLosesNoWord(t *testing.T) {
+	var run strings.Builder
+	const count = 30_000
+	for n := range count {
+		fmt.Fprintf(&run, "w%d-", n)
+	}
+	spelt, _ := split(t, run.String())
+	known := slices.Sorted(maps.Values(spelt))
+	for n := range count {
+		if _, found := slices.BinarySearch(known, fmt.Sprint("w", n)); !found {
+			t.Fatalf("word %d is lost", n)
 		}
 	}
 }
