@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"turnfold/replay/formats/sample"
 )
 
 const (
@@ -16,7 +18,7 @@ const (
 )
 
 var (
-	hitLink   = regexp.MustCompile(`href="(/sessions/[^"#]+step=[^"#]+)`)
+	hitLink   = regexp.MustCompile(`class="hit" href="([^"]+)"`)
 	wholeLink = regexp.MustCompile(`hx-get="([^"]+whole=1)"`)
 )
 
@@ -36,7 +38,8 @@ func (b *bench) largeTexts() {
 
 func (b *bench) hugeOutput() {
 	dir, c := filepath.Join(b.work, "output"), newChat("output", 0)
-	check(c.User("Show the log.").Bash("cat log", newWriter(0).text(hugeOutputBytes, proseLine)+"haystack needle\n").Answer("Done.").Flush(dir))
+	output := newWriter(0).text(hugeOutputBytes, proseLine) + "haystack needle\n"
+	check(c.User("Show the log.").Tool("Bash", sample.Object{"command": "cat log"}, output).Answer("Done.").Flush(dir))
 	took, peak := b.run("output-data", "index", dir)
 	row("A 50 MB tool output, indexed", "%s, peak %d MB", round(took), peak)
 	s := b.serve("output-data", dir)
@@ -44,7 +47,7 @@ func (b *bench) hugeOutput() {
 	s.awaitIdle()
 	results, took := s.get("/search?q=haystack+needle", false)
 	row("A search that hits its last line", "%s, peak %d MB", round(took), peakMegabytes(s.command.Process))
-	page, took := s.get(links(hitLink, results)[0], false)
+	page, took := s.get(firstLink(hitLink, results), false)
 	row("That hit, opened", "%s, %d KB, peak %d MB", round(took), len(page)/1000, peakMegabytes(s.command.Process))
 }
 
@@ -61,6 +64,6 @@ func (b *bench) longAnswers() {
 	session := s.sessions()[0]
 	page, took := s.get(session, false)
 	row("Twenty 250 KB answers: their page", "%s, %d KB", round(took), len(page)/1000)
-	whole, took := s.get(links(wholeLink, page)[0], true)
+	whole, took := s.get(firstLink(wholeLink, page), true)
 	row("One of them, shown whole", "%s, %d KB", round(took), len(whole)/1000)
 }

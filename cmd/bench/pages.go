@@ -3,6 +3,7 @@
 package main
 
 import (
+	"fmt"
 	"html"
 	"net/url"
 	"os/exec"
@@ -22,6 +23,14 @@ func links(pattern *regexp.Regexp, page string) (found []string) {
 		found = append(found, html.UnescapeString(match[1]))
 	}
 	return found
+}
+
+func firstLink(pattern *regexp.Regexp, page string) string {
+	found := links(pattern, page)
+	if len(found) == 0 {
+		check(fmt.Errorf("the page has no link like %s", pattern))
+	}
+	return found[0]
 }
 
 func (s server) sessions() []string {

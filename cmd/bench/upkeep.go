@@ -7,9 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"time"
+
+	"turnfold/replay/formats/sample"
 )
 
-var versionLink = regexp.MustCompile(`href="(/sessions/[^"]+~v\d+)"`)
+var versionLink = regexp.MustCompile(`href="(/sessions/[^"]+~v\d+)`)
 
 // upkeep times what is done seldom, but to a whole session or the whole store.
 func (b *bench) upkeep() {
@@ -33,6 +36,8 @@ func (b *bench) versions() {
 	file := filepath.Join(dir, filepath.Base(original))
 	check(os.MkdirAll(dir, 0o700))
 	check(os.WriteFile(file, content, 0o600))
+	// A version is listed only if it holds something of its own, and the giant may repeat itself.
+	check(sample.NewChat(id, time.Now()).User("Only the earlier version has this.").Flush(dir))
 	b.run("rewritten-data", "index", dir)
 	took, peak := b.run("rewritten-data", "restore", id, "--to", filepath.Join(b.work, "restored"))
 	row("The giant, restored", "%s, peak %d MB", round(took), peak)
@@ -44,7 +49,7 @@ func (b *bench) versions() {
 	defer s.stop()
 	s.awaitIdle()
 	page, _ := s.get("/sessions/"+id, false)
-	earlier := links(versionLink, page)[0]
+	earlier := firstLink(versionLink, page)
 	first, next := s.time(earlier), s.time(earlier+"?end=1")
 	row("Its earlier version's page: first; another", "%s; %s, peak %d MB", round(first), round(next), peakMegabytes(s.command.Process))
 }
