@@ -130,11 +130,17 @@ func (d *Deed) includes(target string) bool {
 
 // StandingFailure is the position of the last failed run of a kind that no later run with a result covers, or -1.
 func StandingFailure(deeds []Deed, kind Kind) int {
+	// One wide run tends to settle many, so it is tried first.
+	var settler Deed
 	for i, run := range slices.Backward(deeds) {
-		settles := func(later Deed) bool { return later.Result != "" && later.Covers(run) }
-		if run.Kind == kind && run.Result == Failed && !slices.ContainsFunc(deeds[i+1:], settles) {
+		if run.Kind != kind || run.Result != Failed || settler.Covers(run) {
+			continue
+		}
+		at := slices.IndexFunc(deeds[i+1:], func(later Deed) bool { return later.Result != "" && later.Covers(run) })
+		if at < 0 {
 			return i
 		}
+		settler = deeds[i+1+at]
 	}
 	return -1
 }
