@@ -3,4 +3,4 @@
 package store
 
 // Stamp is a hash of the readers, the turn rules and the search index. What another stamp made is derived again.
-const Stamp = "e24c1fda21f4d3fa"
+const Stamp = "70288419a7904599"

@@ -1,6 +1,8 @@
 package redact
 
 import (
+	"math"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -27,9 +29,19 @@ type Finding struct {
 	// Subagent is the Head.ID of the subagent that the turn is in, if any.
 	Subagent string
 
-	// subagent and event are as in the field where it first stands.
+	// place is around where it first stands, which is from start to end of that.
+	place      *place
+	start, end int32
+}
+
+// place is a copy of a stretch of a field. Findings that stand close together share one.
+type place struct {
+	text string
+	// offset is where the text starts in its field. The hidden spans count from the field's start.
+	offset int
+	hidden []span
+	// subagent and event are as in the field.
 	subagent, event int
-	before, after   string
 }
 
 // Hint is the text's length, and at most four of its characters.
@@ -67,10 +79,11 @@ func idOf(text string) string { return strconv.FormatUint(replay.KeyOf(text), 36
 const contextBytes = 60
 
 // Context is the rest of the line around the finding's first place, cut short, with other secrets hidden.
-func (f Finding) Context() (before, after string) { return f.before, f.after }
-
-// quote keeps a copy of what stands around the finding.
-func (f *Finding) quote(text string, start, end int, hidden []span) {
+func (f Finding) Context() (before, after string) {
+	if f.place == nil {
+		return "", ""
+	}
+	text, start, end := f.place.text, int(f.start), int(f.end)
 	from := max(0, start-contextBytes)
 	from += strings.LastIndexByte(text[from:start], '\n') + 1
 	to := lineEnd(text, end, contextBytes)
@@ -80,23 +93,55 @@ func (f *Finding) quote(text string, start, end int, hidden []span) {
 	for to > end && to < len(text) && !utf8.RuneStart(text[to]) {
 		to--
 	}
-	hidden = hidden[sort.Search(len(hidden), func(i int) bool { return hidden[i].end > from }):]
-	f.before, f.after = masked(text, from, start, hidden), masked(text, end, to, hidden)
+	return f.place.masked(from, start), f.place.masked(end, to)
 }
 
-// masked is a stretch of text with a mark for each span that reaches into it.
-func masked(text string, from, to int, spans []span) string {
+// masked is a stretch of the text with a mark for each span that reaches into it.
+func (p *place) masked(from, to int) string {
 	var done strings.Builder
-	for _, s := range spans {
-		if s.start >= to {
-			break
-		}
-		if s.end > from {
-			done.WriteString(text[from:max(from, s.start)])
-			done.WriteString(s.mark())
-			from = min(to, s.end)
-		}
+	for _, s := range spansOver(p.hidden, p.offset+from, p.offset+to) {
+		done.WriteString(p.text[from:max(from, s.start-p.offset)])
+		done.WriteString(s.mark())
+		from = min(to, s.end-p.offset)
 	}
-	done.WriteString(text[from:to])
+	done.WriteString(p.text[from:to])
 	return done.String()
+}
+
+// spansOver picks those that reach into a stretch, from spans that are in order and apart.
+func spansOver(spans []span, from, to int) []span {
+	spans = spans[sort.Search(len(spans), func(i int) bool { return spans[i].end > from }):]
+	return spans[:sort.Search(len(spans), func(i int) bool { return spans[i].start >= to })]
+}
+
+// quoter gives the findings of one text their places. It must be closed after the last.
+type quoter struct {
+	field  field
+	text   string
+	hidden []span
+	// open is the place that may still grow, and end where it ends so far.
+	open *place
+	end  int
+}
+
+func (q *quoter) quote(f *Finding, start, end int) {
+	// One byte more shows whether the context would end inside a character.
+	from, to := max(0, start-contextBytes), min(len(q.text), end+contextBytes+1)
+	if q.open == nil || from < q.open.offset || from > q.end || to-q.open.offset > math.MaxInt32 {
+		q.close()
+		q.open, q.end = &place{offset: from, subagent: q.field.subagent, event: q.field.event}, to
+	}
+	f.place, f.start, f.end, q.end = q.open, int32(start-q.open.offset), int32(end-q.open.offset), max(q.end, to)
+}
+
+func (q *quoter) close() {
+	p := q.open
+	if p == nil {
+		return
+	}
+	p.text, p.hidden = q.text[p.offset:q.end], spansOver(q.hidden, p.offset, q.end)
+	// A small part must not keep the whole in memory.
+	if len(p.text) < len(q.text)/2 {
+		p.text, p.hidden = strings.Clone(p.text), slices.Clone(p.hidden)
+	}
 }

@@ -25,6 +25,8 @@ type span struct {
 	start, end, subject int
 	// continues marks the rest of a secret that a line break split.
 	continues bool
+	// spelt says that the stretch is letter for letter one of the secrets that are hidden everywhere.
+	spelt bool
 }
 
 // hider knows all that is to be hidden in a session.
@@ -65,7 +67,7 @@ func (h *hider) spansIn(ctx context.Context, f field) []span {
 	spans := h.matches(ctx, slices.Clip(found), src.text, settled, f.command)
 	printed := plainOf(src.text)
 	if len(printed.escapes) > 0 {
-		spans = printed.mapBack(h.matches(ctx, spans, printed.text, nil, f.command), len(spans))
+		spans = printed.mapBack(h.matches(ctx, spans, printed.text, printed.mapForth(settled), f.command), len(spans))
 	}
 	if hasEncodingOutside(src.text, settled) {
 		decoded := percentDecoded(printed.text)
@@ -105,7 +107,7 @@ func (h *hider) merged(spans []span, shown bool) (joined []span) {
 		case s.end > joined[n-1].end && s.start == joined[n-1].start:
 			joined[n-1] = s
 		case s.end > joined[n-1].end:
-			joined[n-1].end, joined[n-1].subject = s.end, cmp.Or(joined[n-1].subject, s.subject)
+			joined[n-1].end, joined[n-1].subject, joined[n-1].spelt = s.end, cmp.Or(joined[n-1].subject, s.subject), false
 		}
 	}
 	return joined

@@ -22,11 +22,16 @@ type knownSecrets struct {
 	// spellings are in groups, by the hash of their first four bytes. filter has a bit for a longer hash of those.
 	spellings []spelling
 	groups    []group
-	filter    []uint64
+	filter    []filterWord
 	shift     int
 	// follows says which two bytes stand side by side in any secret.
 	follows *[256]class
+	// hasSpelt says that these are the secrets which a spelt span is one of.
+	hasSpelt bool
 }
+
+// filterWord has the bits that any spelling sets, and those that several do.
+type filterWord struct{ any, several uint64 }
 
 // group is a run of spellings. Few groups are ever searched, so each is sorted on first use.
 type group struct {
@@ -44,11 +49,12 @@ func newKnownSecrets(spellings []spelling) *knownSecrets {
 	size := max(16, min(26, 4+bits.Len(uint(len(spellings)))))
 	k := &knownSecrets{
 		spellings: make([]spelling, len(spellings)), groups: make([]group, 1<<size/bitsInGroup),
-		filter: make([]uint64, 1<<size/64), shift: 32 - size, follows: new([256]class),
+		filter: make([]filterWord, 1<<size/64), shift: 32 - size, follows: new([256]class),
 	}
 	for _, s := range spellings {
 		bit := k.bit(s.text)
-		k.filter[bit/64] |= 1 << (bit % 64)
+		word, mask := &k.filter[bit/64], uint64(1)<<(bit%64)
+		word.any, word.several = word.any|mask, word.several|word.any&mask
 		k.groups[bit/bitsInGroup].size++
 		for at := 1; at < len(s.text); at++ {
 			k.follows[s.text[at-1]][s.text[at]] = true
@@ -94,23 +100,36 @@ func (k *knownSecrets) match(p pace, spans []span, text string, settled []span) 
 	var found []span
 	for at := 0; len(k.groups) > 0 && at+beforeEllipsis <= len(text) && !p.stopsAt(at); at++ {
 		if len(settled) > 0 && settled[0].start <= at {
-			if current, settled = settled[0], settled[1:]; !k.mayGoOn(text, current.end, settled) {
+			if current, settled = settled[0], settled[1:]; !k.mayGoOn(text, current.end, settled) || k.isOnlyMatch(text, current) {
 				at = max(at, current.end) - 1
 				continue
 			}
 		}
 		bit := k.bit(text[at:])
-		if k.filter[bit/64]&(1<<(bit%64)) == 0 {
+		if k.filter[bit/64].any&(1<<(bit%64)) == 0 {
 			continue
 		}
 		if found = matchAmong(k.sorted(&k.groups[bit/bitsInGroup]), found[:0], text, at); len(found) == 0 {
 			continue
 		}
-		if at = found[0].end - 1; len(found) > 1 || found[0] != current {
+		if at = found[0].end - 1; len(found) > 1 || !found[0].is(current) {
 			spans = append(spans, found...)
 		}
 	}
 	return spans
+}
+
+func (s span) is(other span) bool {
+	return s.start == other.start && s.end == other.end && s.subject == other.subject
+}
+
+// isOnlyMatch says that a search at a settled span would find just that span again, since no other secret starts like it.
+func (k *knownSecrets) isOnlyMatch(text string, s span) bool {
+	if !k.hasSpelt || !s.spelt || s.end-s.start < beforeEllipsis {
+		return false
+	}
+	bit := k.bit(text[s.start:])
+	return k.filter[bit/64].several&(1<<(bit%64)) == 0 && standsOut(text, s.start, s.end)
 }
 
 // mayGoOn says whether a secret could run past the end of a settled span, and into something that is not hidden.
@@ -131,15 +150,14 @@ func matchAmong(sorted []spelling, spans []span, text string, start int) []span 
 		}
 	}
 	for i := after - 1; i >= 0; i = int(sorted[i].shorter) {
-		// A short one could be part of a word or a hash by chance.
-		if s := &sorted[i]; strings.HasPrefix(rest, s.text) && (len(s.text) >= 10 || standsAlone(text, start, start+len(s.text))) {
+		if s := &sorted[i]; strings.HasPrefix(rest, s.text) && standsOut(text, start, start+len(s.text)) {
 			return append(spans, span{start: start, end: start + len(s.text), subject: int(s.subject)})
 		}
 	}
 	return spans
 }
 
-// standsAlone lets a flag's letter come first, as in -pSECRET.
-func standsAlone(text string, start, end int) bool {
-	return (!alnums[text[start]] || !alnums.at(text, start-1) || byteAt(text, start-2) == '-') && !alnums.at(text, end)
+// standsOut is false of a short secret that may be part of a word or a hash by chance. A flag's letter may come first, as in -pSECRET.
+func standsOut(text string, start, end int) bool {
+	return end-start >= 10 || (!alnums[text[start]] || !alnums.at(text, start-1) || byteAt(text, start-2) == '-') && !alnums.at(text, end)
 }

@@ -20,6 +20,8 @@ type learner struct {
 	// positions goes by a hash of the text, which gives the collector nothing to follow.
 	positions         map[uint64]int32
 	spellings, values []spelling
+	whole *string
+	wholeKey uint64
 }
 
 func (h *hider) learn(sources []scanned, ids map[uint64]struct{}, projects map[string]bool, show []string) {
@@ -35,6 +37,7 @@ func (h *hider) learn(sources []scanned, ids map[uint64]struct{}, projects map[s
 		}
 	}
 	h.known, h.values = newKnownSecrets(l.spellings), newKnownSecrets(l.values)
+	h.known.hasSpelt = true
 }
 
 // mostSecrets is a bound on the distinct secrets, each with its decoded form.
@@ -57,11 +60,12 @@ func (l *learner) learnAll(hits []hit) []span {
 	spans := make([]span, 0, len(hits))
 	for i := range hits {
 		found := &hits[i]
-		if _, isID := l.ids[hashOf(found.text)]; isID && found.kind == randomKind {
+		if found.kind == randomKind && l.isID(found.text) {
 			continue
 		}
 		if subject := l.subjectOf(found); found.end > found.start {
-			spans = append(spans, span{start: found.start, end: found.end, subject: subject})
+			spelt := found.reach == everywhere && found.end-found.start == len(found.text)
+			spans = append(spans, span{start: found.start, end: found.end, subject: subject, spelt: spelt})
 		}
 		if decoded, differs := found.decoded(); differs {
 			l.subjectOf(&decoded)
@@ -70,13 +74,25 @@ func (l *learner) learnAll(hits []hit) []span {
 	return spans
 }
 
+func (l *learner) isID(text string) bool {
+	_, isID := l.ids[hashOf(text)]
+	return isID
+}
+
+// identify gives the secret that a hit is or is a line of, and its hash. A long key is hashed once for all its lines.
+func (l *learner) identify(found *hit) (text string, key uint64) {
+	if found.whole == nil {
+		return found.text, hashOf(found.text)
+	}
+	if found.whole != l.whole {
+		l.whole, l.wholeKey = found.whole, hashOf(*found.whole)
+	}
+	return *found.whole, l.wholeKey
+}
+
 // subjectOf finds or adds the subject of a hit, and lets the hit tell more of it.
 func (l *learner) subjectOf(found *hit) int {
-	text := found.text
-	if found.whole != nil {
-		text = *found.whole
-	}
-	key := hashOf(text)
+	text, key := l.identify(found)
 	position, listed := l.positions[key]
 	if !listed {
 		position, l.positions[key] = int32(len(l.subjects)), int32(len(l.subjects))

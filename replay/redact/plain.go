@@ -13,6 +13,8 @@ import (
 type plain struct {
 	text    string
 	escapes []escape
+	// near is the escape that was asked for last. The next is seldom far on.
+	near int
 }
 
 // escape ties a stretch of the plain text to the original's.
@@ -129,13 +131,15 @@ func codePoint(text string) (rune, bool) {
 	return rune(n), err == nil
 }
 
+var parameterBytes = classOf(decimals + ";:?")
+
 // controlSequence measures what follows an escape character, as in "[1;31m".
 func controlSequence(text string) int {
 	if strings.HasPrefix(text, "(B") {
 		return 2
 	}
 	parameters, found := strings.CutPrefix(text, "[")
-	rest := strings.TrimLeft(parameters, "0123456789;:?")
+	rest := parameters[parameterBytes.end(parameters, 0):]
 	if !found || rest == "" || !letters[rest[0]] {
 		return 0
 	}
@@ -143,22 +147,50 @@ func controlSequence(text string) int {
 }
 
 // rawRange gives the stretch of the original that a stretch of the plain text came from.
-func (p plain) rawRange(start, end int) (int, int) {
+func (p *plain) rawRange(start, end int) (int, int) {
 	start, _ = p.rawByte(start)
 	_, end = p.rawByte(end - 1)
 	return start, end
 }
 
 // mapBack moves spans[from:] from the plain text to the original.
-func (p plain) mapBack(spans []span, from int) []span {
+func (p *plain) mapBack(spans []span, from int) []span {
 	for i := from; i < len(spans); i++ {
 		spans[i].start, spans[i].end = p.rawRange(spans[i].start, spans[i].end)
 	}
 	return spans
 }
 
-func (p plain) rawByte(at int) (start, end int) {
-	i := sort.Search(len(p.escapes), func(i int) bool { return p.escapes[i].start > at })
+// mapForth gives, in the plain text, those of the original's spans that no escape touches. They must be in order.
+func (p *plain) mapForth(spans []span) []span {
+	moved, escapes, shift := make([]span, 0, len(spans)), p.escapes, 0
+	for _, s := range spans {
+		for len(escapes) > 0 && escapes[0].rawEnd <= s.start {
+			shift, escapes = escapes[0].rawEnd-escapes[0].end, escapes[1:]
+		}
+		if len(escapes) == 0 || escapes[0].rawStart >= s.end {
+			s.start, s.end = s.start-shift, s.end-shift
+			moved = append(moved, s)
+		}
+	}
+	return moved
+}
+
+// escapesUpTo counts the escapes that start at or before a byte of the plain text.
+func (p *plain) escapesUpTo(at int) int {
+	if p.near == 0 || p.escapes[p.near-1].start <= at {
+		for limit := p.near + 8; p.near < limit; p.near++ {
+			if p.near == len(p.escapes) || p.escapes[p.near].start > at {
+				return p.near
+			}
+		}
+	}
+	p.near = sort.Search(len(p.escapes), func(i int) bool { return p.escapes[i].start > at })
+	return p.near
+}
+
+func (p *plain) rawByte(at int) (start, end int) {
+	i := p.escapesUpTo(at)
 	if i > 0 {
 		e := p.escapes[i-1]
 		if at < e.end {

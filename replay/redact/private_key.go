@@ -45,8 +45,9 @@ func (s *scanner) addKey(lines []hit) {
 	for _, line := range lines {
 		whole.WriteString(line.text)
 	}
+	key := whole.String()
 	for _, line := range lines {
-		line.kind, line.whole, line.reach = keyKind, new(whole.String()), everywhere
+		line.kind, line.whole, line.reach = keyKind, &key, everywhere
 		if len(line.text) < 8 {
 			line.reach = nowhereElse
 		}

@@ -8,18 +8,18 @@ import (
 // report gathers the findings of a snapshot, field by field.
 type report struct {
 	*hider
-	// findings starts with one for the home folders, which are moved to the end.
+	// findings starts with one for the home folders, which are moved to the end. It has room for every subject.
 	findings, private []Finding
 	// positions gives each subject's finding, and matched says that it stands anywhere, if only inside another.
-	positions        []int
+	positions        []int32
 	matched          []bool
 	privatePositions map[string]int
 }
 
 func newReport(h *hider) *report {
 	return &report{
-		hider: h, findings: make([]Finding, 1), privatePositions: map[string]int{},
-		positions: make([]int, len(h.subjects)), matched: make([]bool, len(h.subjects)),
+		hider: h, findings: make([]Finding, 1, len(h.subjects)+1), privatePositions: map[string]int{},
+		positions: make([]int32, len(h.subjects)), matched: make([]bool, len(h.subjects)),
 	}
 }
 
@@ -30,31 +30,34 @@ func (r *report) add(f field, o *outcome) {
 	}
 	r.count(f, o.hidden, o.hidden)
 	r.count(f, r.merged(o.all, true), o.hidden)
+	quoter := quoter{field: f, text: o.text}
+	defer quoter.close()
 	for _, h := range o.private {
 		if n, listed := r.privatePositions[h.text]; listed {
 			r.private[n].Count++
 		} else if len(r.private) < mostPrivate {
-			found := Finding{Kind: h.kind, Text: strings.Clone(h.text), Count: 1, Shown: true, subagent: f.subagent, event: f.event}
-			found.quote(o.text, h.start, h.end, nil)
+			found := Finding{Kind: h.kind, Text: strings.Clone(h.text), Count: 1, Shown: true}
+			quoter.quote(&found, h.start, h.end)
 			r.privatePositions[found.Text], r.private = len(r.private), append(r.private, found)
 		}
 	}
 }
 
 func (r *report) count(f field, spans, hidden []span) {
+	quoter := quoter{field: f, text: *f.text, hidden: hidden}
+	defer quoter.close()
 	for i, s := range spans {
 		subject := &r.subjects[s.subject]
 		if s.continues || subject.multiline && i > 0 && spans[i-1].subject == s.subject {
 			continue
 		}
 		if r.positions[s.subject] == 0 && s.subject != homeSubject {
-			r.positions[s.subject], r.findings = len(r.findings), append(r.findings, Finding{})
+			r.positions[s.subject], r.findings = int32(len(r.findings)), r.findings[:len(r.findings)+1]
 		}
 		found := &r.findings[r.positions[s.subject]]
 		if found.Count++; found.Count == 1 {
 			found.Kind, found.Text, found.Shown = subject.kind, subject.text, subject.shown
-			found.subagent, found.event = f.subagent, f.event
-			found.quote(*f.text, s.start, s.end, hidden)
+			quoter.quote(found, s.start, s.end)
 		}
 	}
 }
@@ -72,12 +75,12 @@ func (r *report) fill(result *Result) {
 	for _, findings := range [][]Finding{result.Findings, result.Private} {
 		for i := range findings {
 			f, played := &findings[i], result.Snapshot
-			if f.subagent >= 0 {
-				played = played.Subagents[f.subagent]
+			if f.place.subagent >= 0 {
+				played = played.Subagents[f.place.subagent]
 				f.Subagent = played.ID
 			}
-			if f.event >= 0 && f.event < len(played.TurnOf) && played.TurnOf[f.event] >= 0 {
-				turn := played.Turns[played.TurnOf[f.event]]
+			if event := f.place.event; event >= 0 && event < len(played.TurnOf) && played.TurnOf[event] >= 0 {
+				turn := played.Turns[played.TurnOf[event]]
 				f.TurnID, f.Turn = turn.ID, cmp.Or(turn.Number(), 1)
 			}
 		}

@@ -196,12 +196,15 @@ func (s *student) scan(sources []source) error {
 
 // detachHits copies what was found, so that it does not keep the text around it in memory.
 func detachHits(hits []hit) {
+	size := 0
 	for i := range hits {
-		found := &hits[i]
-		if i > 0 && found.text == hits[i-1].text {
-			found.text = hits[i-1].text
-		} else {
-			found.text = strings.Clone(found.text)
-		}
+		size += len(hits[i].text)
+	}
+	var copies strings.Builder
+	copies.Grow(size)
+	for i := range hits {
+		start := copies.Len()
+		copies.WriteString(hits[i].text)
+		hits[i].text = copies.String()[start:]
 	}
 }
