@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"errors"
+
 	"turnfold/replay/formats"
 	"turnfold/replay/formats/reader"
 	"turnfold/store/archive"

@@ -140,7 +140,7 @@ func (c copier) copyMessage(message listed, position int, last, next *mark, keep
 	switch {
 	case copied && next.Hashes[slot] == last.Hashes[slot]:
 		return nil
-	case copied && !(wasOpen && bubble.parts().follow(last.Open[slot], position+1 == int(last.Messages))):
+	case copied && (!wasOpen || !bubble.parts().follow(last.Open[slot], position+1 == int(last.Messages))):
 		return reader.ErrRewritten
 	case position == int(last.Messages) && last.Ending != 0 && !isPrompt(bubble.fields):
 		return reader.ErrRewritten
