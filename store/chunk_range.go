@@ -8,7 +8,7 @@ import (
 	"turnfold/store/db"
 )
 
-// A chunk of more than giantChunk bytes is read by itself, so that SQLite has let go of its copy before it is unpacked.
+// A chunk of more than giantChunk bytes is read by itself, so that its packed bytes are not held while it is used.
 const giantChunk = 8 << 20
 
 // EachChunk unpacks the chunks with ids from first to last, in order and each over the one before.
@@ -19,18 +19,24 @@ func (t *Tx) EachChunk(first, last int64, visit func(id, version int64, events c
 	var buffer []byte
 	return t.SQL.Each(query, db.Args(giantChunk, first, last), func(rows *sql.Rows) error {
 		var c Chunk
-		err := rows.Scan(&c.ID, &c.Version, &c.firstSeq, &c.size, &c.hash, (*db.Blob)(&c.data))
-		if err == nil && c.size > giantChunk {
-			// The collector would otherwise wait until there is room for two more.
-			buffer = nil
-			debug.FreeOSMemory()
-			err = t.SQL.Get(`SELECT data FROM chunk_data WHERE id = ?`, db.Args(c.ID), (*db.Blob)(&c.data))
-		}
-		if err != nil {
+		if err := rows.Scan(&c.ID, &c.Version, &c.firstSeq, &c.size, &c.hash, (*db.Blob)(&c.data)); err != nil {
 			return err
 		}
-		if events, err := c.open(buffer); err == nil {
-			buffer, c.data = events.Records, nil
+		isGiant := c.size > giantChunk
+		if isGiant {
+			// The collector would otherwise wait until there is room for two more.
+			debug.FreeOSMemory()
+			if err := t.SQL.Get(`SELECT data FROM chunk_data WHERE id = ?`, db.Args(c.ID), (*db.Blob)(&c.data)); err != nil {
+				return err
+			}
+		}
+		events, err := c.open(buffer)
+		if c.data = nil; isGiant {
+			debug.FreeOSMemory()
+		} else {
+			buffer = events.Records
+		}
+		if err == nil {
 			visit(c.ID, c.Version, events)
 		}
 		return nil

@@ -15,9 +15,8 @@ import (
 // reader checks candidates against their text.
 type reader struct {
 	*plan
-	tx     *store.Tx
-	source passageReader
-	text   words.Text
+	tx   *store.Tx
+	text words.Text
 	// passages has those of the places that were read for the candidate at hand.
 	passages map[*place][]passage
 	versions map[*place]int64
@@ -45,7 +44,7 @@ func (r *reader) passagesAt(p *place) ([]passage, error) {
 	} else {
 		err := r.tx.EachChunk(p.chunk, p.chunk, func(_, version int64, events chunk.Chunk) {
 			r.versions[p] = version
-			for _, each := range r.source.read(events) {
+			for _, each := range new(passageReader).read(events) {
 				if r.Searches(each.field()) {
 					passages = each.appendJoined(passages)
 				}
