@@ -20,6 +20,8 @@ type Filter struct {
 	Now time.Time
 	// Among, unless it is nil, and NotAmong are the keys that search has found for the query's terms. The store looks for no words.
 	Among, NotAmong []int64
+	// IDStart is what their ids start with.
+	IDStart string
 	// After is the last session of the page before.
 	After Cursor
 	Limit int
@@ -55,6 +57,10 @@ func (t *Tx) Condition(f Filter, args *Arguments) (string, error) {
 	}
 	if len(f.NotAmong) > 0 {
 		all = append(all, `sessions.key NOT IN `+args.addList(f.NotAmong))
+	}
+	if f.IDStart != "" {
+		start := args.Add(f.IDStart)
+		all = append(all, `sessions.key IN (SELECT key FROM sessions WHERE id >= `+start+` AND id < `+start+` || char(1114111))`)
 	}
 	if len(f.Query.Filter) == 0 {
 		return strings.Join(all, " AND "), nil

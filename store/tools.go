@@ -13,8 +13,9 @@ var ToolKinds = []string{
 	string(replay.ToolSubagent), string(replay.ToolQuestion), string(replay.ToolPlan), string(replay.ToolTodo), string(replay.ToolOther),
 }
 
-// encodeTools takes a ledger's names less those of models and tiers, since its older calls may have been sealed away.
-func encodeTools(ledger *replay.Ledger) string {
+// ToolsIn lists the names and kinds of the tools that were called.
+// It takes a ledger's names less those of models and tiers, since its older calls may have been sealed away.
+func ToolsIn(ledger *replay.Ledger) []string {
 	names := slices.Clone(ledger.Names)
 	for i := range ledger.Spends {
 		names[ledger.Spends[i].Model], names[ledger.Spends[i].Tier] = "", ""
@@ -22,7 +23,11 @@ func encodeTools(ledger *replay.Ledger) string {
 	if slices.ContainsFunc(ledger.Calls, func(call replay.CallRecord) bool { return ledger.Names[call.Kind] == "" }) {
 		names = append(names, string(replay.ToolOther))
 	}
-	return "\n" + strings.ToLower(strings.Join(slices.DeleteFunc(names, func(name string) bool { return name == "" }), "\n")) + "\n"
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+func encodeTools(ledger *replay.Ledger) string {
+	return "\n" + strings.ToLower(strings.Join(ToolsIn(ledger), "\n")) + "\n"
 }
 
 // calledAny is the condition that a session, or a subagent of it, called a tool of one of these names or kinds.

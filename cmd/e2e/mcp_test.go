@@ -169,3 +169,30 @@ func TestWhatAnAgentGetsIsRedactedAndBounded(t *testing.T) {
 	here.save("db.go", "connect(aWrongGuess12345, acmeword)")
 	equal(t, "a guess in a line", c.call("why", object{"query": "db.go:1"}), right)
 }
+
+func TestAnAgentCannotGuessAtAHiddenName(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	hidden := w.newRepository("acmeword-site").chat("hidden", time.Hour)
+	hidden.Model = "acmeword-large"
+	w.write(hidden.User("Theirs").Tool("mcp__acmeword__query", object{"q": "x"}, "ok").Answer("Done."))
+	w.write(w.newRepository("plain").chat("plain", 2*time.Hour).User("Ours").Bash("ls", "a").Answer("Done."))
+	w.ok("shares", "hide", "acmeword")
+	c := w.connect("--all")
+	listed := func(query string) (ids []string) {
+		for _, line := range regexp.MustCompile(`(?m)^(\w+) · \d`).FindAllStringSubmatch(c.call("list", object{"query": query}), -1) {
+			ids = append(ids, line[1])
+		}
+		return ids
+	}
+	for _, key := range []string{"project", "model", "tool"} {
+		equal(t, "a guess in "+key, listed(key+":*acmew*"), nil)
+		equal(t, "a negated guess in "+key, listed("-"+key+":*acmew*"), []string{"hidden", "plain"})
+	}
+	for _, filter := range []string{"project:pl*", "model:claude", "tool:bash", "tool:run"} {
+		equal(t, filter, listed(filter), []string{"plain"})
+		equal(t, "-"+filter, listed("-"+filter), []string{"hidden"})
+	}
+	holds(t, c.call("list", object{"limit": 1}), "Theirs", "More sessions match")
+	holds(t, c.call("list", object{"limit": 1, "query": "-tool:mcp*"}), "Ours", "Read one with show, which")
+}

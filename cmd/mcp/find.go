@@ -3,7 +3,6 @@ package mcp
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"turnfold/replay"
@@ -19,56 +18,49 @@ const spareCandidates = 10
 // matching judges and ranks sessions by their redacted copies, so that no query can confirm a guess at a secret.
 // The index knows the secrets, so it only names the sessions that are worth redacting.
 func (s *Server) matching(ctx context.Context, in scope, text string, limit int) (reply, error) {
-	asked, err := s.parse(in, text)
+	asked, err := s.parse(ctx, in, text)
 	if err != nil {
 		return reply{}, err
 	}
-	sessions, err := s.candidates(ctx, asked, limit+spareCandidates)
+	most := limit + spareCandidates
+	if len(asked.Terms) == 0 {
+		most = limit + 1
+	}
+	candidates, err := s.candidates(ctx, in, asked, most)
 	if err != nil {
 		return reply{}, err
-	}
-	var copies []*replay.Transcript
-	headings := map[string]string{}
-	for _, session := range slices.DeleteFunc(sessions, func(session *store.Session) bool { return !in.holds(session) }) {
-		if len(copies) == limit+spareCandidates {
-			break
-		}
-		played, err := s.redacted(ctx, session)
-		if err != nil {
-			return reply{}, err
-		}
-		if meetsNames(played, asked.Filter) {
-			snapshot, err := played.Transcript()
-			if err != nil {
-				return reply{}, err
-			}
-			snapshot.ID, snapshot.UpdatedAt, headings[session.ID] = session.ID, session.UpdatedAt, s.heading(session, played)
-			copies = append(copies, withoutOwnCalls(snapshot))
-		}
 	}
 	var found []string
+	if len(asked.Terms) > 0 && len(candidates) > 0 {
+		found, err = s.ranked(ctx, candidates, asked.TermsOnly(), limit+1)
+	} else {
+		for _, c := range candidates {
+			found = append(found, s.heading(c.session, c.played))
+		}
+	}
+	return listing(strings.Join(found[:min(len(found), limit)], "\n"), len(found) > limit), err
+}
+
+// ranked describes the candidates whose redacted copies match the terms.
+func (s *Server) ranked(ctx context.Context, candidates []candidate, asked query.Query, limit int) (found []string, err error) {
+	var copies []*replay.Transcript
+	headings := map[string]string{}
+	for _, c := range candidates {
+		snapshot, err := c.played.Transcript()
+		if err != nil {
+			return nil, err
+		}
+		snapshot.ID, snapshot.UpdatedAt, headings[c.session.ID] = c.session.ID, c.session.UpdatedAt, s.heading(c.session, c.played)
+		copies = append(copies, withoutOwnCalls(snapshot))
+	}
 	err = library.AmongOnly(ctx, copies, func(only *library.Library) error {
-		matches, err := s.matchesIn(ctx, only, asked.TermsOnly(), limit+1)
+		matches, err := s.matchesIn(ctx, only, asked, limit)
 		for _, match := range matches {
 			found = append(found, headings[match.Session.ID]+passagesOf(match))
 		}
 		return err
 	})
-	return listing(strings.Join(found[:min(len(found), limit)], "\n"), len(found) > limit), err
-}
-
-// candidates asks only for what a session must have: what rules one out may be hidden in it.
-func (s *Server) candidates(ctx context.Context, asked query.Query, mostRanked int) ([]*store.Session, error) {
-	rough := asked.Except(func(c query.Condition) bool { return c.Negated && (c.Key == query.File || c.Key == query.Branch) })
-	if rough.Terms = asked.Wanted(); len(rough.Terms) == 0 {
-		return s.Library.List(ctx, store.Filter{Query: rough, Now: s.Now()})
-	}
-	found, err := s.Library.Search(ctx, search.Query{Query: rough, Now: s.Now(), Limit: mostRanked})
-	var sessions []*store.Session
-	for _, match := range found.Matches {
-		sessions = append(sessions, match.Session)
-	}
-	return sessions, err
+	return found, err
 }
 
 // matchesIn lists the newest first if there is nothing to rank by.

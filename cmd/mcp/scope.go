@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"turnfold/store"
 	"turnfold/store/db"
@@ -37,20 +36,24 @@ func (in scope) holds(session *store.Session) bool {
 }
 
 // parse reads a query, and narrows it to the scope.
-func (s *Server) parse(in scope, text string) (query.Query, error) {
+func (s *Server) parse(ctx context.Context, in scope, text string) (query.Query, error) {
 	if len(text) > maxQuery {
 		return query.Query{}, fmt.Errorf("a query can have at most %d bytes", maxQuery)
 	}
 	asked, err := query.Parse(text, s.Now())
-	if err != nil || in == "" {
+	if err != nil {
 		return asked, err
+	}
+	if in == "" {
+		return s.withoutHiddenNames(ctx, asked)
 	}
 	wanted, unwanted := asked.Filter.Values(query.Project)
 	isOwn := func(name string) bool { return len(query.Project.Pick([]string{name}, []string{string(in)})) > 0 }
 	if slices.ContainsFunc(unwanted, isOwn) || slices.ContainsFunc(wanted, func(name string) bool { return !isOwn(name) }) {
 		return query.Query{}, errors.New(onlyThisProject)
 	}
-	return asked.With(query.Project, string(in)), nil
+	asked, err = s.withoutHiddenNames(ctx, asked)
+	return asked.With(query.Project, string(in)), err
 }
 
 // find takes an id or its start. It answers alike for a session that is out of reach and for one that does not exist.
@@ -58,15 +61,15 @@ func (s *Server) find(ctx context.Context, in scope, id string) (*store.Session,
 	if id == "" {
 		return s.Library.Latest(ctx, s.Dir)
 	}
-	everything, err := s.parse(in, "")
+	everything, err := s.parse(ctx, in, "")
 	if err != nil {
 		return nil, err
 	}
-	sessions, err := s.Library.List(ctx, store.Filter{Query: everything, Now: s.Now()})
+	sessions, err := s.Library.List(ctx, store.Filter{Query: everything, Now: s.Now(), IDStart: id})
 	if err != nil {
 		return nil, err
 	}
-	sessions = slices.DeleteFunc(sessions, func(session *store.Session) bool { return !in.holds(session) || !strings.HasPrefix(session.ID, id) })
+	sessions = slices.DeleteFunc(sessions, func(session *store.Session) bool { return !in.holds(session) })
 	if exact := slices.IndexFunc(sessions, func(session *store.Session) bool { return session.ID == id }); exact >= 0 {
 		return sessions[exact], nil
 	}

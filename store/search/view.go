@@ -88,7 +88,7 @@ func (c *catalogue) load(v *view, s loaded) (*loaded, error) {
 	return &s, err
 }
 
-var errDamaged = fmt.Errorf("%w: the search index cannot be read", db.ErrDamaged)
+var errDamaged = &db.Fault{Advice: "the search index is damaged; delete cache.db, and it is rebuilt with nothing lost", Err: db.ErrDamaged}
 
 // fetch reads the blocks that have not been read yet.
 func (v *view) fetch(ids []int64) error {
