@@ -134,8 +134,7 @@ func (c *changes) compose(files []*views.ChangedFile) error {
 func (c *changes) measure(budget int) error {
 	var unknown []*views.ChangedFile
 	for _, file := range c.Files {
-		if first := file.Edits[0]; len(file.Edits) == 1 && len(first.Diffs) == 1 {
-			change := first.Step().Changes[first.Diffs[0]]
+		if change, only := file.OnlyChange(); only {
 			file.Size = views.FileSize{Added: change.Added, Removed: change.Removed, Parts: 1}
 		} else if size, kept := c.sizes.Get(file.Mark); kept {
 			file.Size = size

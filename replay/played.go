@@ -19,46 +19,6 @@ type Played struct {
 	ledgers []Ledger
 }
 
-// Player makes a Played from events as they go by, and keeps none.
-type Player struct {
-	builder *Builder
-	events  IndexedLog
-	turnOf  []int
-	newest  int64
-}
-
-// NewPlayer starts a session.
-func NewPlayer() *Player { return &Player{builder: NewBuilder(nil)} }
-
-// Add takes the next event.
-func (p *Player) Add(e *Event) {
-	p.turnOf, p.newest = append(p.turnOf, p.builder.Add(e)), max(p.newest, e.At)
-	p.events.index(e)
-}
-
-// Finish returns the session. The log holds the events that were added.
-func (p *Player) Finish(head Head, log Log, subagents []*Played) *Played {
-	played := &Played{Recorded: head, Events: p.events, Subagents: subagents, TurnOf: p.turnOf}
-	played.Turns, played.ledgers = p.builder.Release(), []Ledger{p.builder.Ledger}
-	played.Head, played.Summary, played.Events.Log = head, p.builder.Summary, log
-	played.UpdatedAt = max(head.UpdatedAt, p.newest)
-	for _, subagent := range subagents {
-		played.ledgers = append(played.ledgers, subagent.ledgers...)
-		played.UpdatedAt = max(played.UpdatedAt, subagent.UpdatedAt)
-	}
-	played.Usage = Totals(played.ledgers...)
-	return played
-}
-
-// Play groups a log into turns.
-func Play(head Head, log Log, subagents []*Played) *Played {
-	player := NewPlayer()
-	for _, e := range All(log) {
-		player.Add(e)
-	}
-	return player.Finish(head, log, subagents)
-}
-
 // Family lists the session, and then its subagents.
 func (p *Played) Family() []*Played { return append([]*Played{p}, p.Subagents...) }
 

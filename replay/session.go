@@ -76,5 +76,5 @@ func (t *Transcript) Play() *Played {
 	for _, subagent := range t.Subagents {
 		subagents = append(subagents, subagent.Play())
 	}
-	return Play(t.Head, new(EventList(t.Events)), subagents)
+	return Play(t.Head, new(EventList(t.Events)), subagents, InFull)
 }

@@ -13,6 +13,9 @@ import (
 // exportHighlightBytes bounds the tool code that one export highlights, which is its slowest part.
 const exportHighlightBytes = 256 << 10
 
+// deepestSubagent bounds nesting. Browsers flatten a page that is 512 elements deep, and drawing slows with each level.
+const deepestSubagent = 8
+
 // wholePage is the state of one self-contained page.
 type wholePage struct {
 	highlighted int
@@ -37,6 +40,9 @@ func (e *wholePage) renderer(played *replay.Played, clock Clock, nested bool) *R
 		Session: &played.Session, Display: played.Display(time.Time{}, replay.Answers), Clock: clock,
 		played: played, Nested: nested, export: e,
 	}
+	if e.anchors[s.Session] != nil {
+		return s
+	}
 	e.anchors[s.Session] = map[uint64]string{}
 	for _, turn := range played.Turns {
 		for i, step := range turn.Steps {
@@ -48,14 +54,16 @@ func (e *wholePage) renderer(played *replay.Played, clock Clock, nested bool) *R
 	return s
 }
 
-// turnsOf draws a subagent's turns the first time that a call leads to it.
+// turnsOf draws a subagent's turns the first time that a call leads to it. One that lies too deep is left for the end of the page.
 func (e *wholePage) turnsOf(parent *Renderer, subagent *Subagent) templ.Component {
 	if e.drawn[subagent.played] {
 		return templ.NopComponent
 	}
-	e.drawn[subagent.played] = true
 	s := e.renderer(subagent.played, parent.Clock, true)
-	s.Subagents = parent.Subagents
+	if s.Subagents, s.depth = parent.Subagents, parent.depth+1; s.depth > deepestSubagent {
+		return subagentBelow(s.Permalink(Place{Turn: subagent.played.Turns[0]}))
+	}
+	e.drawn[subagent.played] = true
 	return s.Turns(s.Window(subagent.played.Turns))
 }
 

@@ -37,6 +37,8 @@ type Renderer struct {
 	export     *wholePage
 	// played, if set, has every event.
 	played *replay.Played
+	// depth counts the subagents that an export has drawn around these turns.
+	depth int
 }
 
 // Subagent is a session that this one started.

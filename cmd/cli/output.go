@@ -54,6 +54,17 @@ type controls struct {
 
 func (c controls) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
 	for read < len(src) {
+		plain := 0
+		for _, b := range src[read:min(len(src), read+len(dst)-written)] {
+			if b > '~' || b < ' ' && b != '\n' {
+				break
+			}
+			plain++
+		}
+		if plain > 0 {
+			written, read = written+copy(dst[written:], src[read:read+plain]), read+plain
+			continue
+		}
 		if !atEOF && !utf8.FullRune(src[read:]) {
 			return written, read, transform.ErrShortSrc
 		}

@@ -103,7 +103,7 @@ func (x *Excerpt) Head() replay.Head {
 
 // Record writes the excerpt as it is, secrets included, on a new tape for it and for each subagent.
 func (x *Excerpt) Record(ctx context.Context, newTape func() replay.Tape) (*replay.Played, error) {
-	tape, player := newTape(), replay.NewPlayer()
+	tape, player := newTape(), replay.NewPlayer(replay.InFull)
 	for e := range x.Events() {
 		if err := ctx.Err(); err != nil {
 			return nil, err

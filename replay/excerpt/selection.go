@@ -1,6 +1,10 @@
 package excerpt
 
-import "fmt"
+import (
+	"fmt"
+
+	"turnfold/replay"
+)
 
 // Content is how much of each turn a selection holds.
 type Content string
@@ -41,6 +45,14 @@ type Selection struct {
 	Title string
 	// From and Note are the owner's name, and a word to the reader.
 	From, Note string
+}
+
+// Needs is the detail that Take needs a session to be played in. Its subagents need the least.
+func (s Selection) Needs() replay.Detail {
+	if s.Content == All {
+		return replay.TurnsOnly
+	}
+	return replay.WithDeeds
 }
 
 // Everything leaves out raw records alone.

@@ -53,7 +53,7 @@ func (h *hider) hide(ctx context.Context, x *excerpt.Excerpt, newTape func() rep
 
 // copy takes the position of a subagent among the session's, or -1.
 func (c *copier) copy(x *excerpt.Excerpt, subagent int) *duplicate {
-	d := &duplicate{head: x.Head(), tape: c.newTape(), player: replay.NewPlayer()}
+	d := &duplicate{head: x.Head(), tape: c.newTape(), player: replay.NewPlayer(replay.InFull)}
 	w := walker{detach: true}
 	w.head(&d.head, field{subagent: subagent, event: -1})
 	var events []*replay.Event

@@ -16,7 +16,7 @@ type prepared struct {
 }
 
 func prepare(ctx context.Context, t *replay.Transcript, s excerpt.Selection, o redact.Options) (*prepared, error) {
-	part, err := excerpt.Take(t.Play(), s)
+	part, err := formattest.Excerpt(t, s)
 	if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,7 @@ func Load(ctx context.Context, path string) ([]*replay.Transcript, error) {
 }
 
 // Play is Load for a file of any size. It writes each session's events on a new tape.
-func Play(ctx context.Context, path string, newTape func() replay.Tape) (sessions []*replay.Played, err error) {
+func Play(ctx context.Context, path string, detail replay.Detail, newTape func() replay.Tape) (sessions []*replay.Played, err error) {
 	type recording struct {
 		tape   replay.Tape
 		player *replay.Player
@@ -31,7 +31,7 @@ func Play(ctx context.Context, path string, newTape func() replay.Tape) (session
 	recordings := map[*replay.Transcript]recording{}
 	recordingOf := func(t *replay.Transcript) recording {
 		if _, begun := recordings[t]; !begun {
-			recordings[t] = recording{newTape(), replay.NewPlayer()}
+			recordings[t] = recording{newTape(), replay.NewPlayer(detail)}
 		}
 		return recordings[t]
 	}

@@ -45,7 +45,7 @@ func (l *Library) Export(ctx context.Context, id string, export Export) (result 
 	if err != nil {
 		return nil, err
 	}
-	err = l.readOriginal(ctx, id, func(original share.Original) (err error) {
+	err = l.readOriginal(ctx, id, export.Needs(), func(original share.Original) (err error) {
 		result, err = export.of(ctx, original, standing, l.options.Env.Home)
 		return err
 	})
@@ -63,7 +63,7 @@ type File struct {
 
 // OfFile returns what a file made from a transcript should hold. Orphan says that it is a subagent's whose parent's secrets are unknown.
 func (e Export) OfFile(ctx context.Context, file File) (result *redact.Result, orphan bool, err error) {
-	sessions, err := disk.Play(ctx, file.Path, new(chunk.Spool).Tapes)
+	sessions, err := disk.Play(ctx, file.Path, e.Needs(), new(chunk.Spool).Tapes)
 	if err != nil {
 		return nil, false, cmp.Or(ctx.Err(), fmt.Errorf("cannot read %s: %s", file.Path, disk.Cause(err)))
 	}

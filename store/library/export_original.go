@@ -19,9 +19,9 @@ func (l *Library) findOriginal(ctx context.Context, id string) (share.Original, 
 }
 
 // readOriginal runs use on a session whose text stays in the cache. As in Read, use may be called twice.
-func (l *Library) readOriginal(ctx context.Context, id string, use func(share.Original) error) error {
+func (l *Library) readOriginal(ctx context.Context, id string, detail replay.Detail, use func(share.Original) error) error {
 	return l.Read(ctx, id, func(s *Session) error {
-		original, err := s.original(ctx)
+		original, err := s.original(ctx, detail)
 		if err != nil {
 			return err
 		}
@@ -29,7 +29,7 @@ func (l *Library) readOriginal(ctx context.Context, id string, use func(share.Or
 	})
 }
 
-func (s *Session) original(ctx context.Context) (o share.Original, err error) {
+func (s *Session) original(ctx context.Context, detail replay.Detail) (o share.Original, err error) {
 	o = share.Original{Session: &s.Session.Session, Revision: s.Revision, Image: s.tx.Image}
 	parent, err := s.Parent()
 	if err != nil {
@@ -51,29 +51,26 @@ func (s *Session) original(ctx context.Context) (o share.Original, err error) {
 		}
 		head, own, o.Elsewhere = s.other.played.Recorded, s.otherLog(), append(o.Elsewhere, logs.Of(shown))
 	}
-	if o.Played, err = s.play(logs, s.Session, head, own); err != nil {
+	subagents, err := s.playSubagents(logs, s.Session)
+	if err != nil {
 		return o, err
 	}
+	o.Played = replay.Play(head, own, subagents, detail)
 	if parent == nil {
 		o.Parent = parentOnDisk(ctx, s.Path, o.Played)
-		return o, nil
+		return o, o.Played.Err()
 	}
-	o.Parent, err = s.play(logs, parent, parent.Head, logs.Of(parent))
-	return o, err
+	siblings, err := s.playSubagents(logs, parent)
+	o.Parent = replay.Play(parent.Head, logs.Of(parent), siblings, replay.TurnsOnly)
+	return o, cmp.Or(err, o.Parent.Err(), o.Played.Err())
 }
 
-// play groups a log into turns, with the subagents that the cache has of its session.
-func (s *Session) play(logs *store.Logs, session *store.Session, head replay.Head, log replay.Log) (*replay.Played, error) {
-	stored, err := s.tx.Subagents(session)
-	if err != nil {
-		return nil, err
+func (s *Session) playSubagents(logs *store.Logs, of *store.Session) (played []*replay.Played, _ error) {
+	subagents, err := s.tx.Subagents(of)
+	for _, subagent := range subagents {
+		played = append(played, replay.Play(subagent.Head, logs.Of(subagent), nil, replay.TurnsOnly))
 	}
-	var subagents []*replay.Played
-	for _, subagent := range stored {
-		subagents = append(subagents, replay.Play(subagent.Head, logs.Of(subagent), nil))
-	}
-	played := replay.Play(head, log, subagents)
-	return played, played.Err()
+	return played, err
 }
 
 // otherLog is the events of a version that is not the shown one, under the session's title.

@@ -20,7 +20,7 @@ func parentOnDisk(ctx context.Context, path string, subagent *replay.Played) *re
 	}
 	for _, file := range filesNear(path, subagent.Parent) {
 		// One that cannot be read is not the parent.
-		sessions, _ := disk.Play(ctx, file, new(chunk.Spool).Tapes)
+		sessions, _ := disk.Play(ctx, file, replay.TurnsOnly, new(chunk.Spool).Tapes)
 		for _, session := range sessions {
 			if session.ID == subagent.Parent {
 				return session

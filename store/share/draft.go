@@ -135,7 +135,7 @@ func (s *Service) prepare(ctx context.Context, sessionID string, request Request
 	}
 	request.FinishedOnly = request.Follow
 	draft := &Draft{Request: request, SessionID: sessionID, standing: standing}
-	err = s.Read(ctx, sessionID, func(original Original) error {
+	err = s.Read(ctx, sessionID, request.Needs(), func(original Original) error {
 		now := s.Now()
 		draft.revision, draft.origin, draft.wasLive = original.Revision, original.Origin, original.Live(now) && original.FrozenAt == 0
 		original.Played.Freeze(now)

@@ -23,7 +23,7 @@ type Service struct {
 	Private *archive.Archive
 	// Find looks one of the owner's sessions up, and Read lends all of it.
 	Find func(ctx context.Context, sessionID string) (Original, error)
-	Read func(ctx context.Context, sessionID string, use func(Original) error) error
+	Read func(ctx context.Context, sessionID string, detail replay.Detail, use func(Original) error) error
 	Now  func() time.Time
 	// Home is the user's home folder, which snapshots show as ~.
 	Home string

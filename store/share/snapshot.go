@@ -62,7 +62,7 @@ func (s *Snapshot) play(key snapshotKey) ([]Member, error) {
 	}
 	players := make([]*replay.Player, len(heads))
 	for i := range players {
-		players[i] = replay.NewPlayer()
+		players[i] = replay.NewPlayer(replay.InFull)
 	}
 	var c chunk.Chunk
 	err = s.eachPacked(func(member, firstSeq int, packed []byte) (err error) {

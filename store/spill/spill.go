@@ -13,7 +13,7 @@ import (
 )
 
 // keptInMemory spares all but large sessions the file.
-const keptInMemory = 2 << 20
+const keptInMemory = 1 << 20
 
 // Store holds blobs. Its zero value is ready, and the collector closes its file. Get is safe for concurrent use, and Put is not.
 type Store struct {

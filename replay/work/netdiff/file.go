@@ -125,6 +125,14 @@ func (f *File) Net(events []replay.Events) Net {
 	return Compose(diffs)
 }
 
+// OnlyChange sizes a file that was changed once, which takes no event.
+func (f *File) OnlyChange() (_ replay.FileChange, only bool) {
+	if first := f.Edits[0]; len(f.Edits) == 1 && len(first.Diffs) == 1 {
+		return first.Step().Changes[first.Diffs[0]], true
+	}
+	return replay.FileChange{}, false
+}
+
 // Changes sizes the net diff of each file that a session or its subagents changed.
 func Changes(session *replay.Played) []replay.FileChange {
 	family := session.Family()
@@ -136,8 +144,11 @@ func Changes(session *replay.Played) []replay.FileChange {
 	for files := Files(editors); len(files) > 0; {
 		events, loaded := loadEdits(family, files)
 		for _, file := range files[:loaded] {
-			added, removed := file.Net(events).Size()
-			changes = append(changes, replay.FileChange{Path: file.Path, Added: added, Removed: removed})
+			change, known := file.OnlyChange()
+			if change.Path = file.Path; !known {
+				change.Added, change.Removed = file.Net(events).Size()
+			}
+			changes = append(changes, change)
 		}
 		files = files[loaded:]
 	}
@@ -149,6 +160,9 @@ func loadEdits(family []*replay.Played, files []*File) (events []replay.Events, 
 	const editsAtOnce = 2000
 	seqs := make([][]int, len(family))
 	for edits := 0; loaded < len(files) && edits < editsAtOnce; loaded++ {
+		if _, known := files[loaded].OnlyChange(); known {
+			continue
+		}
 		for _, edit := range files[loaded].Edits {
 			seqs[edit.Editor], edits = append(seqs[edit.Editor], edit.Step().Seqs()...), edits+1
 		}
