@@ -71,7 +71,8 @@ func (r Review) Mistyped() string {
 
 // Places words where a finding stands.
 func Places(finding redact.Finding) string {
-	turn := when(finding.Turn > 0, when(finding.Subagent != "", "a subagent's ")+"turn "+itoa(finding.Turn))
+	first := finding.Turn()
+	turn := when(first.Number > 0, when(first.Subagent != "", "a subagent's ")+"turn "+itoa(first.Number))
 	if finding.Count > 1 && turn != "" {
 		return Count(finding.Count, "place") + ", first in " + turn
 	}

@@ -4,6 +4,9 @@ import "strings"
 
 // afterLabel looks for the value of a name: assigned to it, in its column, or failing that near it.
 func (s *scanner) afterLabel(n name) {
+	if s.valueEnd+len("</") == n.start && s.text[n.start-1] == '/' && s.text[s.valueEnd] == '<' && s.valueEnd > 0 {
+		return // it closes the element whose value was just taken
+	}
 	s.takeSecondArgument(n)
 	at, how := linkAfter(s.text, n)
 	if how != unlinked && s.takeAssigned(n, at, how) {
@@ -76,13 +79,15 @@ func (s *scanner) takeAssigned(n name, at int, how link) bool {
 	return true
 }
 
+var phraseEnds = classOf(".,;")
+
 // takeGenerated hides a generated password up to the next space, although it holds brackets and commas as code does.
 func (s *scanner) takeGenerated(n name, at int) bool {
 	if n.sense&namesPassword == 0 {
 		return false
 	}
 	end := bareBytes.end(upTo(s.text, at+48), at)
-	run := strings.TrimRight(s.text[at:end], ".,;")
+	run := phraseEnds.trimRight(s.text[at:end])
 	if len(run) < 10 || bareBytes.at(s.text, end) || chunkBytes.all(run) || uppers.count(run) < 2 || lowers.count(run) < 2 {
 		return false
 	}
@@ -113,9 +118,12 @@ var wrappers = []string{
 	"MD5(", "md5(", "SHA1(", "SHA2(", "crypt(", "PASSWORD(",
 }
 
+// wrapperMarks follow the name that a wrapper starts with.
+var wrapperMarks = classOf("[(<.:*")
+
 // unwrapped passes over what holds a literal, as in []byte("…") and **…**.
 func unwrapped(text string, at int) int {
-	if quotes.at(text, at) {
+	if !wrapperMarks.at(text, alnums.end(upTo(text, at+longestWord), at)) {
 		return at
 	}
 	for _, wrapper := range wrappers {

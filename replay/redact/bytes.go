@@ -64,6 +64,8 @@ func (c *class) start(text string, at int) int {
 
 func (c *class) all(text string) bool { return c.end(text, 0) == len(text) }
 
+func (c *class) trimRight(text string) string { return text[:c.start(text, len(text))] }
+
 // index finds the first member, or returns -1.
 func (c *class) index(text string) int {
 	for i := range len(text) {

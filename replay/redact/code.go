@@ -51,7 +51,7 @@ func isTypedCode(text string) bool {
 var listGap = classOf(" \t\r\n,\"'`")
 
 // takeSiblings hides the rest of a list that starts with a secret: the items that are just as long, and no words.
-func (s *scanner) takeSiblings(kind string, start, end int) {
+func (s *scanner) takeSiblings(k kind, start, end int) {
 	for length := end - start; length >= 8 && end >= s.listEnd; {
 		near := upTo(s.text, end+40)
 		start = listGap.end(near, end)
@@ -62,7 +62,7 @@ func (s *scanner) takeSiblings(kind string, start, end int) {
 		if item := s.text[start:end]; len(item) != length || !isTypedCode(item) && gradeOf(item) != hexadecimal {
 			return
 		}
-		s.add(kind, start, end)
+		s.add(k, start, end)
 		s.listEnd = end
 	}
 }

@@ -26,8 +26,8 @@ func (s *scanner) afterSignIn(start, end int) {
 	if word == "sudo" || word == "chpasswd" || word == "login" {
 		s.takePiped(n)
 	}
-	if takesFlags(word) && start >= s.commandEnd {
-		s.takeFlags(word, passwordFlags[word], end)
+	if flag, takes := passwordFlags[word]; takes && start >= s.commandEnd {
+		s.takeFlags(word, flag, end)
 	}
 	// In /login, login.html and connect.sid the word is part of a name.
 	inName := byteAt(s.text, start-1) == '/' || byteAt(s.text, end) == '/' || byteAt(s.text, end) == '.' && lowers.at(s.text, end+1)
@@ -55,7 +55,7 @@ func (s *scanner) takeFlags(command, flag string, at int) {
 		if isList {
 			argument, at = text[v.start:v.end], v.start
 		}
-		if strings.HasPrefix(argument, "-") {
+		if argument != "" && argument == flag && !gluedOnly || slices.Contains(userFlags, argument) {
 			next = valueAt(text, blanks.end(text, v.next))
 			if isList {
 				next, _ = literalAt(text, gap.end(text, v.next))
@@ -92,26 +92,29 @@ func (s *scanner) takeAfterUser(v value) {
 }
 
 func namesCommand(argument string) bool {
-	for word := range wordsIn(argument) {
-		if senseOf(word)&signsIn != 0 && takesFlags(word) {
-			return true
+	const shortest = len("zip")
+	for at := shortest - 1; at < len(argument); at += shortest {
+		if !lowers[argument[at]] {
+			continue
+		}
+		start := lowers.start(argument, at)
+		at = lowers.end(argument, at)
+		if word := argument[start:at]; len(word) >= shortest && !uppers.at(argument, start-1) {
+			if _, takesFlags := passwordFlags[word]; takesFlags {
+				return true
+			}
 		}
 	}
 	return false
 }
 
-func takesFlags(command string) bool {
-	_, found := passwordFlags[command]
-	return found
-}
-
 var argumentGap = classOf(" \t\\\n")
 
-func (s *scanner) addUnlessStandIn(kind string, start, end int) {
+func (s *scanner) addUnlessStandIn(k kind, start, end int) {
 	value := s.text[start:end]
 	isPort := numberBytes.all(value) && (len(value) <= 5 || !digits.all(value))
 	isLabel := senseOf(value)&(namesPassword|qualifier) == namesPassword
 	if len(value) >= 3 && (value[0] != '-' || isScrambled(value)) && !isPort && !isLabel && !isStandIn(value) {
-		s.add(kind, start, end)
+		s.add(k, start, end)
 	}
 }

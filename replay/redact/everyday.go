@@ -18,6 +18,9 @@ func isDefault(value string) bool {
 }
 
 func isCommonWord(value string) bool {
+	if !letters.all(value) {
+		return false
+	}
 	for _, ending := range [...]string{"", "s", "d", "ed", "ing"} {
 		if stem, found := strings.CutSuffix(value, ending); found && everyday.senseOf(stem)&commonWord != 0 {
 			return true

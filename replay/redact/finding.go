@@ -23,11 +23,6 @@ type Finding struct {
 	Count int
 	// Shown says that the owner chose not to hide it.
 	Shown bool
-	// TurnID and Turn are the id and number of the turn where it first stands. They are empty outside any turn.
-	TurnID string
-	Turn   int
-	// Subagent is the Head.ID of the subagent that the turn is in, if any.
-	Subagent string
 
 	// place is around where it first stands, which is from start to end of that.
 	place      *place
@@ -42,6 +37,23 @@ type place struct {
 	hidden []span
 	// subagent and event are as in the field.
 	subagent, event int
+	turn            TurnRef
+}
+
+// TurnRef names the turn where a finding first stands. It is empty outside any turn.
+type TurnRef struct {
+	ID     string
+	Number int
+	// Subagent is the Head.ID of the subagent that the turn is in, if any.
+	Subagent string
+}
+
+// Turn is where the finding first stands.
+func (f Finding) Turn() TurnRef {
+	if f.place == nil {
+		return TurnRef{}
+	}
+	return f.place.turn
 }
 
 // Hint is the text's length, and at most four of its characters.

@@ -12,8 +12,9 @@ const homeSubject = 0
 
 // subject is a secret, a word to hide or the home folders.
 type subject struct {
-	kind, text string
-	shown      bool
+	text  string
+	kind  kind
+	shown bool
 	// reach is the furthest that any of its hits has.
 	reach reach
 	// multiline says that its lines count as one place.
@@ -22,7 +23,8 @@ type subject struct {
 
 // span is a stretch of text that holds a subject.
 type span struct {
-	start, end, subject int
+	start, end int
+	subject    int32
 	// continues marks the rest of a secret that a line break split.
 	continues bool
 	// spelt says that the stretch is letter for letter one of the secrets that are hidden everywhere.
@@ -44,12 +46,12 @@ type hider struct {
 
 func newHider(o Options) *hider {
 	h := &hider{found: map[uint64][]span{}, homes: newHomes(o.Home), words: &wordMatcher{}}
-	h.subjects = []subject{homeSubject: {kind: HomeKind, text: homeMark}}
+	h.subjects = []subject{homeSubject: {kind: homeKind, text: homeMark}}
 	for _, word := range o.Hide {
 		word = strings.TrimSpace(word)
 		if word != "" && !slices.ContainsFunc(h.subjects[1:], func(s subject) bool { return s.text == word }) {
-			h.words.add(word, len(h.subjects))
-			h.subjects = append(h.subjects, subject{kind: WordKind, text: word})
+			h.words.add(word, int32(len(h.subjects)))
+			h.subjects = append(h.subjects, subject{kind: wordKind, text: word})
 		}
 	}
 	h.showsAny = len(o.Show) > 0

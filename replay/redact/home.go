@@ -8,7 +8,7 @@ import (
 
 // homes finds home folders, however their paths are written.
 type homes struct {
-	// logins holds the names of the session's home folders, and dashed the same as agents write them in a folder's name.
+	// logins holds the names of the session's home folders, and dashed those that agents write otherwise in a folder's name.
 	logins, dashed map[string]bool
 	// order lists the logins as they were found.
 	order []string
@@ -35,8 +35,10 @@ func (h *homes) learn(logins []string) {
 	for _, login := range logins {
 		if !h.logins[login] {
 			login = strings.Clone(login)
-			h.logins[login], h.dashed[dashed(login)] = true, true
-			h.order = append(h.order, login)
+			h.logins[login], h.order = true, append(roomFor(h.order), login)
+			if !alnums.all(login) {
+				h.dashed[dashed(login)] = true
+			}
 		}
 	}
 }
@@ -57,7 +59,7 @@ func (h *homes) match(spans []span, text string) []span {
 				spans = append(spans, span{start: from, end: to})
 			}
 		} else if from, name, sure := homeAt(text, start, end); sure || name.end > 0 && h.logins[text[name.start:name.end]] {
-			spans = append(spans, span{start: from, end: name.end})
+			spans = append(roomFor(spans), span{start: from, end: name.end})
 		}
 	})
 	for _, own := range h.own {
@@ -91,7 +93,7 @@ func (h *homes) dashedAt(text string, start, end int) (from, to int, found bool)
 		return 0, 0, false
 	}
 	for at, parts := to, 0; parts < 3; parts++ {
-		if h.dashed[text[end+1:at]] {
+		if name := text[end+1 : at]; h.logins[name] || h.dashed[name] {
 			to, known = at, true
 		}
 		if byteAt(text, at) != '-' {

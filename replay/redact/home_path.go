@@ -9,7 +9,7 @@ import (
 func loginsIn(text string) (logins []string) {
 	eachHomeFolder(text, func(start, end int) {
 		if _, name, sure := homeAt(text, start, end); sure {
-			logins = append(logins, text[name.start:name.end])
+			logins = append(roomFor(logins), text[name.start:name.end])
 		}
 	})
 	return logins
@@ -33,6 +33,7 @@ func eachHomeFolder(text string, visit func(start, end int)) {
 var (
 	separators = classOf(`/\-`)
 	slashes    = classOf(`/\`)
+	loginTails = classOf(".@-")
 	loginBytes = func() *class {
 		c := classOf(alphanumeric + "_.@-")
 		for b := 0x80; b < 0xe2; b++ {
@@ -54,7 +55,7 @@ func homeAt(text string, start, end int) (from int, name span, sure bool) {
 	}
 	from = slashes.start(text, start)
 	name.start = slashes.end(text, end)
-	name.end = name.start + len(strings.TrimRight(text[name.start:loginBytes.end(upTo(text, name.start+64), name.start)], ".@-"))
+	name.end = name.start + len(loginTails.trimRight(text[name.start:loginBytes.end(upTo(text, name.start+64), name.start)]))
 	onDrive := byteAt(text, from-1) == ':' && letters.at(text, from-2) && !alnums.at(text, from-3)
 	switch {
 	case name.end == name.start || text[name.start] == '.' || slices.Contains(sharedFolders, text[name.start:name.end]):

@@ -12,20 +12,23 @@ import (
 type spelling struct {
 	text    string
 	subject int32
-	// shorter is the position, in its sorted group, of the longest that it starts with. It is -1 if there is none.
+	// shorter is the position of the longest spelling that it starts with, or -1. It is set when its group is sorted.
 	shorter int32
 }
 
 // knownSecrets finds secrets wherever they stand: whole, cut short or wrapped. Sorted lists serve better
 // than an automaton, since they give the longest common start and take no more room than the secrets.
 type knownSecrets struct {
-	// spellings are in groups, by the hash of their first four bytes. filter has a bit for a longer hash of those.
 	spellings []spelling
-	groups    []group
-	filter    []filterWord
-	shift     int
+	// order lists them in groups, by the hash of their first four bytes. filter has a bit for a longer hash of those.
+	order  []int32
+	groups []group
+	filter []filterWord
+	shift  int
 	// follows says which two bytes stand side by side in any secret.
 	follows *[256]class
+	// early holds the first four bytes of each.
+	early class
 	// hasSpelt says that these are the secrets which a spelt span is one of.
 	hasSpelt bool
 }
@@ -40,15 +43,15 @@ type group struct {
 }
 
 // bitsInGroup is how many of the filter's bits stand for one group.
-const bitsInGroup = 32
+const bitsInGroup = 64
 
 func newKnownSecrets(spellings []spelling) *knownSecrets {
 	if len(spellings) == 0 {
 		return &knownSecrets{}
 	}
-	size := max(16, min(26, 4+bits.Len(uint(len(spellings)))))
+	size := max(16, min(26, 5+bits.Len(uint(len(spellings)))))
 	k := &knownSecrets{
-		spellings: make([]spelling, len(spellings)), groups: make([]group, 1<<size/bitsInGroup),
+		spellings: spellings, order: make([]int32, len(spellings)), groups: make([]group, 1<<size/bitsInGroup),
 		filter: make([]filterWord, 1<<size/64), shift: 32 - size, follows: new([256]class),
 	}
 	for _, s := range spellings {
@@ -56,6 +59,9 @@ func newKnownSecrets(spellings []spelling) *knownSecrets {
 		word, mask := &k.filter[bit/64], uint64(1)<<(bit%64)
 		word.any, word.several = word.any|mask, word.several|word.any&mask
 		k.groups[bit/bitsInGroup].size++
+		for _, b := range []byte(s.text[:beforeEllipsis]) {
+			k.early[b] = true
+		}
 		for at := 1; at < len(s.text); at++ {
 			k.follows[s.text[at-1]][s.text[at]] = true
 		}
@@ -66,24 +72,25 @@ func newKnownSecrets(spellings []spelling) *knownSecrets {
 		end += k.groups[i].size
 		k.groups[i].start = end
 	}
-	for _, s := range spellings {
+	for i, s := range spellings {
 		g := &k.groups[k.bit(s.text)/bitsInGroup]
 		g.start--
-		k.spellings[g.start] = s
+		k.order[g.start] = int32(i)
 	}
 	return k
 }
 
-func (k *knownSecrets) sorted(g *group) []spelling {
-	list := k.spellings[g.start : g.start+g.size]
+func (k *knownSecrets) sorted(g *group) []int32 {
+	list := k.order[g.start : g.start+g.size]
 	g.once.Do(func() {
-		slices.SortFunc(list, func(a, b spelling) int { return strings.Compare(a.text, b.text) })
-		for i := range list {
-			shorter := int32(i - 1)
-			for shorter >= 0 && !strings.HasPrefix(list[i].text, list[shorter].text) {
-				shorter = list[shorter].shorter
+		slices.SortFunc(list, func(a, b int32) int { return strings.Compare(k.spellings[a].text, k.spellings[b].text) })
+		shorter := int32(-1)
+		for _, n := range list {
+			s := &k.spellings[n]
+			for shorter >= 0 && !strings.HasPrefix(s.text, k.spellings[shorter].text) {
+				shorter = k.spellings[shorter].shorter
 			}
-			list[i].shorter = shorter
+			s.shorter, shorter = shorter, n
 		}
 	})
 	return list
@@ -105,11 +112,16 @@ func (k *knownSecrets) match(p pace, spans []span, text string, settled []span) 
 				continue
 			}
 		}
-		bit := k.bit(text[at:])
-		if k.filter[bit/64].any&(1<<(bit%64)) == 0 {
+		limit := min(len(text)-beforeEllipsis+1, at+4096)
+		if len(settled) > 0 {
+			limit = min(limit, max(settled[0].start, at+1))
+		}
+		if at = k.nextStart(text, at, limit); at == limit {
+			at--
 			continue
 		}
-		if found = matchAmong(k.sorted(&k.groups[bit/bitsInGroup]), found[:0], text, at); len(found) == 0 {
+		bit := k.bit(text[at:])
+		if found = k.matchAmong(k.sorted(&k.groups[bit/bitsInGroup]), found[:0], text, at); len(found) == 0 {
 			continue
 		}
 		if at = found[0].end - 1; len(found) > 1 || !found[0].is(current) {
@@ -117,6 +129,19 @@ func (k *knownSecrets) match(p pace, spans []span, text string, settled []span) 
 		}
 	}
 	return spans
+}
+
+// nextStart finds the first place before limit where a secret may start, or returns limit.
+func (k *knownSecrets) nextStart(text string, at, limit int) int {
+	for ; at < limit; at++ {
+		// This byte is among the first four of whatever starts here or at the next three places.
+		if !k.early[text[at+3]] {
+			at += 3
+		} else if bit := k.bit(text[at:]); k.filter[bit/64].any&(1<<(bit%64)) != 0 {
+			return at
+		}
+	}
+	return limit
 }
 
 func (s span) is(other span) bool {
@@ -140,18 +165,21 @@ func (k *knownSecrets) mayGoOn(text string, end int, later []span) bool {
 	return k.follows[byteAt(text, end-1)].at(text, end)
 }
 
-func matchAmong(sorted []spelling, spans []span, text string, start int) []span {
+func (k *knownSecrets) matchAmong(sorted []int32, spans []span, text string, start int) []span {
 	rest := text[start:]
-	after := sort.Search(len(sorted), func(i int) bool { return sorted[i].text > rest })
+	after := sort.Search(len(sorted), func(i int) bool { return k.spellings[sorted[i]].text > rest })
 	// The neighbours share the longest start with the text.
 	for i := max(0, after-1); i < min(after+1, len(sorted)); i++ {
-		if more := sorted[i].matchStart(spans, text, start); len(more) > len(spans) {
+		if more := k.spellings[sorted[i]].matchStart(spans, text, start); len(more) > len(spans) {
 			return more
 		}
 	}
-	for i := after - 1; i >= 0; i = int(sorted[i].shorter) {
-		if s := &sorted[i]; strings.HasPrefix(rest, s.text) && standsOut(text, start, start+len(s.text)) {
-			return append(spans, span{start: start, end: start + len(s.text), subject: int(s.subject)})
+	if after == 0 {
+		return spans
+	}
+	for n := sorted[after-1]; n >= 0; n = k.spellings[n].shorter {
+		if s := &k.spellings[n]; strings.HasPrefix(rest, s.text) && standsOut(text, start, start+len(s.text)) {
+			return append(spans, span{start: start, end: start + len(s.text), subject: s.subject})
 		}
 	}
 	return spans

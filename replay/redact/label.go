@@ -16,7 +16,7 @@ type name struct {
 // isPassword says that the name can mean nothing else.
 func (n name) isPassword() bool { return n.sense&(namesPassword|ambiguous) == namesPassword }
 
-func (n name) kind() string {
+func (n name) kind() kind {
 	if n.sense&namesPassword != 0 {
 		return passwordKind
 	}

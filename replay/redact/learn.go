@@ -17,16 +17,18 @@ type learner struct {
 	// ids and projects are the session's own, and shown the findings that the owner says are harmless.
 	ids             map[uint64]struct{}
 	projects, shown map[string]bool
-	// positions goes by a hash of the text, which gives the collector nothing to follow.
-	positions         map[uint64]int32
+	// positions finds a subject by its text, and lines a private key by one of its lines.
+	positions         subjectTable
+	lines             map[string]int32
 	spellings, values []spelling
-	whole *string
-	wholeKey uint64
+	// key is the private key whose lines are being read, and keyAt its subject.
+	key   *string
+	keyAt int32
 }
 
 func (h *hider) learn(sources []scanned, ids map[uint64]struct{}, projects map[string]bool, show []string) {
 	total := mostSecrets(sources)
-	l := learner{hider: h, ids: ids, projects: projects, shown: map[string]bool{}, positions: make(map[uint64]int32, total)}
+	l := learner{hider: h, ids: ids, projects: projects, shown: map[string]bool{}, positions: newSubjectTable(total), lines: map[string]int32{}}
 	for _, id := range show {
 		l.shown[id] = true
 	}
@@ -45,7 +47,7 @@ func mostSecrets(sources []scanned) (total int) {
 	for _, src := range sources {
 		list := src.hits
 		for i := range list {
-			if i > 0 && list[i].text == list[i-1].text {
+			if i > 0 && list[i].text == list[i-1].text && list[i].whole == list[i-1].whole {
 				continue
 			}
 			if total++; strings.Contains(list[i].text, "%") {
@@ -59,6 +61,9 @@ func mostSecrets(sources []scanned) (total int) {
 func (l *learner) learnAll(hits []hit) []span {
 	spans := make([]span, 0, len(hits))
 	for i := range hits {
+		if i%warmedAtOnce == 0 {
+			l.positions.warm(hits[i:min(i+warmedAtOnce, len(hits))])
+		}
 		found := &hits[i]
 		if found.kind == randomKind && l.isID(found.text) {
 			continue
@@ -79,32 +84,35 @@ func (l *learner) isID(text string) bool {
 	return isID
 }
 
-// identify gives the secret that a hit is or is a line of, and its hash. A long key is hashed once for all its lines.
-func (l *learner) identify(found *hit) (text string, key uint64) {
+// positionOf finds or adds the secret that a hit is, or is a line of.
+func (l *learner) positionOf(found *hit) int32 {
 	if found.whole == nil {
-		return found.text, hashOf(found.text)
+		if position, isLine := l.lines[found.text]; isLine {
+			return position
+		}
+		return l.list(subject{text: found.text, kind: found.kind})
 	}
-	if found.whole != l.whole {
-		l.whole, l.wholeKey = found.whole, hashOf(*found.whole)
+	if found.whole != l.key {
+		l.key, l.keyAt = found.whole, l.list(subject{text: *found.whole, kind: found.kind, multiline: true})
 	}
-	return *found.whole, l.wholeKey
+	l.lines[found.text] = l.keyAt
+	return l.keyAt
+}
+
+func (l *learner) list(s subject) int32 {
+	position := l.positions.findOrAdd(s.text, l.subjects)
+	if int(position) == len(l.subjects) {
+		s.reach, s.shown = nowhereElse, l.showsAny && l.shown[idOf(s.text)]
+		l.subjects = append(l.subjects, s)
+	}
+	return position
 }
 
 // subjectOf finds or adds the subject of a hit, and lets the hit tell more of it.
-func (l *learner) subjectOf(found *hit) int {
-	text, key := l.identify(found)
-	position, listed := l.positions[key]
-	if !listed {
-		position, l.positions[key] = int32(len(l.subjects)), int32(len(l.subjects))
-		isShown := l.showsAny && l.shown[idOf(text)]
-		l.subjects = append(l.subjects, subject{kind: found.kind, text: text, shown: isShown, reach: nowhereElse, multiline: found.whole != nil})
-	}
-	n := int(position)
-	s := &l.subjects[n]
-	if found.whole != nil {
-		l.positions[hashOf(found.text)] = position
-	}
-	if found.kind != s.kind && vagueness(found.kind) < vagueness(s.kind) {
+func (l *learner) subjectOf(found *hit) int32 {
+	position := l.positionOf(found)
+	s := &l.subjects[position]
+	if found.kind.tellsMoreThan(s.kind) {
 		s.kind = found.kind
 	}
 	if l.projects[found.text] && gradeOf(found.text) < hexadecimal {
@@ -117,10 +125,5 @@ func (l *learner) subjectOf(found *hit) int {
 		l.values = append(l.values, spelling{text: found.text, subject: position})
 	}
 	s.reach = min(s.reach, found.reach)
-	return n
-}
-
-// vagueness lets the most telling kind name a secret that was found in several ways.
-func vagueness(kind string) int {
-	return slices.Index([]string{urlKind, passwordKind, tokenKind, encodedKind, fileKind, likelyKind, randomKind}, kind)
+	return position
 }

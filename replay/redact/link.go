@@ -19,7 +19,9 @@ const (
 
 var (
 	nameClosers = classOf("\"'`]*")
-	typeBytes   = classOf(alphanumeric + "_&?[]<>.| '")
+	// afterOperator follows an equals sign that glues no value to its name.
+	afterOperator = classOf(" \t=>")
+	typeBytes     = classOf(alphanumeric + "_&?[]<>.| '")
 )
 
 // linkAfter finds where a name's value would start, whatever the syntax between them.
@@ -37,6 +39,8 @@ func linkAfter(text string, n name) (at int, how link) {
 	switch rest := text[at:]; {
 	case byteAt(text, n.start-1) == '/' && byteAt(text, n.start-2) == '<':
 		return at, unlinked
+	case strings.HasPrefix(rest, "=") && at == closed && !afterOperator.at(rest, 1):
+		return at + 1, glued
 	case hasAnyPrefix(rest, "</td><td>", "</dt><dd>", "</th><td>"):
 		return skip(len("</td><td>")), assigned
 	case closed > n.end && strings.HasPrefix(rest, "{\n"):
@@ -49,8 +53,6 @@ func linkAfter(text string, n name) (at int, how link) {
 		return skip(2), assigned
 	case hasAnyPrefix(rest, "：", "＝", "→"):
 		return skip(len("：")), assigned
-	case strings.HasPrefix(rest, "=") && at == closed && !blanks.at(rest, 1):
-		return at + 1, glued
 	case strings.HasPrefix(rest, "="):
 		return onNextLine(text, skip(1)), assigned
 	case strings.HasPrefix(rest, ":") && at == n.end && alnums.at(rest, 1):

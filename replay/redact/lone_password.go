@@ -11,7 +11,7 @@ func (s *scanner) takeLonePassword(start, end int) bool {
 		return false
 	}
 	start = sentenceMarks.end(s.text[:end], start)
-	chunk := strings.TrimRight(s.text[start:end], ".?*")
+	chunk := sentenceMarks.trimRight(s.text[start:end])
 	if len(chunk) < 8 || passwordSigns.index(chunk) < 0 || uppers.index(chunk) < 0 || digits.index(chunk) < 0 || lowers.count(chunk) < 2 {
 		return false
 	}

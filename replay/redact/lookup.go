@@ -14,6 +14,8 @@ type wordList struct {
 	// A text has a word every few bytes, and a map would take most of a scan's time.
 	keys   [8192]uint64
 	senses [8192]sense
+	// listed has a bit for a longer hash of each word. Most words are not listed, and it is small enough to stay at hand.
+	listed [1024]uint64
 }
 
 // keyOf packs a word's letters, which tells apart all words of up to twelve.
@@ -24,8 +26,17 @@ func keyOf(word string) (key uint64) {
 	return key
 }
 
+func spread(key uint64) uint64 { return key * 0x9e3779b97f4a7c15 >> 48 }
+
+func (w *wordList) find(key uint64) sense {
+	if bit := spread(key); w.listed[bit/64]&(1<<(bit%64)) == 0 {
+		return 0
+	}
+	return w.senses[w.slot(key)]
+}
+
 func (w *wordList) slot(key uint64) int {
-	at := int(key * 0x9e3779b97f4a7c15 >> 51)
+	at := int(spread(key) / 8)
 	for w.keys[at] != key && w.keys[at] != 0 {
 		at = (at + 1) % len(w.keys)
 	}
@@ -36,7 +47,8 @@ func index(lists map[sense]string) *wordList {
 	w := &wordList{}
 	for s, list := range lists {
 		for word := range strings.FieldsSeq(list) {
-			at := w.slot(keyOf(word))
+			at, bit := w.slot(keyOf(word)), spread(keyOf(word))
+			w.listed[bit/64] |= 1 << (bit % 64)
 			w.keys[at], w.senses[at] = keyOf(word), w.senses[at]|s
 		}
 	}
@@ -50,14 +62,14 @@ func (w *wordList) senseOf(word string) sense {
 	if len(word) > longestWord || !letters.all(word) {
 		return 0
 	}
-	return w.senses[w.slot(keyOf(word))]
+	return w.find(keyOf(word))
 }
 
 func senseOfLetters(word string) sense {
 	if len(word) > longestWord {
 		return 0
 	}
-	return vocabulary.senses[vocabulary.slot(keyOf(word))]
+	return vocabulary.find(keyOf(word))
 }
 
 // wordEnd ends the word that starts at a letter, so that APIKeyName has three.

@@ -16,7 +16,7 @@ func (s *spelling) matchStart(spans []span, text string, start int) []span {
 	if length < beforeEllipsis || length == len(s.text) {
 		return spans
 	}
-	first, after := span{start: start, end: start + length, subject: int(s.subject)}, text[start+length:]
+	first, after := span{start: start, end: start + length, subject: s.subject}, text[start+length:]
 	if rest := s.wrapped(text, first.end, s.text[length:]); len(rest) > 0 {
 		return append(append(spans, first), rest...)
 	}
@@ -37,7 +37,7 @@ func (s *spelling) wrapped(text string, at int, rest string) (spans []span) {
 			break
 		}
 		length := commonStart(text[at+skip:], rest)
-		spans = append(spans, span{start: at + skip, end: at + skip + length, subject: int(s.subject), continues: true})
+		spans = append(spans, span{start: at + skip, end: at + skip + length, subject: s.subject, continues: true})
 		at, rest = at+skip+length, rest[length:]
 	}
 	return spans

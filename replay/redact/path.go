@@ -19,10 +19,10 @@ func (s *scanner) takePathPart(start, end int, opens, vendorsOnly bool) {
 	vendor, keyEnd := vendorKey(s.text, start)
 	asLongAsKey := len(part) >= 30 && alnums.all(part) && uppers.count(part) > 0
 	switch {
-	case vendor != "":
+	case keyEnd > 0:
 		s.add(vendor, start, keyEnd)
 	case strings.HasSuffix(before, "/s/") && len(part) == 26 && base32Bytes.all(part):
-		s.add("turnfold link", start, end) // an agent that ran turnfold has its output, which opens other sessions
+		s.add(linkKind, start, end) // an agent that ran turnfold has its output, which opens other sessions
 	case vendorsOnly || isFileName(s.text[start:dottedBytes.end(upTo(s.text, end+6), end)]):
 	case opens && (gradeOf(part) >= hexadecimal && (len(part) >= 16 || lowers.count(part) > 0) || len(part) >= 20 && isAnnouncedKey(part)):
 		s.add(tokenKind, start, end)

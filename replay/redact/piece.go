@@ -16,7 +16,7 @@ func (s *scanner) takePiece(n name, start, end int, announced bool) bool {
 	if len(piece) < 7 || len(piece) < 16 && lowers.all(piece) || byteAt(text, end) == '(' || isURLEncoded(piece) {
 		return false
 	}
-	if hasAnyPrefix(piece, "-", "//") && (!isRightAfter(text, n, start) || !isScrambled(piece)) {
+	if hasAnyPrefix(piece, "-", "//") && (!isScrambled(piece) || !isRightAfter(text, n, start)) {
 		return false
 	}
 	// In user/password@host only the middle is secret.
@@ -101,8 +101,11 @@ func isChosen(piece string, n name) bool {
 	return wordAndNumber && (firmLabel || number >= 3 && !isHex(piece)) || surprise(piece) >= 6
 }
 
+var gapMarks = classOf(" :`\"'")
+
 // isRightAfter says whether only a verb or a scheme, such as "is" or "Bearer", lies between a name and a piece.
 func isRightAfter(text string, n name, start int) bool {
-	between := strings.Trim(text[min(n.end, start):start], " :`\"'")
-	return blanks.index(text[min(n.end, start):start]) >= 0 && (between == "" || senseOf(between)&(copula|scheme) != 0)
+	gap := text[min(n.end, start):start]
+	between := gapMarks.trimRight(gap[gapMarks.end(gap, 0):])
+	return blanks.index(gap) >= 0 && (between == "" || senseOf(between)&(copula|scheme) != 0)
 }

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"math"
 	"sort"
 	"strconv"
 	"strings"
@@ -18,7 +19,7 @@ type plain struct {
 }
 
 // escape ties a stretch of the plain text to the original's.
-type escape struct{ start, end, rawStart, rawEnd int }
+type escape struct{ start, end, rawStart, rawEnd int32 }
 
 func plainOf(raw string) plain {
 	if strings.IndexByte(raw, '\\') < 0 && strings.IndexByte(raw, '\x1b') < 0 && strings.IndexByte(raw, '&') < 0 &&
@@ -55,6 +56,9 @@ var everyByte = func() string {
 }()
 
 func decodeAll(raw string, starts *class, decode func(string) (meaning string, length int)) plain {
+	if len(raw) > math.MaxInt32 {
+		panic("redact: a text is too long")
+	}
 	var p plain
 	var text strings.Builder
 	copied := 0
@@ -71,7 +75,7 @@ func decodeAll(raw string, starts *class, decode func(string) (meaning string, l
 			p.escapes = make([]escape, 0, starts.count(raw[i:]))
 		}
 		text.WriteString(raw[copied:i])
-		p.escapes = append(p.escapes, escape{text.Len(), text.Len() + len(meaning), i, i + length})
+		p.escapes = append(p.escapes, escape{int32(text.Len()), int32(text.Len() + len(meaning)), int32(i), int32(i + length)})
 		text.WriteString(meaning)
 		copied = i + length
 		i = copied - 1
@@ -165,10 +169,10 @@ func (p *plain) mapBack(spans []span, from int) []span {
 func (p *plain) mapForth(spans []span) []span {
 	moved, escapes, shift := make([]span, 0, len(spans)), p.escapes, 0
 	for _, s := range spans {
-		for len(escapes) > 0 && escapes[0].rawEnd <= s.start {
-			shift, escapes = escapes[0].rawEnd-escapes[0].end, escapes[1:]
+		for len(escapes) > 0 && int(escapes[0].rawEnd) <= s.start {
+			shift, escapes = int(escapes[0].rawEnd-escapes[0].end), escapes[1:]
 		}
-		if len(escapes) == 0 || escapes[0].rawStart >= s.end {
+		if len(escapes) == 0 || int(escapes[0].rawStart) >= s.end {
 			s.start, s.end = s.start-shift, s.end-shift
 			moved = append(moved, s)
 		}
@@ -177,7 +181,7 @@ func (p *plain) mapForth(spans []span) []span {
 }
 
 // escapesUpTo counts the escapes that start at or before a byte of the plain text.
-func (p *plain) escapesUpTo(at int) int {
+func (p *plain) escapesUpTo(at int32) int {
 	if p.near == 0 || p.escapes[p.near-1].start <= at {
 		for limit := p.near + 8; p.near < limit; p.near++ {
 			if p.near == len(p.escapes) || p.escapes[p.near].start > at {
@@ -190,13 +194,13 @@ func (p *plain) escapesUpTo(at int) int {
 }
 
 func (p *plain) rawByte(at int) (start, end int) {
-	i := p.escapesUpTo(at)
+	i := p.escapesUpTo(int32(at))
 	if i > 0 {
 		e := p.escapes[i-1]
-		if at < e.end {
-			return e.rawStart, e.rawEnd
+		if at < int(e.end) {
+			return int(e.rawStart), int(e.rawEnd)
 		}
-		at += e.rawEnd - e.end
+		at += int(e.rawEnd - e.end)
 	}
 	return at, at + 1
 }

@@ -23,7 +23,7 @@ const mostPrivate = 500
 // privateFinder finds what may be private in text that has been redacted.
 type privateFinder struct {
 	// words gives the kind of each login name and password word.
-	words map[string]string
+	words map[string]kind
 	// lengths has a bit for the length of each, by its first byte.
 	lengths [256]uint64
 }
@@ -32,21 +32,21 @@ type privateFinder struct {
 var roleNames = []string{"user", "root", "admin", "runner", "ubuntu", "node", "app", "dev", "test", "vscode", "name", "username", "you"}
 
 func (h *hider) newPrivateFinder() *privateFinder {
-	p := &privateFinder{words: map[string]string{}}
-	add := func(word, kind string) {
+	p := &privateFinder{words: map[string]kind{}}
+	add := func(word string, k kind) {
 		if len(word) >= 3 && len(word) < 64 && len(p.words) < mostPrivate {
-			p.words[word] = kind
+			p.words[word] = k
 			p.lengths[word[0]] |= 1 << len(word)
 		}
 	}
 	for _, login := range h.homes.order {
 		if !slices.Contains(roleNames, login) {
-			add(login, LoginKind)
+			add(login, loginKind)
 		}
 	}
 	for _, s := range h.subjects {
 		if !s.shown && (s.reach == asValue || s.reach == offered) {
-			add(s.text, PasswordWordKind)
+			add(s.text, passwordWordKind)
 		}
 	}
 	return p
@@ -56,8 +56,8 @@ var mailboxBytes, nameTails = classOf(alphanumeric + "_-.+"), classOf(".-")
 
 func (p *privateFinder) find(ctx context.Context, text string) (hits []hit) {
 	pace := paceOf(ctx)
-	add := func(kind string, start, end int) {
-		hits = append(roomFor(hits), hit{start: start, end: end, kind: kind, text: text[start:end]})
+	add := func(k kind, start, end int) {
+		hits = append(roomFor(hits), hit{start: start, end: end, kind: k, text: text[start:end]})
 	}
 	for at := 0; at < len(text) && !pace.stopsAt(at); at++ {
 		start := at
@@ -71,20 +71,20 @@ func (p *privateFinder) find(ctx context.Context, text string) (hits []hit) {
 		end := start + len(name)
 		switch {
 		case len(name) < 3:
-		case p.lengths[name[0]]&(1<<len(name)) != 0 && p.words[name] != "":
+		case p.lengths[name[0]]&(1<<len(name)) != 0 && p.words[name] != 0:
 			add(p.words[name], start, end)
 		case strings.IndexByte(name, '.') < 0:
 		case isInternalHost(name) && byteAt(text, end) != '(':
-			add(HostKind, start, end)
+			add(hostKind, start, end)
 		case byteAt(text, start-1) == '@' && alnums.at(text, start-2):
 			if from := mailboxBytes.start(text, start-1); isEmail(text[from:start-1], name) {
 				if byteAt(text, from-1) == '\\' {
 					from++
 				}
-				add(EmailKind, from, end)
+				add(emailKind, from, end)
 			}
 		case digits[name[0]] && isInternalAddress(name):
-			add(AddressKind, start, end)
+			add(addressKind, start, end)
 		}
 	}
 	return hits

@@ -3,6 +3,8 @@ package redact
 import (
 	"cmp"
 	"strings"
+
+	"turnfold/replay"
 )
 
 // report gathers the findings of a snapshot, field by field.
@@ -36,7 +38,7 @@ func (r *report) add(f field, o *outcome) {
 		if n, listed := r.privatePositions[h.text]; listed {
 			r.private[n].Count++
 		} else if len(r.private) < mostPrivate {
-			found := Finding{Kind: h.kind, Text: strings.Clone(h.text), Count: 1, Shown: true}
+			found := Finding{Kind: h.kind.String(), Text: strings.Clone(h.text), Count: 1, Shown: true}
 			quoter.quote(&found, h.start, h.end)
 			r.privatePositions[found.Text], r.private = len(r.private), append(r.private, found)
 		}
@@ -56,7 +58,7 @@ func (r *report) count(f field, spans, hidden []span) {
 		}
 		found := &r.findings[r.positions[s.subject]]
 		if found.Count++; found.Count == 1 {
-			found.Kind, found.Text, found.Shown = subject.kind, subject.text, subject.shown
+			found.Kind, found.Text, found.Shown = subject.kind.String(), subject.text, subject.shown
 			quoter.quote(found, s.start, s.end)
 		}
 	}
@@ -68,21 +70,28 @@ func (r *report) fill(result *Result) {
 		result.Findings = append(result.Findings, r.findings[0])
 	}
 	for i, s := range r.subjects {
-		if s.kind == WordKind && !r.matched[i] {
+		if s.kind == wordKind && !r.matched[i] {
 			result.Unmatched = append(result.Unmatched, s.text)
 		}
 	}
+	var last *place
 	for _, findings := range [][]Finding{result.Findings, result.Private} {
 		for i := range findings {
-			f, played := &findings[i], result.Snapshot
-			if f.place.subagent >= 0 {
-				played = played.Subagents[f.place.subagent]
-				f.Subagent = played.ID
-			}
-			if event := f.place.event; event >= 0 && event < len(played.TurnOf) && played.TurnOf[event] >= 0 {
-				turn := played.Turns[played.TurnOf[event]]
-				f.TurnID, f.Turn = turn.ID, cmp.Or(turn.Number(), 1)
+			if p := findings[i].place; p != last {
+				p.turn, last = turnOf(result.Snapshot, p), p
 			}
 		}
 	}
+}
+
+func turnOf(played *replay.Played, p *place) (ref TurnRef) {
+	if p.subagent >= 0 {
+		played = played.Subagents[p.subagent]
+		ref.Subagent = played.ID
+	}
+	if p.event >= 0 && p.event < len(played.TurnOf) && played.TurnOf[p.event] >= 0 {
+		turn := played.Turns[played.TurnOf[p.event]]
+		ref.ID, ref.Number = turn.ID, cmp.Or(turn.Number(), 1)
+	}
+	return ref
 }

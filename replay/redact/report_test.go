@@ -24,7 +24,7 @@ func mustPrepare(t *testing.T, transcript *replay.Transcript, s excerpt.Selectio
 func described(findings []redact.Finding) (lines []string) {
 	for _, f := range findings {
 		before, after := f.Context()
-		lines = append(lines, fmt.Sprintf("%s, %s%s #%d, %d×: %s«%s»%s", f.Kind, f.Subagent, f.TurnID, f.Turn, f.Count, before, f.Text, after))
+		lines = append(lines, fmt.Sprintf("%s, %s%s #%d, %d×: %s«%s»%s", f.Kind, f.Turn().Subagent, f.Turn().ID, f.Turn().Number, f.Count, before, f.Text, after))
 	}
 	return lines
 }

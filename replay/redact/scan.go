@@ -5,29 +5,14 @@ import (
 	"slices"
 )
 
-// The kinds of finding, other than vendors' keys.
-const (
-	passwordKind = "Password"
-	tokenKind    = "Key or token"
-	randomKind   = "Random-looking text"
-	likelyKind   = "Possible password"
-	urlKind      = "Password in a URL"
-	fileKind     = "Value in a secrets file"
-	keyKind      = "Private key"
-	encodedKind  = "Encoded secret"
-	// HomeKind and WordKind are the kinds of finding that are no secrets.
-	HomeKind = "Home folder"
-	WordKind = "Word to hide"
-)
-
 // hit is a secret at the place where it was found.
 type hit struct {
 	start, end int
-	kind       string
 	// text is what stands there, decoded. Whole is the secret that it is a line of, if it spans several.
 	text  string
 	whole *string
 	reach reach
+	kind  kind
 }
 
 // scanner finds the secrets in one text. Each check reads a bounded stretch, or
@@ -119,14 +104,14 @@ func (s *scanner) dropGuesses() {
 	})
 }
 
-func (s *scanner) add(kind string, start, end int) {
+func (s *scanner) add(k kind, start, end int) {
 	if n := len(s.hits); n > 0 && s.hits[n-1].start == start && s.hits[n-1].end == end && s.hits[n-1].kind != fileKind {
 		// Several labels may lead to one value.
-		if last := &s.hits[n-1]; vagueness(kind) < vagueness(last.kind) {
-			last.kind = kind
+		if last := &s.hits[n-1]; k.tellsMoreThan(last.kind) {
+			last.kind = k
 		}
 	} else if text := s.text[start:end]; text != "" {
-		s.keep(hit{start: start, end: end, kind: kind, text: text, reach: reachOf(text)})
+		s.keep(hit{start: start, end: end, kind: k, text: text, reach: reachOf(text)})
 	}
 }
 

@@ -66,7 +66,7 @@ func looksLikePassword(value string) bool {
 
 // endsInSize is true of base64, SHA256 and PBKDF2x512.
 func endsInSize(value string) bool {
-	start := max(0, strings.IndexAny(value, decimals))
+	start := max(0, digits.index(value))
 	switch value[start:digits.end(value, start)] {
 	case "16", "32", "64", "128", "256", "384", "512", "509", "25519", "2048", "4096", "365", "401", "403", "404", "500":
 		return true

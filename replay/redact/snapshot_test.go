@@ -73,7 +73,7 @@ func TestNoFieldKeepsASecret(t *testing.T) {
 		out := encoded(t, snapshot)
 		for _, f := range findings {
 			before, after := f.Context()
-			out += f.ID() + f.Hint() + before + after + f.TurnID + f.Subagent
+			out += f.ID() + f.Hint() + before + after + f.Turn().ID + f.Turn().Subagent
 		}
 		for _, secret := range secrets {
 			if at := strings.Index(out, secret[13:25]); at >= 0 {

@@ -56,10 +56,13 @@ func stepCost(previous, b byte, inWord int) (cost, next int) {
 // symbols is the characters that a name is scored in. The first stands for all others.
 const symbols = " " + alphanumeric
 
+const costBits = 5
+
 // costTable holds stepCost's answers, since random text makes its branches slow.
 type costTable struct {
 	symbol [256]uint8
-	steps  [longWord + 1][64][64]struct{ cost, next uint8 }
+	// steps has a byte for each count of letters: the cost, and above that the next count. So no read waits for the one before.
+	steps [64][64]uint32
 }
 
 var costs = sync.OnceValue(func() *costTable {
@@ -67,9 +70,9 @@ var costs = sync.OnceValue(func() *costTable {
 	for i := range len(symbols) {
 		t.symbol[symbols[i]] = uint8(i)
 		for j := range len(symbols) {
-			for inWord := range t.steps {
+			for inWord := range longWord + 1 {
 				cost, next := stepCost(symbols[i], symbols[j], inWord)
-				t.steps[inWord][i][j].cost, t.steps[inWord][i][j].next = uint8(cost), uint8(next)
+				t.steps[i][j] |= uint32(cost|next<<costBits) << (8 * inWord)
 			}
 		}
 	}
@@ -88,11 +91,12 @@ func surprise(token string) int {
 // costAsName is about four bits a character for a name, six for random letters in one case, and eight for a mix.
 func costAsName(token string) int {
 	t, asName := costs(), 0
-	var previous, inWord uint8
+	var previous uint8
+	var inWord uint32
 	for i := range len(token) {
 		symbol := t.symbol[token[i]]
-		step := t.steps[inWord][previous][symbol]
-		asName, previous, inWord = asName+int(step.cost), symbol, step.next
+		step := t.steps[previous%64][symbol%64] >> (8 * inWord % 32)
+		asName, previous, inWord = asName+int(step%(1<<costBits)), symbol, step>>costBits%4
 	}
 	return asName
 }

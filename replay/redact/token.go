@@ -33,7 +33,7 @@ func (s *scanner) takeToken(start, end int, vendorsOnly bool) int {
 	for start < end && (text[start] == '-' || text[start] == '+') {
 		start++ // a flag's dash, or a diff's mark
 	}
-	if vendor, keyEnd := vendorKey(text, start); vendor != "" {
+	if vendor, keyEnd := vendorKey(text, start); keyEnd > 0 {
 		s.add(vendor, start, keyEnd)
 		return keyEnd
 	}

@@ -18,6 +18,8 @@ type value struct {
 
 var (
 	bareBytes = printableBut("\"'`")
+	// plainBytes never end a value.
+	plainBytes = printableBut("\"'`<&;,")
 	// closers end a sentence, a list or a call more often than they end a password.
 	closers    = classOf(".,;:)]}*|\\")
 	otherPairs = [...][2]string{{"“", "”"}, {"‘", "’"}, {"«", "»"}, {"「", "」"}, {"„", "“"}}
@@ -29,7 +31,7 @@ func valueAt(text string, at int) value {
 		return v
 	}
 	text = upTo(text, at+longestValue)
-	end := at
+	end := plainBytes.end(text, at)
 	for end < len(text) && !endsValue(text, end) {
 		if b := text[end]; b >= 0xc3 && b <= 0xd3 && end+1 < len(text) {
 			end += 2 // an accented, Greek or Cyrillic letter
@@ -38,7 +40,7 @@ func valueAt(text string, at int) value {
 		if !bareBytes[text[end]] {
 			break
 		}
-		end++
+		end = plainBytes.end(text, end+1)
 	}
 	v := value{start: at, end: max(at, closers.start(text, end)), next: end}
 	if v.end < end && text[v.end] == '*' && byteAt(text, v.end+1) != '*' {
@@ -96,9 +98,11 @@ func literalAt(text string, at int) (value, bool) {
 	return value{start: start, end: start + length, next: start + length + len(closing), quoted: true}, true
 }
 
+var sigils = classOf("&*!:@$")
+
 // isCode says whether text with no quotes is a call, an index, a member or a type.
 func isCode(text string) bool {
-	text = strings.TrimLeft(text, "&*!:@$")
+	text = text[sigils.end(text, 0):]
 	end := wordBytes.end(text, 0)
 	if end == 0 {
 		return !alnums.at(text, 1) || strings.ContainsAny(text, "([{<")

@@ -1,13 +1,14 @@
 package redact
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
 
-// vendors lists the prefixes of well-known keys. Most keys are found by their random look alone. A prefix
+// vendorPrefixes lists the prefixes of well-known keys. Most keys are found by their random look alone. A prefix
 // names the finding, and catches the keys that are short, cut off, or shaped like a hash or an id.
-var vendors = byFirstBytes(map[string]string{
+var vendorPrefixes = map[string]string{
 	"Anthropic API key":  "sk-ant-",
 	"OpenAI API key":     "sk-proj- sk-svcacct- sk-admin-",
 	"OpenRouter API key": "sk-or-",
@@ -33,15 +34,20 @@ var vendors = byFirstBytes(map[string]string{
 		`csa_ dvc_ sm_aat_ sm_pat_ sm_sat_ lip_ prf_ tss_ vtwn_ ucat_ unkey_ rnd_ pat- FLWSECK A3- LTAI STS. v1.0- SK ` +
 		`polar_at_ polar_oat_ polar_pat_ persona_production_ configcat-sdk-1/ SWMKEY- SWMTKN- NRJS- ` +
 		`sntrys_ ops_eyJ waka_ zpka_ s-s4t2 p8e- AstraCS: sha256~`,
-})
+}
 
-type vendor struct{ prefix, name string }
+var vendorNames, vendors = slices.Sorted(maps.Keys(vendorPrefixes)), byFirstBytes()
 
-func byFirstBytes(lists map[string]string) (table *[256][]vendor) {
+type vendor struct {
+	prefix string
+	kind   kind
+}
+
+func byFirstBytes() (table *[256][]vendor) {
 	table = new([256][]vendor)
-	for name, list := range lists {
-		for prefix := range strings.FieldsSeq(list) {
-			table[prefix[0]^prefix[1]<<2] = append(table[prefix[0]^prefix[1]<<2], vendor{prefix, name})
+	for i, name := range vendorNames {
+		for prefix := range strings.FieldsSeq(vendorPrefixes[name]) {
+			table[prefix[0]^prefix[1]<<2] = append(table[prefix[0]^prefix[1]<<2], vendor{prefix, firstVendor + kind(i)})
 		}
 	}
 	return table
@@ -53,16 +59,16 @@ var (
 	keyBytes    = classOf(alphanumeric + "_-+/%:")
 )
 
-// vendorKey names the key that starts at a position, if one does, and finds its end.
-func vendorKey(text string, start int) (name string, end int) {
+// vendorKey names the key that starts at a position, and finds its end, which is 0 if there is none.
+func vendorKey(text string, start int) (k kind, end int) {
 	var best vendor
 	for _, v := range vendors[byteAt(text, start)^byteAt(text, start+1)<<2] {
 		if len(v.prefix) > len(best.prefix) && strings.HasPrefix(text[start:], v.prefix) {
 			best = v
 		}
 	}
-	if best.name == "" || best.prefix == "AA" && (byteAt(text, start-1) != ':' || !digits.at(text, start-2)) {
-		return "", 0
+	if best.prefix == "" || best.prefix == "AA" && (byteAt(text, start-1) != ':' || !digits.at(text, start-2)) {
+		return 0, 0
 	}
 	from, body := start+len(best.prefix), nameBytes
 	if slices.Contains(withSlashes, best.prefix) {
@@ -70,10 +76,10 @@ func vendorKey(text string, start int) (name string, end int) {
 	}
 	near := upTo(text, from+96)
 	if !isKeyBody(best.prefix, near[from:max(dottedBytes.end(near, from), body.end(near, from))]) {
-		return "", 0
+		return 0, 0
 	}
 	_, end = withDottedParts(text, from, body.end(text, from))
-	return best.name, end
+	return best.kind, end
 }
 
 func isKeyBody(prefix, body string) bool {

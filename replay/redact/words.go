@@ -16,6 +16,8 @@ type wordMatcher struct {
 	// literals are the words, such as C++, that have too few letters for that.
 	literals []spelling
 	used     bool
+	// skipped holds the ASCII characters that start no word.
+	skipped class
 }
 
 // letterNode is a byte of folded text, in a tree of the words.
@@ -23,7 +25,7 @@ type letterNode struct {
 	letter byte
 	next   []*letterNode
 	// subjects are the words that end here.
-	subjects []int
+	subjects []int32
 	// joint says that a word has a space, a mark or a change of case before this letter.
 	joint bool
 }
@@ -38,7 +40,7 @@ func (n *letterNode) child(letter byte) *letterNode {
 }
 
 // anySubject is one of the words that go through the node.
-func (n *letterNode) anySubject() int {
+func (n *letterNode) anySubject() int32 {
 	for len(n.subjects) == 0 {
 		n = n.next[0]
 	}
@@ -51,7 +53,7 @@ var respellings = []*strings.Replacer{
 	strings.NewReplacer(" and ", " "),
 }
 
-func (m *wordMatcher) add(word string, subject int) {
+func (m *wordMatcher) add(word string, subject int32) {
 	word = norm.NFC.String(word)
 	letterCount := 0
 	for at := 0; at < len(word); {
@@ -59,7 +61,7 @@ func (m *wordMatcher) add(word string, subject int) {
 		letterCount, at = letterCount+min(1, len(folded)), at+size
 	}
 	if letterCount < 3 && letterCount < utf8.RuneCountInString(word) {
-		m.literals = append(m.literals, spelling{text: word, subject: int32(subject)})
+		m.literals = append(m.literals, spelling{text: word, subject: subject})
 		return
 	}
 	m.insert(word, subject)
@@ -69,7 +71,7 @@ func (m *wordMatcher) add(word string, subject int) {
 	}
 }
 
-func (m *wordMatcher) insert(word string, subject int) {
+func (m *wordMatcher) insert(word string, subject int32) {
 	var node *letterNode
 	joint := false
 	for at := 0; at < len(word); {
@@ -95,6 +97,9 @@ func (m *wordMatcher) insert(word string, subject int) {
 	if n := len(node.subjects); n == 0 || node.subjects[n-1] != subject {
 		node.subjects, m.used = append(node.subjects, subject), true
 	}
+	for b := range byte(utf8.RuneSelf) {
+		m.skipped[b] = m.first[b|' '] == nil
+	}
 }
 
 func (m *wordMatcher) match(p pace, spans []span, text string) []span {
@@ -105,12 +110,12 @@ func (m *wordMatcher) match(p pace, spans []span, text string) []span {
 				break
 			}
 			at += i
-			spans = append(spans, span{start: at, end: at + len(word.text), subject: int(word.subject)})
+			spans = append(spans, span{start: at, end: at + len(word.text), subject: word.subject})
 		}
 	}
 	for at := 0; m.used && at < len(text) && !p.stopsAt(at); {
-		if b := text[at]; b < utf8.RuneSelf && m.first[b|' '] == nil {
-			at++
+		if next := m.skipped.end(upTo(text, at+4096), at); next > at {
+			at = next
 			continue
 		}
 		folded, size := foldAt(text, at)
