@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -14,8 +15,11 @@ const (
 
 // keepHeadroom lets a small heap grow by headroom between collections. Indexing keeps little and
 // allocates much, so by default the collector would run for every few megabytes of transcript,
-// and then let a burst double the memory. It renews itself after each collection.
+// and then let a burst double the memory. It renews itself after each collection, unless the user has set GOGC.
 func keepHeadroom() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	live := max(int64(sample[0].Value.Uint64()), headroom/4)
