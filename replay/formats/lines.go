@@ -6,7 +6,10 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
+	"unsafe"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/goccy/go-json"
 	"github.com/tidwall/gjson"
 
@@ -32,10 +35,10 @@ func (s *Source) readLines(ctx context.Context, out *reader.Out, after func(line
 			return false, err
 		}
 		line = bytes.Trim(line, linePadding)
-		switch {
+		switch record := recordIn(line); {
 		case len(line) == 0:
-		case line[0] == '{' && json.Valid(line):
-			s.state.Reader.Record(gjson.Parse(reader.ValidText(line)), out)
+		case record != "":
+			s.state.Reader.Record(gjson.Result{Type: gjson.JSON, Raw: record}, out)
 			s.state.Dialogue.look(line, out)
 		case atEnd:
 			return true, nil
@@ -52,6 +55,22 @@ func (s *Source) readLines(ctx context.Context, out *reader.Out, after func(line
 		s.state.Newlines++
 	}
 	return false, errors.Join(ctx.Err(), out.Err())
+}
+
+// recordIn returns the JSON object that a line is, or "".
+func recordIn(line []byte) string {
+	switch {
+	case len(line) == 0 || line[0] != '{':
+		return ""
+	case len(line) <= bufferSize:
+		if json.Valid(line) {
+			return reader.ValidText(line)
+		}
+	// The faster check would copy it. Only a line this long has memory of its own, which needs no copy either.
+	case jsontext.Value(line).IsValid(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)):
+		return strings.ToValidUTF8(unsafe.String(unsafe.SliceData(line), len(line)), "\uFFFD")
+	}
+	return ""
 }
 
 // nextLine returns a line and its size in the file. Of a line over MaxLine it

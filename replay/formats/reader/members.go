@@ -127,8 +127,13 @@ func (r Raw) Items() (items []Raw) {
 
 // Parse returns the value for gjson to look into.
 func (r Raw) Parse() gjson.Result {
-	if strings.HasPrefix(string(r), `"`) {
+	switch {
+	case r == "":
+		return gjson.Result{}
+	case r[0] == '"':
 		return gjson.Result{Type: gjson.String, Raw: string(r), Str: r.Text()}
+	case r[0] == '{', r[0] == '[':
+		return gjson.Result{Type: gjson.JSON, Raw: string(r)}
 	}
 	return gjson.Parse(string(r))
 }
