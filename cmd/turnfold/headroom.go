@@ -8,25 +8,28 @@ import (
 )
 
 const (
-	// A small heap may grow to usualHeap between collections, and any by minHeadroom.
-	usualHeap   = 38 << 20
-	minHeadroom = 8 << 20
-	// A large one may grow by its headroomShare.
-	headroomShare = 4
+	// usualMemory is what the runtime may take while little is live.
+	usualMemory = 50 << 20
+	// Beyond that, it may take a quarter more than is live, and minHeadroom for garbage and its own needs.
+	minHeadroom = 22 << 20
+	// Turning the percentage off would also end the collections that give an idle server's memory back.
+	farPercent = 1000
 )
 
-// keepHeadroom paces the collector, unless the user has set GOGC. Indexing keeps little and allocates much, so by
-// default it would run for every few megabytes of transcript, and then let a burst double the memory.
-// It renews itself after each collection.
+// keepHeadroom paces the collector by memory, unless the user has set its pace. Indexing keeps little and allocates much,
+// so by default it would run for every few megabytes of transcript, and then let a burst double the memory.
 func keepHeadroom() {
-	if os.Getenv("GOGC") != "" {
-		return
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(farPercent)
+		renewLimit()
 	}
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+}
+
+// renewLimit runs again after each collection.
+func renewLimit() {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
 	metrics.Read(sample)
-	// The runtime's smallest goal is 4 MB times the percentage.
-	live := max(int64(sample[0].Value.Uint64()), 4<<20)
-	headroom := max(usualHeap-live, minHeadroom, live/headroomShare)
-	debug.SetGCPercent(int(100 * headroom / live))
-	runtime.AddCleanup(new([64]byte), func(struct{}) { keepHeadroom() }, struct{}{})
+	live := int64(sample[0].Value.Uint64() + sample[1].Value.Uint64())
+	debug.SetMemoryLimit(max(usualMemory, live+live/4+minHeadroom))
+	runtime.AddCleanup(new([64]byte), func(struct{}) { renewLimit() }, struct{}{})
 }
