@@ -66,9 +66,7 @@ func (b *Batch) Apply(c *Change) error {
 	if version.Size == 0 {
 		return b.deleteVersion(version.ID)
 	}
-	// What a stale cache has of the session was laid out by other rules, or is damaged.
-	stale, err := db.Collect(b.SQL, `SELECT key FROM sessions s JOIN versions v ON v.id = s.version
-		WHERE v.id = ? AND stamp <> ? AND key IN (SELECT session FROM copies WHERE version = v.id)`, db.Args(before, Stamp), db.ScanOne[int64])
+	stale, err := b.staleSessions(before)
 	if err != nil {
 		return err
 	}
@@ -94,6 +92,15 @@ func (b *Batch) Apply(c *Change) error {
 		return nil
 	}
 	return b.markAbsent(version.Source.ID, version.ID)
+}
+
+// staleSessions lists those that show a version which was laid out by other rules, or is damaged.
+func (b *Batch) staleSessions(version int64) ([]int64, error) {
+	if version == 0 {
+		return nil, nil
+	}
+	return db.Collect(b.SQL, `SELECT key FROM copies c JOIN sessions s ON key = session JOIN versions v ON v.id = c.version
+		WHERE v.id = ? AND s.version = v.id AND stamp <> ?`, db.Args(version, Stamp), db.ScanOne[int64])
 }
 
 // check finds each draft's chat, and makes sure that nothing which the change was made from has changed.

@@ -61,7 +61,8 @@ type continuation struct {
 // NewDraft starts a session. InArchive says which pieces its source has, so that an image need not be stored again.
 func NewDraft(identity archive.Identity, inArchive func(archive.Hash) bool, findRepository func(dir string) string) *Draft {
 	d := &Draft{
-		Identity: identity, inArchive: inArchive, findRepository: findRepository, pending: chunk.Chunk{Records: borrowBuffer()},
+		Identity: identity, inArchive: inArchive, findRepository: findRepository,
+		pending: chunk.Chunk{Records: borrowBuffer()}, record: borrowBuffer(),
 		turns: map[int]turnRow{}, ledgers: map[int][]byte{}, eventHashes: map[int]uint64{},
 	}
 	d.builder = replay.NewBuilder(d.loadTurn)
@@ -150,13 +151,16 @@ func (d *Draft) Add(event *replay.Event) error {
 	n := d.builder.Add(event)
 	d.eventHashes[n] = xxh3.HashSeed(d.record, d.eventHashes[n])
 	if part, due := d.builder.Seal(); due {
-		d.ledgers[d.builder.Parts] = pack(&part)
+		d.ledgers[d.builder.Parts] = packLedger(part)
 	}
 	if d.builder.InHand() > turnsInHand {
 		d.releaseTurns()
 	}
 	return d.err
 }
+
+// packLedger takes a copy, so that its caller's need not be allocated.
+func packLedger(ledger replay.Ledger) []byte { return pack(&ledger) }
 
 func (d *Draft) sealPending() {
 	d.chunks = append(d.chunks, sealChunk(d.pending, d.pendingMarks))
@@ -178,6 +182,7 @@ func (d *Draft) Close(head replay.Head) error {
 		d.sealPending()
 	}
 	returnBuffer(d.pending.Records)
+	returnBuffer(d.record)
 	d.pending, d.pendingMarks, d.record = chunk.Chunk{}, nil, nil
 	d.Head, d.Origin, d.usage = head, d.builder.Summary.Origin, d.builder.Usage()
 	d.repository = d.findRepository(d.builder.Summary.Dir)

@@ -6,7 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
-	"strings"
+	"unicode/utf8"
 	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -28,6 +28,7 @@ const linePadding = " \t\r\n\x00\uFEFF"
 // readLines feeds the reader every whole line. A last line with no newline is
 // whole if it parses; otherwise it is left for the next read. If after is set, it sees each line once it has been read.
 func (s *Source) readLines(ctx context.Context, out *reader.Out, after func(line []byte)) (unfinished bool, err error) {
+	_, mayLend := s.state.Reader.(reader.Borrower)
 	for ctx.Err() == nil && out.Err() == nil {
 		line, size, err := s.nextLine()
 		atEnd := errors.Is(err, io.EOF)
@@ -35,7 +36,7 @@ func (s *Source) readLines(ctx context.Context, out *reader.Out, after func(line
 			return false, err
 		}
 		line = bytes.Trim(line, linePadding)
-		switch record := recordIn(line); {
+		switch record := recordIn(line, mayLend); {
 		case len(line) == 0:
 		case record != "":
 			s.state.Reader.Record(gjson.Result{Type: gjson.JSON, Raw: record}, out)
@@ -48,6 +49,10 @@ func (s *Source) readLines(ctx context.Context, out *reader.Out, after func(line
 		if after != nil {
 			after(line)
 		}
+		if mayLend {
+			// A reader that has kept any of it then fails its tests, and not only on a large file.
+			clear(line)
+		}
 		s.offset += size
 		if atEnd {
 			return false, out.Err()
@@ -57,20 +62,25 @@ func (s *Source) readLines(ctx context.Context, out *reader.Out, after func(line
 	return false, errors.Join(ctx.Err(), out.Err())
 }
 
-// recordIn returns the JSON object that a line is, or "".
-func recordIn(line []byte) string {
-	switch {
-	case len(line) == 0 || line[0] != '{':
+// recordIn returns the JSON object that a line is, or "". Unless it may be lent, it has memory of its own.
+func recordIn(line []byte, mayLend bool) string {
+	// A line that is longer than the buffer has its own memory already.
+	long := len(line) > bufferSize
+	if len(line) == 0 || line[0] != '{' || !isJSON(line, long) {
 		return ""
-	case len(line) <= bufferSize:
-		if json.Valid(line) {
-			return reader.ValidText(line)
-		}
-	// The faster check would copy it. Only a line this long has memory of its own, which needs no copy either.
-	case jsontext.Value(line).IsValid(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true)):
-		return strings.ToValidUTF8(unsafe.String(unsafe.SliceData(line), len(line)), "\uFFFD")
 	}
-	return ""
+	if (mayLend || long) && utf8.Valid(line) {
+		return unsafe.String(unsafe.SliceData(line), len(line))
+	}
+	return reader.ValidText(line)
+}
+
+func isJSON(line []byte, long bool) bool {
+	// The faster check works on a copy.
+	if long {
+		return jsontext.Value(line).IsValid(reader.Lenient...)
+	}
+	return json.Valid(line)
 }
 
 // nextLine returns a line and its size in the file. Of a line over MaxLine it

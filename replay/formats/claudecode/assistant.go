@@ -28,7 +28,7 @@ func (s *step) assistant() {
 	blocks := s.out.Blocks(message.Get("content"))
 	if s.apiError {
 		t.Busy = false
-		s.emit(replay.Event{Kind: replay.End, Ending: replay.Errored, Text: reader.ErrorText(cmp.Or(reader.JoinText(blocks), s.Get("error").Str))})
+		s.emit(replay.Event{Kind: replay.End, Ending: replay.Errored, Text: reader.ErrorText(cmp.Or(reader.JoinText(blocks), s.failure))})
 		return
 	}
 	var last replay.Kind

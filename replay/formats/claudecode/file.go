@@ -66,10 +66,13 @@ func newFile(path string) *file {
 	return &file{Threads: map[string]*thread{}, Tree: tree{Recent: nodes{}}, Summaries: map[string]string{}, path: path}
 }
 
+// Borrows implements reader.Borrower.
+func (*file) Borrows() {}
+
 // Record implements reader.Lines.
 func (f *file) Record(line gjson.Result, out *reader.Out) {
 	r := &f.record
-	r.split(line)
+	r.split(line.Raw)
 	if _, repeated := f.Tree.find(r.uuid); repeated {
 		return
 	}
@@ -80,7 +83,7 @@ func (f *file) Record(line gjson.Result, out *reader.Out) {
 	case r.uuid == "" && isBookkeeping(r.kind):
 		return
 	case r.uuid == "" && r.session == "" && !r.message.Exists():
-		out.Unknown(line.Raw)
+		out.Unknown(strings.Clone(line.Raw))
 		return
 	}
 	s := step{record: r, file: f, out: out, thread: f.threadOf(r, out)}
@@ -168,7 +171,7 @@ func (s *step) open(event replay.Event) {
 		}
 		s.markParent()
 		t.Current, t.Delivered, t.SentBack = len(s.file.Openers), nil, false
-		s.file.Openers = append(s.file.Openers, opener{strings.Clone(s.uuid), t.Key})
+		s.file.Openers = append(s.file.Openers, opener{s.uuid, t.Key})
 	}
 	t.Busy = !event.Local && event.Kind != replay.Shell
 	s.under = nodeUnder(t.Current)

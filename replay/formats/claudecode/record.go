@@ -1,6 +1,7 @@
 package claudecode
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -19,41 +20,47 @@ func isBookkeeping(kind string) bool {
 	return strings.HasPrefix(kind, "api-request") || strings.HasPrefix(kind, "file-history-")
 }
 
-// record is one line, split in a single pass over its members.
+// record is one line, split in a single pass over its members. The line is borrowed, so split copies all but toolResult.
 type record struct {
+	// Result is the whole line, for the rare types that are read from it.
 	gjson.Result
 	kind, subtype, uuid, parent    string
 	session, agent, dir, branch    string
 	at                             int64
 	root, sidechain, meta, summary bool
 	apiError, fromTool, schedule   bool
-	message, toolResult, origin    gjson.Result
+	failure                        string
+	message, origin                gjson.Result
 	attachment, content            gjson.Result
+	// toolResult is large, and mostly repeats the message. Only readStructured may look into it.
+	toolResult gjson.Result
 }
 
-func (r *record) split(line gjson.Result) {
-	*r = record{Result: line}
-	for key, value := range reader.Members(line.Raw) {
+func (r *record) split(line string) {
+	// Most records repeat these from the one before, whose copies will do.
+	uuid, session, agent, dir, branch := r.uuid, r.session, r.agent, r.dir, r.branch
+	*r = record{}
+	for key, value := range reader.Members(line) {
 		switch key {
 		case "type":
 			// A request's copy is among the largest records, and has no place in the tree.
-			if r.kind = value.Text(); strings.HasPrefix(r.kind, "api-request") {
+			if r.kind = copyText(value, "assistant", "user", "progress"); strings.HasPrefix(r.kind, "api-request") {
 				return
 			}
 		case "subtype":
-			r.subtype = value.Text()
+			r.subtype = copyText(value)
 		case "uuid":
-			r.uuid = value.Text()
+			r.uuid = copyText(value)
 		case "parentUuid":
-			r.parent, r.root = value.Text(), value == "null"
+			r.parent, r.root = copyText(value, uuid), value == "null"
 		case "sessionId":
-			r.session = value.Text()
+			r.session = copyText(value, session)
 		case "agentId":
-			r.agent = value.Text()
+			r.agent = copyText(value, agent)
 		case "cwd":
-			r.dir = value.Text()
+			r.dir = copyText(value, dir)
 		case "gitBranch":
-			r.branch = value.Text()
+			r.branch = copyText(value, branch)
 		case "timestamp":
 			r.at = reader.Time(value.Parse())
 		case "isSidechain":
@@ -64,22 +71,40 @@ func (r *record) split(line gjson.Result) {
 			r.summary = value == "true"
 		case "isApiErrorMessage":
 			r.apiError = value == "true"
+		case "error":
+			r.failure = copyText(value)
 		case "sourceToolUseID":
 			r.fromTool = value.Text() != ""
 		case "scheduledTaskId":
 			r.schedule = value.Text() != ""
 		case "message":
-			r.message = value.Parse()
+			r.message = copyValue(value)
 		case "toolUseResult":
 			if value[0] == '{' {
 				r.toolResult = value.Parse()
 			}
 		case "origin":
-			r.origin = value.Parse()
+			r.origin = copyValue(value)
 		case "attachment":
-			r.attachment = value.Parse()
+			r.attachment = copyValue(value)
 		case "content":
-			r.content = value.Parse()
+			r.content = copyValue(value)
 		}
 	}
+	if r.kind != "user" && r.kind != "assistant" && r.kind != "attachment" && !isBookkeeping(r.kind) {
+		r.Result = copyValue(reader.Raw(line))
+	}
+}
+
+// copyText returns a string's text in memory of its own, or else one of the likely texts.
+func copyText(value reader.Raw, likely ...string) string {
+	text := value.Text()
+	if at := slices.Index(likely, text); at >= 0 {
+		return likely[at]
+	}
+	return strings.Clone(text)
+}
+
+func copyValue(value reader.Raw) gjson.Result {
+	return reader.Raw(strings.Clone(string(value))).Parse()
 }

@@ -120,6 +120,7 @@ func explainFailure(text string, outcome *replay.Outcome) string {
 	return ""
 }
 
+// readStructured copies what it takes, since structured may be borrowed.
 func readStructured(structured gjson.Result, text string, outcome *replay.Outcome) string {
 	var path string
 	var hunks gjson.Result
@@ -127,7 +128,7 @@ func readStructured(structured gjson.Result, text string, outcome *replay.Outcom
 	for key, value := range reader.Members(structured.Raw) {
 		switch key {
 		case "filePath":
-			path = value.Text()
+			path = copyText(value)
 		case "structuredPatch":
 			hunks = value.Parse()
 		case "originalFile", "originalFileContents", "oldString", "newString", "content", "edits":
@@ -141,7 +142,7 @@ func readStructured(structured gjson.Result, text string, outcome *replay.Outcom
 				outcome.Background = true
 			}
 		case "answers":
-			for question, answer := range value.Parse().ForEach {
+			for question, answer := range copyValue(value).ForEach {
 				outcome.Answers = append(outcome.Answers, replay.Answer{Question: question.Str, Text: answer.String()})
 			}
 		}

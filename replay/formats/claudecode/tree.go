@@ -45,7 +45,7 @@ func (t *tree) put(uuid string, n node) {
 	t.Recent[replay.KeyOf(uuid)] = n
 }
 
-// nodes maps hashed uuids to nodes. It is saved with every sitting, so it packs itself.
+// nodes maps hashed uuids to nodes. It is saved after every read, so it packs itself.
 type nodes map[uint64]node
 
 func (n nodes) MarshalText() ([]byte, error) {

@@ -67,6 +67,13 @@ type Lines interface {
 	Record(record gjson.Result, out *Out)
 }
 
+// Borrower is a Lines that copies what it keeps or emits of a record. It is lent memory that the next line overwrites,
+// which pays where most of a file is never shown.
+type Borrower interface {
+	Lines
+	Borrows()
+}
+
 // ResumeWith makes a Format.Resume that puts the id after some words.
 func ResumeWith(words ...string) func(id string) []string {
 	return func(id string) []string { return append(slices.Clone(words), id) }

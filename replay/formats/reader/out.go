@@ -23,7 +23,7 @@ type Sink interface {
 	SideFile(owner replay.Head, folder, name string) ([]byte, bool)
 }
 
-// Log takes one session's events. It may keep them.
+// Log takes one session's events. It may keep a copy of each, but not the pointer.
 type Log interface {
 	Add(event *replay.Event) error
 	Close(head replay.Head) error
@@ -47,7 +47,9 @@ type Out struct {
 	open map[string]*openLog
 	// held keeps the marks of skipped records until there is a session to put them in.
 	held []replay.Event
-	err  error
+	// event is the one being emitted, which would otherwise be allocated each time.
+	event replay.Event
+	err   error
 }
 
 type openLog struct {
@@ -63,7 +65,9 @@ func (o *Out) Err() error { return o.err }
 
 // Emit adds an event to the session. The reader may change head, except its ID
 // and Agent, until the session is closed.
-func (o *Out) Emit(head *replay.Head, event replay.Event) {
+func (o *Out) Emit(head *replay.Head, emitted replay.Event) {
+	event := &o.event
+	*event = emitted
 	// JSON can spell a number that it could not be exported with, such as 1e999.
 	if !event.Usage.Plausible() {
 		event.Usage = nil
@@ -75,11 +79,11 @@ func (o *Out) Emit(head *replay.Head, event replay.Event) {
 		event.Text = Unwrap(event.Text, driverTags...)
 	}
 	if o.Fork != nil && o.Fork.Amend != nil {
-		o.Fork.Amend(&event)
+		o.Fork.Amend(event)
 	}
-	o.Understood = o.Understood || tells(&event)
+	o.Understood = o.Understood || tells(event)
 	if log := o.touch(head, event.At); log != nil {
-		o.err = log.Add(&event)
+		o.err = log.Add(event)
 	}
 }
 
