@@ -83,6 +83,7 @@ func (t *Tx) Events(session *Session, seqs []int) (replay.Events, error) {
 }
 
 func (b *Batch) insertChunk(session, version int64, c Chunk) error {
+	makeRoom(len(c.data))
 	b.chunkID++
 	if err := b.SQL.Exec(`INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?)`, b.chunkID, session, version, c.firstSeq, c.size, c.hash); err != nil {
 		return err

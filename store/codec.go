@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"runtime/debug"
 	"sync"
 
 	"github.com/klauspost/compress/s2"
@@ -21,8 +22,20 @@ func returnBuffer(buffer []byte) {
 	}
 }
 
+// giantSize is far beyond any usual event.
+const giantSize = 16 << 20
+
+// makeRoom precedes a step that copies so many bytes. A giant event leaves a copy of itself behind at
+// each step from its line to SQLite, faster than the collector would give them back.
+func makeRoom(size int) {
+	if size >= giantSize {
+		debug.FreeOSMemory()
+	}
+}
+
 // compress uses S2, which takes an eighth more disk than zstd and less than half the time. Nothing permanent depends on it.
 func compress(raw []byte) []byte {
+	makeRoom(len(raw))
 	buffer := borrowBuffer()
 	buffer = s2.Encode(buffer[:cap(buffer)], raw) //nolint:staticcheck // Its successor, MinLZ, stops at 8 MB, and one event can be larger.
 	defer returnBuffer(buffer)

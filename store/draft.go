@@ -131,11 +131,10 @@ func (d *Draft) loadTurn(n int) *replay.Turn {
 // Add takes the session's next event.
 func (d *Draft) Add(event *replay.Event) error {
 	var imageHashes []byte
-	d.record, imageHashes = appendRecord(d.record[:0], event, d.inArchive)
+	d.record, imageHashes = appendRecord(d.record, event, d.inArchive)
 	if !d.pending.Fits(d.record, event.Join) {
 		d.sealPending()
 	}
-	d.pending.Add(d.record)
 	eachContent(event, imageHashes, func(c content) {
 		d.pendingMarks = appendMark(d.pendingMarks, c.mark)
 		if event.Kind != replay.Spent && event.Kind != replay.About {
@@ -150,6 +149,7 @@ func (d *Draft) Add(event *replay.Event) error {
 	d.Hear(event)
 	n := d.builder.Add(event)
 	d.eventHashes[n] = xxh3.HashSeed(d.record, d.eventHashes[n])
+	d.record = d.pending.Take(d.record)
 	if part, due := d.builder.Seal(); due {
 		d.ledgers[d.builder.Parts] = packLedger(part)
 	}
@@ -164,7 +164,8 @@ func packLedger(ledger replay.Ledger) []byte { return pack(&ledger) }
 
 func (d *Draft) sealPending() {
 	d.chunks = append(d.chunks, sealChunk(d.pending, d.pendingMarks))
-	d.pending, d.pendingMarks = chunk.Chunk{FirstSeq: d.builder.Summary.Events, Records: d.pending.Records[:0]}, d.pendingMarks[:0]
+	returnBuffer(d.pending.Records)
+	d.pending, d.pendingMarks = chunk.Chunk{FirstSeq: d.builder.Summary.Events, Records: borrowBuffer()}, d.pendingMarks[:0]
 }
 
 func (d *Draft) releaseTurns() {

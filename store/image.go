@@ -29,6 +29,7 @@ func appendRecord(record []byte, event *replay.Event, inArchive func(archive.Has
 			}
 		}
 	}
+	makeRoom(len(event.Text))
 	record, _ = event.MarshalMsg(record) // generated marshalers only append
 	return append(record, imageHashes...), imageHashes
 }

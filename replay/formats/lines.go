@@ -28,7 +28,6 @@ const linePadding = " \t\r\n\x00\uFEFF"
 // readLines feeds the reader every whole line. A last line with no newline is
 // whole if it parses; otherwise it is left for the next read. If after is set, it sees each line once it has been read.
 func (s *Source) readLines(ctx context.Context, out *reader.Out, after func(line []byte)) (unfinished bool, err error) {
-	_, mayLend := s.state.Reader.(reader.Borrower)
 	for ctx.Err() == nil && out.Err() == nil {
 		line, size, err := s.nextLine()
 		atEnd := errors.Is(err, io.EOF)
@@ -36,11 +35,8 @@ func (s *Source) readLines(ctx context.Context, out *reader.Out, after func(line
 			return false, err
 		}
 		line = bytes.Trim(line, linePadding)
-		switch record := recordIn(line, mayLend); {
-		case len(line) == 0:
-		case record != "":
-			s.state.Reader.Record(gjson.Result{Type: gjson.JSON, Raw: record}, out)
-			s.state.Dialogue.look(line, out)
+		switch {
+		case len(line) == 0, s.readRecord(line, out):
 		case atEnd:
 			return true, nil
 		default:
@@ -49,8 +45,8 @@ func (s *Source) readLines(ctx context.Context, out *reader.Out, after func(line
 		if after != nil {
 			after(line)
 		}
-		if mayLend {
-			// A reader that has kept any of it then fails its tests, and not only on a large file.
+		if len(line) <= bufferSize {
+			// A borrower that has kept any of it then fails its tests, and not only on a large file.
 			clear(line)
 		}
 		s.offset += size
@@ -62,25 +58,24 @@ func (s *Source) readLines(ctx context.Context, out *reader.Out, after func(line
 	return false, errors.Join(ctx.Err(), out.Err())
 }
 
-// recordIn returns the JSON object that a line is, or "". Unless it may be lent, it has memory of its own.
-func recordIn(line []byte, mayLend bool) string {
-	// A line that is longer than the buffer has its own memory already.
+// readRecord hands the reader a line, if that is a JSON object.
+func (s *Source) readRecord(line []byte, out *reader.Out) bool {
+	// A line that is longer than the buffer has memory of its own. The faster check would copy it.
 	long := len(line) > bufferSize
-	if len(line) == 0 || line[0] != '{' || !isJSON(line, long) {
-		return ""
+	if line[0] != '{' || !long && !json.Valid(line) || long && !jsontext.Value(line).IsValid(reader.Lenient...) {
+		return false
 	}
-	if (mayLend || long) && utf8.Valid(line) {
-		return unsafe.String(unsafe.SliceData(line), len(line))
+	text := unsafe.String(unsafe.SliceData(line), len(line))
+	switch borrower, borrows := s.state.Reader.(reader.Borrower); {
+	case !long && !borrows || !utf8.Valid(line):
+		s.state.Reader.Record(gjson.Parse(reader.ValidText(line)), out)
+	case long:
+		s.state.Reader.Record(gjson.Parse(text), out)
+	default:
+		borrower.Borrow(text, out)
 	}
-	return reader.ValidText(line)
-}
-
-func isJSON(line []byte, long bool) bool {
-	// The faster check works on a copy.
-	if long {
-		return jsontext.Value(line).IsValid(reader.Lenient...)
-	}
-	return json.Valid(line)
+	s.state.Dialogue.look(line, out)
+	return true
 }
 
 // nextLine returns a line and its size in the file. Of a line over MaxLine it

@@ -49,12 +49,20 @@ func (t Tx) identifyOriginal(head replay.Head, machine Machine, own Chat) (Chat,
 	if own.Key != 0 || head.Parent != "" {
 		return own, nil
 	}
-	waiting, err := t.chats(`WHERE (key, agent) IN (SELECT chat, agent FROM relays WHERE original = ?) AND machine = ? ORDER BY key`,
-		head.ID, string(machine))
+	waiting, err := t.chatsWaitingFor(head.ID, machine)
 	if len(waiting) == 0 {
 		return own, err
 	}
 	return waiting[0], nil
+}
+
+func (t Tx) chatsWaitingFor(original string, machine Machine) ([]Chat, error) {
+	// Hardly any has one, and the full query costs several times as much.
+	if err := t.sql.Get(`SELECT 1 FROM relays WHERE original = ?`, db.Args(original), new(int)); err != nil {
+		return nil, db.IgnoreNotFound(err)
+	}
+	return t.chats(`WHERE (key, agent) IN (SELECT chat, agent FROM relays WHERE original = ?) AND machine = ? ORDER BY key`,
+		original, string(machine))
 }
 
 // linkable leaves out the ids that different chats can share.

@@ -36,6 +36,16 @@ func (c *Chunk) Add(record []byte) {
 	c.Records = append(binary.AppendUvarint(c.Records, uint64(len(record))), record...)
 }
 
+// Take is Add for a caller that gives the record's memory up, so that a giant one is not copied. It returns memory for the next.
+func (c *Chunk) Take(record []byte) (spare []byte) {
+	if len(c.Records) > 0 || len(record) <= cap(c.Records) {
+		c.Add(record)
+		return record[:0]
+	}
+	spare, c.Records = c.Records, slices.Insert(record, 0, binary.AppendUvarint(nil, uint64(len(record)))...)
+	return spare
+}
+
 // Fits says whether a record should join the chunk. A large event thus gets
 // a chunk to itself, and reading its neighbours stays cheap.
 func (c *Chunk) Fits(record []byte, join replay.Join) bool {

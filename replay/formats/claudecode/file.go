@@ -66,13 +66,17 @@ func newFile(path string) *file {
 	return &file{Threads: map[string]*thread{}, Tree: tree{Recent: nodes{}}, Summaries: map[string]string{}, path: path}
 }
 
-// Borrows implements reader.Borrower.
-func (*file) Borrows() {}
-
 // Record implements reader.Lines.
-func (f *file) Record(line gjson.Result, out *reader.Out) {
+func (f *file) Record(line gjson.Result, out *reader.Out) { f.read(line.Raw, owned, out) }
+
+// Borrow implements reader.Borrower.
+func (f *file) Borrow(line string, out *reader.Out) { f.read(line, strings.Clone, out) }
+
+func owned(text string) string { return text }
+
+func (f *file) read(line string, keep func(string) string, out *reader.Out) {
 	r := &f.record
-	r.split(line.Raw)
+	r.split(line, keep)
 	if _, repeated := f.Tree.find(r.uuid); repeated {
 		return
 	}
@@ -83,7 +87,7 @@ func (f *file) Record(line gjson.Result, out *reader.Out) {
 	case r.uuid == "" && isBookkeeping(r.kind):
 		return
 	case r.uuid == "" && r.session == "" && !r.message.Exists():
-		out.Unknown(strings.Clone(line.Raw))
+		out.Unknown(keep(line))
 		return
 	}
 	s := step{record: r, file: f, out: out, thread: f.threadOf(r, out)}

@@ -20,7 +20,7 @@ func isBookkeeping(kind string) bool {
 	return strings.HasPrefix(kind, "api-request") || strings.HasPrefix(kind, "file-history-")
 }
 
-// record is one line, split in a single pass over its members. The line is borrowed, so split copies all but toolResult.
+// record is one line, split in a single pass over its members. The line may be borrowed, and only toolResult then lies in it.
 type record struct {
 	// Result is the whole line, for the rare types that are read from it.
 	gjson.Result
@@ -36,7 +36,9 @@ type record struct {
 	toolResult gjson.Result
 }
 
-func (r *record) split(line string) {
+// split passes the larger members through keep.
+func (r *record) split(line string, keep func(string) string) {
+	parse := func(value reader.Raw) gjson.Result { return reader.Raw(keep(string(value))).Parse() }
 	// Most records repeat these from the one before, whose copies will do.
 	uuid, session, agent, dir, branch := r.uuid, r.session, r.agent, r.dir, r.branch
 	*r = record{}
@@ -78,21 +80,21 @@ func (r *record) split(line string) {
 		case "scheduledTaskId":
 			r.schedule = value.Text() != ""
 		case "message":
-			r.message = copyValue(value)
+			r.message = parse(value)
 		case "toolUseResult":
 			if value[0] == '{' {
 				r.toolResult = value.Parse()
 			}
 		case "origin":
-			r.origin = copyValue(value)
+			r.origin = parse(value)
 		case "attachment":
-			r.attachment = copyValue(value)
+			r.attachment = parse(value)
 		case "content":
-			r.content = copyValue(value)
+			r.content = parse(value)
 		}
 	}
 	if r.kind != "user" && r.kind != "assistant" && r.kind != "attachment" && !isBookkeeping(r.kind) {
-		r.Result = copyValue(reader.Raw(line))
+		r.Result = parse(reader.Raw(line))
 	}
 }
 
@@ -103,8 +105,4 @@ func copyText(value reader.Raw, likely ...string) string {
 		return likely[at]
 	}
 	return strings.Clone(text)
-}
-
-func copyValue(value reader.Raw) gjson.Result {
-	return reader.Raw(strings.Clone(string(value))).Parse()
 }

@@ -142,7 +142,7 @@ func readStructured(structured gjson.Result, text string, outcome *replay.Outcom
 				outcome.Background = true
 			}
 		case "answers":
-			for question, answer := range copyValue(value).ForEach {
+			for question, answer := range gjson.Parse(strings.Clone(string(value))).ForEach {
 				outcome.Answers = append(outcome.Answers, replay.Answer{Question: question.Str, Text: answer.String()})
 			}
 		}

@@ -67,11 +67,11 @@ type Lines interface {
 	Record(record gjson.Result, out *Out)
 }
 
-// Borrower is a Lines that copies what it keeps or emits of a record. It is lent memory that the next line overwrites,
-// which pays where most of a file is never shown.
+// Borrower is a Lines that can also take a record in memory which the next line overwrites.
+// That saves a copy where most of a file is never shown.
 type Borrower interface {
-	Lines
-	Borrows()
+	// Borrow is Record, but copies whatever it keeps or emits.
+	Borrow(record string, out *Out)
 }
 
 // ResumeWith makes a Format.Resume that puts the id after some words.
