@@ -96,7 +96,8 @@ func (s *Server) requireOwner(next echo.HandlerFunc) echo.HandlerFunc {
 		}
 		if offered {
 			query.Del("token")
-			return c.Redirect(http.StatusSeeOther, (&url.URL{Path: views.URL(request.Context(), request.URL.Path), RawQuery: query.Encode()}).String())
+			withoutToken := url.URL{Path: views.URL(request.Context(), request.URL.Path), RawQuery: query.Encode()}
+			return c.Redirect(http.StatusSeeOther, withoutToken.String())
 		}
 		c.Set(isOwnerKey, true)
 		return next(c)

@@ -59,8 +59,11 @@ func (s *Server) fillStatus(frame *views.Frame, attention store.Attention) {
 	frame.Needing, frame.Progress, frame.Outside = len(attention.Needing), shownProgress(s.Library.Progress()), s.Outside
 }
 
+// A drawPage reads what a page needs, and returns the page or its fragment.
+type drawPage func(context.Context, views.Frame) (templ.Component, error)
+
 // showPage serves one of the owner's pages that is not a session's.
-func (s *Server) showPage(c echo.Context, title, section string, draw func(context.Context, views.Frame) (templ.Component, error)) (err error) {
+func (s *Server) showPage(c echo.Context, title, section string, draw drawPage) (err error) {
 	ctx := c.Request().Context()
 	frame := views.Frame{Title: title, Section: section, Clock: s.clock(c)}
 	// The cursor is taken first, so that the page hears of any change that it may have missed.

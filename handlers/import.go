@@ -18,7 +18,8 @@ import (
 
 const maxImport = 2 << 30
 
-var errImportTooLarge = echo.NewHTTPError(http.StatusRequestEntityTooLarge, "A dropped file can be up to 2 GB. Open a larger one with: turnfold FILE")
+var errImportTooLarge = echo.NewHTTPError(http.StatusRequestEntityTooLarge,
+	"A dropped file can be up to 2 GB. Open a larger one with: turnfold FILE")
 
 // importFile takes one dropped file. The page's script sends several one after another, and asks for a row on each.
 func (s *Server) importFile(c echo.Context) error {
@@ -45,7 +46,9 @@ func (s *Server) importFile(c echo.Context) error {
 	case report.Forgotten == 0 && report.Problem == "":
 		return redirect(c, report.URL)
 	}
-	return s.showPage(c, "Opened", "", func(_ context.Context, frame views.Frame) (templ.Component, error) { return frame.Dropped(report), nil })
+	return s.showPage(c, "Opened", "", func(_ context.Context, frame views.Frame) (templ.Component, error) {
+		return frame.Dropped(report), nil
+	})
 }
 
 func (s *Server) receiveDrop(c echo.Context) (name string, dropped library.Dropped, err error) {

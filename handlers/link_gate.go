@@ -27,7 +27,8 @@ var (
 		"This link needs its password. Enter it in a browser, or send it in the header "+share.PasswordHeader+".")
 	errWrongPassword  = echo.NewHTTPError(http.StatusUnauthorized, "That is not the password.")
 	errTooManyGuesses = echo.NewHTTPError(http.StatusTooManyRequests, "Too many wrong passwords were tried from here. Wait a minute.")
-	errSignInIsOff    = echo.NewHTTPError(http.StatusForbidden, "This link is for members of a team, and its server now runs without sign-in.")
+	errSignInIsOff    = echo.NewHTTPError(http.StatusForbidden,
+		"This link is for members of a team, and its server now runs without sign-in.")
 )
 
 // linkToken is the token in the path, which may end in .md.

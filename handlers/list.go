@@ -20,6 +20,8 @@ import (
 )
 
 const (
+	// sessionsAtFirst fills two windows. More would hold up the first paint.
+	sessionsAtFirst = 25
 	sessionsPerPage = 50
 	maxRefreshed    = 2000
 )
@@ -35,13 +37,18 @@ func (s *Server) showList(c echo.Context) error {
 	}
 	list := views.List{Filter: bar, Day: c.QueryParam("day")}
 	_, _ = fmt.Sscanf(c.QueryParam("after"), "%d_%d", &filter.After.Updated, &filter.After.Key) // none starts at the top
-	size := min(max(number(c.QueryParam("shown")), sessionsPerPage), maxRefreshed)
+	shown, least := number(c.QueryParam("shown")), sessionsPerPage
+	if filter.After.Key == 0 {
+		least = sessionsAtFirst
+	}
+	size := min(max(shown, least), maxRefreshed)
+	list.Returning = shown > 0
 	filter.Limit = size + 1
 	return s.showPage(c, "Sessions", "/", func(ctx context.Context, frame views.Frame) (templ.Component, error) {
 		overview, err := s.Library.Overview(ctx, filter)
 		sessions := overview.Rest
 		// A page that is drawn again counts the rows on top among those that it has.
-		size := max(size-len(overview.Needing)-len(overview.Running), sessionsPerPage)
+		size := max(size-len(overview.Needing)-len(overview.Running), least)
 		if len(sessions) > size {
 			sessions = sessions[:size]
 			last := sessions[size-1]

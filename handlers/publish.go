@@ -95,7 +95,8 @@ func (s *Server) receiveSnapshot(c echo.Context) (err error) {
 	if c.Request().ContentLength > share.MaxUpload {
 		return errUploadTooLarge
 	}
-	err = s.Library.Links.Receive(c.Request().Context(), &link, http.MaxBytesReader(c.Response(), longTransfer(c), share.MaxUpload), s.Quota)
+	upload := http.MaxBytesReader(c.Response(), longTransfer(c), share.MaxUpload)
+	err = s.Library.Links.Receive(c.Request().Context(), &link, upload, s.Quota)
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return errUploadTooLarge
 	}

@@ -116,7 +116,8 @@ func (r *sessionRequest) outline(around int) (views.Outline, error) {
 			o.State = r.page.State(r.renderer.Clock.Time)
 		}
 		if !o.Abandoned {
-			outline.Items = append(outline.Items, views.OutlineItem{N: o.N, Number: o.Number, ID: o.ID, Label: o.Label, Opener: o.Opener, State: o.State})
+			item := views.OutlineItem{N: o.N, Number: o.Number, ID: o.ID, Label: o.Label, Opener: o.Opener, State: o.State}
+			outline.Items = append(outline.Items, item)
 		}
 	}
 	return outline, err

@@ -53,7 +53,8 @@ func (r reply) deliver(c echo.Context) error {
 func (s *Server) newSessionRequest(c echo.Context, chat library.Chat, entry views.Entry, base string) *sessionRequest {
 	clock := s.clock(c)
 	renderer := &views.Renderer{
-		Session: entry.Session, Display: entry.Display(clock.Time, density(c)), Clock: clock, Base: base, Nested: c.QueryParam("nested") != "",
+		Session: entry.Session, Display: entry.Display(clock.Time, density(c)), Clock: clock,
+		Base: base, Nested: c.QueryParam("nested") != "",
 	}
 	return &sessionRequest{Context: c, server: s, chat: chat, renderer: renderer, page: views.SessionPage{Entry: entry, Renderer: renderer}}
 }
@@ -63,7 +64,10 @@ func density(c echo.Context) replay.Density {
 	known := []replay.Density{replay.Answers, replay.Messages, replay.Everything}
 	if asked := replay.Density(c.QueryParam("view")); slices.Contains(known, asked) {
 		if !isFragment(c) {
-			c.SetCookie(&http.Cookie{Name: densityCookie, Value: string(asked), Path: views.URL(c.Request().Context(), "/"), MaxAge: cookieSeconds, HttpOnly: true, SameSite: http.SameSiteLaxMode})
+			c.SetCookie(&http.Cookie{
+				Name: densityCookie, Value: string(asked), Path: views.URL(c.Request().Context(), "/"),
+				MaxAge: cookieSeconds, HttpOnly: true, SameSite: http.SameSiteLaxMode,
+			})
 		}
 		return asked
 	}

@@ -31,7 +31,8 @@ func (s *Server) showSkipped(c echo.Context) error {
 	})
 }
 
-// skipNotice lists what could not be read in full and has not been dismissed. What may be hiding chats comes before files that are no transcripts.
+// skipNotice lists what could not be read in full and has not been dismissed.
+// What may be hiding chats comes before files that are no transcripts.
 func (s *Server) skipNotice(ctx context.Context) (notice views.SkipNotice, err error) {
 	problems, err := s.Library.Problems(ctx)
 	sessions, skipsErr := s.Library.WithSkips(ctx, noticedSessions)

@@ -16,8 +16,8 @@ func (s *Server) showSources(c echo.Context) error {
 		var page views.Sources
 		for _, source := range sources {
 			shown := views.Source{
-				Name: source.Name, Kind: string(source.Kind), Command: source.Command, Version: source.Contact.Version, State: source.State(),
-				Connected: source.Contact.Connected, Failure: source.Contact.Problem,
+				Name: source.Name, Kind: string(source.Kind), Command: source.Command, State: source.State(),
+				Version: source.Contact.Version, Connected: source.Contact.Connected, Failure: source.Contact.Problem,
 				Sessions: source.Sessions, Duplicates: source.Duplicates, Updated: source.Updated, LastContact: source.Contact.At,
 			}
 			for _, problem := range source.Problems {

@@ -126,7 +126,8 @@ func (s *Server) wayIn(c echo.Context, err error) *views.WayIn {
 	switch {
 	case errors.Is(err, errNoPassword), errors.Is(err, errWrongPassword), errors.Is(err, errTooManyGuesses):
 		return &views.WayIn{
-			Unlock: views.URL(c.Request().Context(), "/s/"+linkToken(c)+"/unlock"), Next: afterUnlocking(c), Failed: !errors.Is(err, errNoPassword),
+			Unlock: views.URL(c.Request().Context(), "/s/"+linkToken(c)+"/unlock"), Next: afterUnlocking(c),
+			Failed: !errors.Is(err, errNoPassword),
 		}
 	case errors.Is(err, errNotAMember) && c.Request().Method == http.MethodGet:
 		return &views.WayIn{SignIn: s.signInURL(here)}

@@ -58,7 +58,9 @@ func (s *Server) inLibrary(title, path string, draw func(*libraryRequest) (templ
 func (r *libraryRequest) readFilter(path string) error {
 	asked, problem := r.server.readQuery(r)
 	asked = asked.WithAuthors()
-	r.bar = views.FilterBar{Path: path, Text: asked.String(), Query: asked, Now: r.frame.Clock.Time, Names: map[query.Key][]string{}, OfTeam: true}
+	r.bar = views.FilterBar{
+		Path: path, Text: asked.String(), Query: asked, Now: r.frame.Clock.Time, Names: map[query.Key][]string{}, OfTeam: true,
+	}
 	if problem != nil {
 		r.bar.Text, r.bar.Problem = cmp.Or(r.QueryParam("q"), r.bar.Text), sentence(problem.Error())
 	}

@@ -23,7 +23,8 @@ func (s *Server) addUploaders(ctx context.Context, page *views.Links) (map[share
 	members, err := s.Library.Links.Store.Teammates(ctx)
 	for _, m := range members {
 		names[share.Uploader{Author: m.ID}] = m.Login
-		page.Members = append(page.Members, views.Member{Login: m.Login, SignedIn: m.SignedIn, Links: m.Links, Bytes: m.Bytes, Removed: m.Removed})
+		member := views.Member{Login: m.Login, SignedIn: m.SignedIn, Links: m.Links, Bytes: m.Bytes, Removed: m.Removed}
+		page.Members = append(page.Members, member)
 	}
 	if s.Team != nil {
 		page.TeamURL = s.ShareURL + "/team"

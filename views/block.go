@@ -70,7 +70,7 @@ func (s *Renderer) cut(p Place, text string, head, tail int) excerpt {
 	if cut.middle == "" {
 		return cut
 	}
-	if at := s.soughtIn(p, func() string { return text }); at >= len(cut.head) && at < len(text)-len(cut.tail) {
+	if at := s.soughtIn(p, func() string { return text }); at >= len(cut.head) {
 		return cutAround(text, head, at)
 	}
 	return cut

@@ -24,13 +24,15 @@ func ShellCommand(dir string, command []string) string {
 	return when(strings.HasPrefix(dir, "/") && !unsafeToPaste(dir), "cd "+shellQuote(dir)+" && ") + strings.Join(words, " ")
 }
 
-// ShellCommandOn is ShellCommand on the machine where login runs a line of shell. A nil login is this machine, and an empty one leads nowhere.
+// ShellCommandOn is ShellCommand on the machine where login runs a line of shell.
+// A nil login is this machine, and an empty one leads nowhere.
 func ShellCommandOn(login []string, dir string, command []string) string {
 	if login == nil {
 		return ShellCommand(dir, command)
 	}
 	// The id and the folder are the other machine's words and have several shells to pass, so they may hold nothing that any acts on.
-	if len(login) == 0 || len(command) == 0 || slices.ContainsFunc(command, func(word string) bool { return !plainWord.MatchString(word) }) {
+	needsQuotes := func(word string) bool { return !plainWord.MatchString(word) }
+	if len(login) == 0 || len(command) == 0 || slices.ContainsFunc(command, needsQuotes) {
 		return ""
 	}
 	// Only the user's own interactive shell has the PATH that their agents are on.

@@ -8,8 +8,13 @@ import (
 	"turnfold/views/markup"
 )
 
-// linesAroundHit is how much is shown on each side of a search hit that lies too far down to show all before it.
-const linesAroundHit = 30
+const (
+	// linesAroundHit is how much is shown on each side of a search hit that lies too far down to show all before it.
+	linesAroundHit = 30
+	// A huge output is searched a piece at a time, so that it is not copied whole. A phrase fits in the overlap.
+	soughtPiece   = 1 << 20
+	soughtOverlap = 8 << 10
+)
 
 // soughtIn returns where the phrase that a search led to starts in a step's text, or -1.
 func (s *Renderer) soughtIn(p Place, text func() string) int {
@@ -19,9 +24,15 @@ func (s *Renderer) soughtIn(p Place, text func() string) int {
 	}
 	var folded words.Text
 	whole := text()
-	folded.Reset(whole)
-	if spans := words.Unfold(whole, folded.Find(term, 1)); len(spans) > 0 {
-		return spans[0].Start
+	for from := 0; from < len(whole); {
+		_, next := words.CutAfter(whole[from:], soughtPiece)
+		end, _ := words.CutAfter(whole[from:], next+soughtOverlap)
+		piece := whole[from : from+end]
+		folded.Reset(piece)
+		if spans := words.Unfold(piece, folded.Find(term, 1)); len(spans) > 0 {
+			return from + spans[0].Start
+		}
+		from += next
 	}
 	// It may start inside an identifier.
 	return strings.Index(whole, s.Sought)

@@ -157,7 +157,8 @@ func withheldText(turn *replay.Turn, fold *replay.Fold) string {
 			thoughts++
 		}
 	}
-	return "Not shared: " + dotted(counted(calls, "tool call"), when(thoughts > 0, "thinking"), when(fold.Withheld > calls+thoughts, "status messages"))
+	notes := fold.Withheld - calls - thoughts
+	return "Not shared: " + dotted(counted(calls, "tool call"), when(thoughts > 0, "thinking"), when(notes > 0, "status messages"))
 }
 
 func taskHeading(task replay.TaskInfo) string {
@@ -220,6 +221,8 @@ func (s *Renderer) RawField(c *replay.Content, field string) (string, bool) {
 			return netdiff.Compose(diff).Patch(netdiff.Path(s.Session.Dir, s.Session.Dir, diff[0].Path)), true
 		}
 	}
-	text, known := map[string]string{"text": c.Text, "result": c.Task.Result, "body": c.Tool.Body, "target": c.Tool.Target, "input": c.Tool.Input}[field]
+	text, known := map[string]string{
+		"text": c.Text, "result": c.Task.Result, "body": c.Tool.Body, "target": c.Tool.Target, "input": c.Tool.Input,
+	}[field]
 	return ansi.Strip(text), known
 }

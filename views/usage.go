@@ -74,7 +74,8 @@ func PreviousName(p query.Period) string {
 // ToolKindName names a kind of tool.
 func ToolKindName(kind string) string {
 	return cmp.Or(map[replay.ToolKind]string{
-		replay.ToolRun: "Commands", replay.ToolRead: "Reading", replay.ToolEdit: "Editing", replay.ToolSearch: "Searching", replay.ToolWeb: "Web",
+		replay.ToolRun: "Commands", replay.ToolRead: "Reading", replay.ToolEdit: "Editing", replay.ToolSearch: "Searching",
+		replay.ToolWeb:  "Web",
 		replay.ToolTodo: "To-do lists", replay.ToolQuestion: "Questions", replay.ToolPlan: "Plans", replay.ToolSubagent: "Subagents",
 		replay.ToolOther: "Other",
 	}[replay.ToolKind(kind)], kind)
@@ -145,7 +146,8 @@ type usageTable struct {
 }
 
 func (u *Usage) table(id, heading, column string, rows []usage.Row, link func(int) Link) usageTable {
-	table, largest := usageTable{id: id, heading: heading, column: column, unlisted: max(len(rows)-mostRows, 0)}, math.SmallestNonzeroFloat64
+	table := usageTable{id: id, heading: heading, column: column, unlisted: max(len(rows)-mostRows, 0)}
+	largest := math.SmallestNonzeroFloat64
 	for _, row := range rows {
 		largest = max(largest, u.measure(row.Amount))
 	}

@@ -154,6 +154,7 @@ func TestTheListAndFilesChangedKeepTheirPlace(t *testing.T) {
 	}
 	const row = `#list [data-session="c300"]`
 	b.await(fmt.Sprintf(`(scrollTo(0, 1e6), $(%q))`, row))
+	b.await(`(+new URLSearchParams(location.search).get("shown") >= $$("#list [data-session]").indexOf($('` + row + `')))`)
 	b.click(row)
 	b.click(`#tabs [href$="files"]`)
 	b.await(`$$(".file").length == 40 && document.readyState == "complete"`)

@@ -27,7 +27,8 @@ let listening = new AbortController();
 async function poll(signal) {
   for (let cursor = document.body.dataset.cursor; !signal.aborted; ) {
     try {
-      const response = await fetch(`${root}/changes?cursor=${cursor}`, { signal: AbortSignal.any([signal, AbortSignal.timeout(longestWait)]) });
+      const stop = AbortSignal.any([signal, AbortSignal.timeout(longestWait)]);
+      const response = await fetch(`${root}/changes?cursor=${cursor}`, { signal: stop });
       if (response.status === 401) signedOut();
       if (!response.ok) throw new Error(response.statusText);
       cursor = await response.text();

@@ -42,4 +42,6 @@ export async function morphParts(html) {
  * Calls redraw whenever a live update changes the text in element.
  * @type {(element: Element, redraw: () => void) => void}
  */
-export const onTextChange = (element, redraw) => new MutationObserver(redraw).observe(element, { subtree: true, childList: true, characterData: true });
+export function onTextChange(element, redraw) {
+  new MutationObserver(redraw).observe(element, { subtree: true, childList: true, characterData: true });
+}

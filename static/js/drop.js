@@ -27,7 +27,8 @@ async function sendFile(file, row, bringBack) {
     report = one("li", answer) ?? dropRow(file.name, answer.textContent ?? "", "failure");
   } catch {
     const serverAnswers = await fetch(`${root}/healthz`).then((response) => response.ok, () => false);
-    report = dropRow(file.name, serverAnswers ? "It could not be sent. It may be a folder, or too large." : "turnfold is not running.", "failure");
+    const cause = serverAnswers ? "It could not be sent. It may be a folder, or too large." : "turnfold is not running.";
+    report = dropRow(file.name, cause, "failure");
   }
   row.replaceWith(report);
   const button = one("[data-bring-back]", report);

@@ -45,7 +45,8 @@ async function applyUpdate(list, update) {
   }
   for (const item of [...all(":scope > [id]", update), ...fresh]) {
     const old = item.id ? document.getElementById(item.id) : null;
-    const next = all(':scope > [data-n], :scope > [data-more="later"]', list).find((other) => "more" in other.dataset || position(other) > position(item));
+    const siblings = all(':scope > [data-n], :scope > [data-more="later"]', list);
+    const next = siblings.find((other) => "more" in other.dataset || position(other) > position(item));
     if (old && (old.parentElement === list || !("n" in item.dataset))) {
       await morph(old, item.outerHTML, "outerMorph");
       expire(old);

@@ -1,7 +1,7 @@
 // Carries the reader's spot through reloads, Back, Forward, links, and changes of tab or density.
 //
 // Each entry of the history has a key, under which the tab remembers its spot. In a chat, the entry's
-// address names the spot's turn, so that the server draws the turns around it.
+// address names the spot's turn, so that the server draws the turns around it. In the list, it counts the rows.
 
 import { currentSpot, hold, onMove } from "./anchor.js";
 import { all, closest, one } from "./dom.js";
@@ -29,6 +29,9 @@ const turnOf = (spot) => /^(?:turn|rewound)-(.+)/.exec(spot.trail[0] ?? "")?.[1]
 function addressAt(address, spot) {
   const url = new URL(address, location.href);
   const turn = turnOf(spot);
+  const rows = spot.trail.includes("list") && !spot.edge ? all("#list[data-refresh] [data-session]").length : 0;
+  if (rows > 0) url.searchParams.set("shown", String(rows));
+  else if (url.searchParams.has("shown")) url.searchParams.delete("shown");
   if (!turn && spot.edge !== "end") return url.href;
   for (const name of ["turn", "step", "q", "end", "restored"]) url.searchParams.delete(name);
   url.searchParams.set(turn ? "turn" : "end", turn ?? "1");

@@ -14,7 +14,8 @@ function formatTime(time, clockOnly) {
   const now = new Date();
   const clock = [time.getHours(), time.getMinutes()].map((part) => String(part).padStart(2, "0")).join(":");
   if (clockOnly || time.toDateString() === now.toDateString()) return clock;
-  return `${months[time.getMonth()]} ${time.getDate()}${time.getFullYear() === now.getFullYear() ? "" : ` ${time.getFullYear()}`}, ${clock}`;
+  const year = time.getFullYear() === now.getFullYear() ? "" : ` ${time.getFullYear()}`;
+  return `${months[time.getMonth()]} ${time.getDate()}${year}, ${clock}`;
 }
 
 /**

@@ -27,7 +27,7 @@ func isRightToLeft(r rune) bool {
 // markDirection returns how many words a node has outside code, and how many of them run right to left.
 func markDirection(node ast.Node, source []byte) (words, rightToLeft int) {
 	if content, isText := node.(*ast.Text); isText {
-		for word := range bytes.FieldsFuncSeq(content.Value(source), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }) {
+		for word := range bytes.FieldsFuncSeq(content.Value(source), endsWord) {
 			if words++; bytes.ContainsFunc(word, isRightToLeft) {
 				rightToLeft++
 			}
@@ -55,3 +55,5 @@ func directionOf(node ast.Node) string {
 	}
 	return ""
 }
+
+func endsWord(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }

@@ -60,7 +60,8 @@ func classOf(kind chroma.TokenType) string {
 		return "c"
 	case kind == chroma.KeywordType, kind == chroma.NameClass, kind.InSubCategory(chroma.NameBuiltin), kind == chroma.NameTag:
 		return "t"
-	case kind.InCategory(chroma.Keyword), kind == chroma.OperatorWord, kind.InCategory(chroma.Comment), kind == chroma.GenericHeading, kind == chroma.GenericSubheading:
+	case kind.InCategory(chroma.Keyword), kind == chroma.OperatorWord, kind.InCategory(chroma.Comment),
+		kind == chroma.GenericHeading, kind == chroma.GenericSubheading:
 		return "k"
 	case kind.InSubCategory(chroma.LiteralString), kind == chroma.GenericInserted:
 		return "s"

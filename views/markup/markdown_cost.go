@@ -51,7 +51,8 @@ func affordable(outliner parser.Parser, source string) bool {
 	// Each escaped pipe in a table is compared with each code span.
 	c, context, content := &cost{pairs: strings.Count(source, `\|`) * strings.Count(source, "`")}, parser.NewContext(), []byte(source)
 	context.Set(costKey, c)
-	_ = ast.Walk(outliner.Parse(text.NewReader(content), parser.WithContext(context)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	outline := outliner.Parse(text.NewReader(content), parser.WithContext(context))
+	_ = ast.Walk(outline, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering && node.Type() == ast.TypeBlock && !node.IsRaw() {
 			c.addDelimiters(node.Lines(), content)
 		}

@@ -112,7 +112,8 @@ func drawLink(node ast.Node, source []byte) (string, string) {
 		label += address
 	}
 	if !Linkable(address) || insideLink(node) {
-		return `<span class="unlinked" title="` + html.EscapeString(address[:min(len(address), 500)]) + `">` + html.EscapeString(label), "</span>"
+		title := html.EscapeString(address[:min(len(address), 500)])
+		return `<span class="unlinked" title="` + title + `">` + html.EscapeString(label), "</span>"
 	}
 	return `<a href="` + html.EscapeString(address) + `" target="_blank" rel="noreferrer nofollow">` + html.EscapeString(label), "</a>"
 }

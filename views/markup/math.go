@@ -128,9 +128,10 @@ var (
 	startsVariable   = regexp.MustCompile(`^([0-9A-Z_a-su-z{$]|t([^h]|h\w|$))`)
 	continuesPattern = regexp.MustCompile(`^(/[/\\]|\\[(0-9{]|\$)`)
 	// A space inside a dollar sign, a special shell variable, what joins two variables, or an amount and words.
-	unlikeInlineTeX = regexp.MustCompile(`^[\s?@#!*"'/,;:)]|[\s/:=&"(,;-]$|^[\d.,]+[kKMB]?[,;.]? [a-z]{2,} [^\\=^_]*$|^[\d.,]+ ?[-–~] ?[\d.,]{2,}$`)
-	signOfTeX       = regexp.MustCompile(`\\[a-zA-Z{,]|[\^_][{\d]|\^[a-zA-Z(]`)
-	word            = regexp.MustCompile(`[a-zA-Z]{4}|_[A-Z]{3}|[^\P{L}\p{Latin}\p{Greek}\p{Common}]`)
+	unlikeInlineTeX = regexp.MustCompile(`^[\s?@#!*"'/,;:)]|[\s/:=&"(,;-]$|` +
+		`^[\d.,]+[kKMB]?[,;.]? [a-z]{2,} [^\\=^_]*$|^[\d.,]+ ?[-–~] ?[\d.,]{2,}$`)
+	signOfTeX = regexp.MustCompile(`\\[a-zA-Z{,]|[\^_][{\d]|\^[a-zA-Z(]`)
+	word      = regexp.MustCompile(`[a-zA-Z]{4}|_[A-Z]{3}|[^\P{L}\p{Latin}\p{Greek}\p{Common}]`)
 )
 
 // couldBeTeX rules out words, unless something else shows that they are part of a formula.

@@ -59,7 +59,8 @@ func displayLines(ahead []byte) int {
 		if end := indexUnescaped(line, closer); end >= 0 {
 			alone := len(bytes.TrimSpace(body[:bytes.IndexByte(body, '\n')+1])) == 0
 			tex := body[:length+end]
-			if count == 1 || len(bytes.Trim(line[end+len(closer):], " \t\r\n.,")) > 0 || bytes.Contains(tex, []byte("`")) || !alone && !couldBeTeX(tex) {
+			textFollows := len(bytes.Trim(line[end+len(closer):], " \t\r\n.,")) > 0
+			if count == 1 || textFollows || bytes.Contains(tex, []byte("`")) || !alone && !couldBeTeX(tex) {
 				return 0
 			}
 			return count
