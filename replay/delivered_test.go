@@ -45,27 +45,14 @@ func TestWorkIsTheSameAtEveryCut(t *testing.T) {
 		t.Errorf("checks: %+v", w.Checks)
 	}
 
-	var turns []*replay.Turn
-	builder := replay.NewBuilder(nil)
 	for i := range events {
-		var progress replay.Progress
-		saved, _ := builder.MarshalMsg(nil)
-		if _, err := progress.UnmarshalMsg(saved); err != nil {
-			t.Fatal(err)
-		}
-		builder = replay.ResumeBuilder(progress, builder.Ledger, func(n int) *replay.Turn { return turns[n] })
-		builder.Add(&events[i])
-		for _, turn := range builder.Release() {
-			if turn.N == len(turns) {
-				turns = append(turns, turn)
-			}
-		}
+		_, s := playOneByOne(t, events[:i+1])
 		soFar := (&replay.Transcript{Events: events[:i+1]}).Play().Work()
-		if s := builder.Summary; s.Tests != soFar.Tests || s.Commits != len(soFar.Commits) {
+		if s.Tests != soFar.Tests || s.Commits != len(soFar.Commits) {
 			t.Errorf("after event %d the summary has %d commits and %q, and the turns %+v", i, s.Commits, s.Tests, soFar)
 		}
 	}
-	if !reflect.DeepEqual(turns, whole.Turns) {
+	if turns, _ := playOneByOne(t, events); !reflect.DeepEqual(turns, whole.Turns) {
 		t.Error("the turns differ when read as appends")
 	}
 }
