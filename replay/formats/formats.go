@@ -41,7 +41,8 @@ func Statuses(env reader.Env) []reader.Status {
 func Candidate(path string) bool {
 	path = strings.TrimSuffix(path, ".zst")
 	wanted := HasUsualExtension(path) || slices.ContainsFunc(table, func(f *reader.Format) bool { return f.Wants != nil && f.Wants(path) })
-	return wanted && !outOfBounds(path, false) && !slices.ContainsFunc(table, func(f *reader.Format) bool { return f.SideFile != nil && f.SideFile(path) })
+	isSideFile := func(f *reader.Format) bool { return f.SideFile != nil && f.SideFile(path) }
+	return wanted && !outOfBounds(path, false) && !slices.ContainsFunc(table, isSideFile)
 }
 
 // WorthEntering says whether there can be a transcript anywhere under a folder.
@@ -87,7 +88,8 @@ func AttachmentsOf(name, path string) []string {
 func Resume(head replay.Head) []string {
 	format := named(head.Agent)
 	// An id that starts with a dash would be taken for a flag.
-	if format == nil || format.Resume == nil || head.Surface != replay.Main || head.InEditor || strings.HasPrefix(cmp.Or(head.ResumeID, head.ID), "-") {
+	if format == nil || format.Resume == nil || head.Surface != replay.Main || head.InEditor ||
+		strings.HasPrefix(cmp.Or(head.ResumeID, head.ID), "-") {
 		return nil
 	}
 	return format.Resume(cmp.Or(head.ResumeID, head.ID))

@@ -48,8 +48,8 @@ func FuzzEvents(f *testing.F) {
 
 // buildInSittings saves and restores the builder after every event, as the store may.
 func buildInSittings(t *testing.T, events []replay.Event) (turns []*replay.Turn) {
-	shelf := func(n int) *replay.Turn { return new(*turns[n]) }
-	builder := replay.NewBuilder(shelf)
+	load := func(n int) *replay.Turn { return new(*turns[n]) }
+	builder := replay.NewBuilder(load)
 	for i := range events {
 		builder.Add(&events[i])
 		for _, turn := range builder.Release() {
@@ -63,7 +63,7 @@ func buildInSittings(t *testing.T, events []replay.Event) (turns []*replay.Turn)
 		if _, err := progress.UnmarshalMsg(saved); errors.Join(saveErr, err) != nil {
 			t.Fatal(saveErr, err)
 		}
-		builder = replay.ResumeBuilder(progress, builder.Ledger, shelf)
+		builder = replay.ResumeBuilder(progress, builder.Ledger, load)
 	}
 	return turns
 }

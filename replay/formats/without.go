@@ -53,7 +53,8 @@ func (s *Source) linesWithout(ctx context.Context, unwanted Unwanted, sideFile S
 		}
 	})
 	// What is about no session at all is no chat, and may well be the unwanted one's.
-	if len(unwanted.Sessions) > 0 && !slices.ContainsFunc(sink.sessions, func(id string) bool { return !slices.Contains(unwanted.Sessions, id) }) {
+	isWanted := func(id string) bool { return !slices.Contains(unwanted.Sessions, id) }
+	if len(unwanted.Sessions) > 0 && !slices.ContainsFunc(sink.sessions, isWanted) {
 		return nil, err
 	}
 	return rest, err

@@ -47,7 +47,8 @@ func (s step) toolCall(update reader.Object, announces bool) {
 	ends := status == "completed" || status == "failed" || status == "cancelled"
 	if ends && !c.Done || c.Done && (grew || status == "failed" && !c.Failed) {
 		c.Done, c.Failed = true, c.Failed || ends && status != "completed"
-		exitCode := int(max(gjson.Get(string(update.Raw("rawOutput")), "exit_code").Int(), update.Get("_meta").Get("terminal_exit.exit_code").Int()))
+		inOutput := gjson.Get(string(update.Raw("rawOutput")), "exit_code").Int()
+		exitCode := int(max(inOutput, update.Get("_meta").Get("terminal_exit.exit_code").Int()))
 		result := replay.Event{Kind: replay.Result, ID: event.ID, Text: cmp.Or(c.Output, c.Terminal), Images: c.Images}
 		if c.Failed || exitCode != 0 {
 			result.Outcome = &replay.Outcome{Failed: c.Failed, ExitCode: exitCode}

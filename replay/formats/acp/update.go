@@ -34,7 +34,8 @@ func (s step) update(update reader.Object) {
 		}
 		s.work()
 		s.Streaming = ""
-		s.emit(replay.Event{Kind: replay.Call, Tool: &replay.Tool{Name: "Plan", Kind: replay.ToolTodo, Todos: reader.Todos(entries), NoResult: true}})
+		plan := &replay.Tool{Name: "Plan", Kind: replay.ToolTodo, Todos: reader.Todos(entries), NoResult: true}
+		s.emit(replay.Event{Kind: replay.Call, Tool: plan})
 	default:
 		s.out.Unknown(s.raw)
 	}

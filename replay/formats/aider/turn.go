@@ -50,7 +50,7 @@ func (r *run) hear(line string) {
 	switch first, rest, _ := strings.Cut(line, " "); {
 	case line == "":
 	case strings.HasPrefix(line, usagePrefix):
-		r.book()
+		r.emitUsage()
 		r.usage, r.ending, r.local = replay.Usage{Model: r.model, Tokens: tokensIn(rest), USD: costIn(rest)}, replay.Clean, false
 	case first == "Cost:":
 		r.usage.USD = costIn(line)
@@ -130,8 +130,8 @@ func (r *run) tell() {
 	}
 }
 
-// book dates usage by the run's start, the only time that is known.
-func (r *run) book() {
+// emitUsage dates usage by the run's start, the only time that is known.
+func (r *run) emitUsage() {
 	if usage := r.usage; usage.Tokens.Total() > 0 {
 		r.Emit(replay.Event{Kind: replay.Spent, At: r.start, Usage: &usage})
 	}
@@ -139,7 +139,7 @@ func (r *run) book() {
 }
 
 func (r *run) flush() {
-	r.book()
+	r.emitUsage()
 	r.tell()
 	r.Say(replay.Message, r.reply)
 	r.reply = ""

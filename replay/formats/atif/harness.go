@@ -35,7 +35,8 @@ func typed(text string) string {
 
 // callsInText finds the calls of a model that has to write them into its reply.
 func callsInText(text string) (string, []call) {
-	if reply := strings.TrimSpace(text); strings.HasPrefix(reply, "{") && gjson.Get(reply, "analysis").Exists() && gjson.Get(reply, "commands").IsArray() {
+	reply := strings.TrimSpace(text)
+	if strings.HasPrefix(reply, "{") && gjson.Get(reply, "analysis").Exists() && gjson.Get(reply, "commands").IsArray() {
 		return terminusReply(gjson.Parse(reply))
 	}
 	prose, rest, found := strings.Cut(text, "<function=")

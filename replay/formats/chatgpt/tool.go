@@ -50,7 +50,8 @@ func toolOf(name, input string) *replay.Tool {
 		for _, word := range arguments.Get("cmd").Array() {
 			command = append(command, word.Str)
 		}
-		tool.Target = cmp.Or(strings.Join(command, " "), reader.First(arguments, "search_query.0.q", "open.0.ref_id", "queries.0", "query", "prompt"))
+		tool.Target = cmp.Or(strings.Join(command, " "),
+			reader.First(arguments, "search_query.0.q", "open.0.ref_id", "queries.0", "query", "prompt"))
 		tool.Input = input
 	}
 	return tool

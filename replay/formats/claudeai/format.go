@@ -40,7 +40,8 @@ func readConversation(item gjson.Result, out *reader.Out) {
 		return
 	}
 	c := &conversation{Chat: reader.Chat{Head: reader.NewHead(agent, "claude.ai", id, ""), Out: out}}
-	c.Emit(replay.Event{Kind: replay.About, Facts: &replay.Facts{Title: fields["name"].Str, TitleRank: replay.TitleGenerated, Model: fields["model"].Str}})
+	facts := &replay.Facts{Title: fields["name"].Str, TitleRank: replay.TitleGenerated, Model: fields["model"].Str}
+	c.Emit(replay.Event{Kind: replay.About, Facts: facts})
 	reader.Follow(nodesOf(fields["chat_messages"]), fields["current_leaf_message_uuid"].Str, c.Head, out, c.message)
 	out.Close(c.Head)
 }

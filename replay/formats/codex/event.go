@@ -40,7 +40,9 @@ func (s *step) event(payload reader.Object) {
 }
 
 // contentFields names the field that holds what is said, for each kind of message.
-var contentFields = map[string]string{"user_message": "message", "agent_message": "message", "UserMessage": "content", "AgentMessage": "content"}
+var contentFields = map[string]string{
+	"user_message": "message", "agent_message": "message", "UserMessage": "content", "AgentMessage": "content",
+}
 
 // item reads what has two forms: an event of its own, or an item in a paginated file.
 func (s *step) item(kind string, item reader.Object, turnID string) {

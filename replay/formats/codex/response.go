@@ -45,7 +45,8 @@ func (s *step) responseItem(item reader.Object) {
 		s.work(replay.Event{Kind: replay.Call, ID: id, Tool: webSearch(item)})
 	case "image_generation_call":
 		id = cmp.Or(id, kind)
-		s.work(replay.Event{Kind: replay.Call, ID: id, Tool: &replay.Tool{Name: "image_generation", Kind: replay.ToolOther, Target: item.Text("revised_prompt")}})
+		tool := &replay.Tool{Name: "image_generation", Kind: replay.ToolOther, Target: item.Text("revised_prompt")}
+		s.work(replay.Event{Kind: replay.Call, ID: id, Tool: tool})
 		s.emit(replay.Event{Kind: replay.Result, ID: id, Images: reader.AppendImage(nil, item.Text("result"))})
 	default:
 		s.skip(kind)

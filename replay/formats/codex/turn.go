@@ -114,7 +114,8 @@ func (s *step) completeTurn(payload reader.Object) {
 	s.endTurn(replay.Clean)
 }
 
-// endRequest follows a count of tokens. In files with no brackets, a request that ends on a reply and has called nothing is its turn's last.
+// endRequest follows a count of tokens.
+// In files with no brackets, a request that ends on a reply and has called nothing is its turn's last.
 func (s *step) endRequest() {
 	if !s.Turn.Bracketed && s.Turn.Opened && s.Turn.Spoke && !s.Turn.Called && s.HeldReply == nil {
 		s.emit(replay.Event{Kind: replay.End, Ending: replay.Clean})

@@ -29,7 +29,10 @@ func (t *thread) advance(total usage) usage {
 	if total.Input < before.Input || total.Output < before.Output {
 		return total
 	}
-	return usage{total.Input - before.Input, max(total.Cached-before.Cached, 0), max(total.CacheWrite-before.CacheWrite, 0), total.Output - before.Output}
+	return usage{
+		total.Input - before.Input,
+		max(total.Cached-before.Cached, 0), max(total.CacheWrite-before.CacheWrite, 0), total.Output - before.Output,
+	}
 }
 
 // countTokens takes the newest request's count, which is repeated until the total moves.

@@ -21,9 +21,9 @@ type session struct {
 	facts     replay.Facts
 	prompts   int
 	// calls holds those that have not come back, by id.
-	calls  map[string]*replay.Tool
-	booked replay.Tokens
-	total  gjson.Result
+	calls   map[string]*replay.Tool
+	counted replay.Tokens
+	total   gjson.Result
 }
 
 func readSession(path string, body io.Reader, out *reader.Out) error {
@@ -37,8 +37,8 @@ func readSession(path string, body io.Reader, out *reader.Out) error {
 	}
 	s.About(s.facts)
 	// The total also has blank replies and subagents. Its own count of the cache cannot be trusted.
-	total := replay.Tokens{Input: s.total.Get("promptTokens").Int() - s.booked.CacheRead, Output: s.total.Get("completionTokens").Int()}
-	s.Spend("", replay.Usage{Model: s.model, Tokens: reader.Beyond(total, s.booked), Summed: true, Delegated: true})
+	total := replay.Tokens{Input: s.total.Get("promptTokens").Int() - s.counted.CacheRead, Output: s.total.Get("completionTokens").Int()}
+	s.Spend("", replay.Usage{Model: s.model, Tokens: reader.Beyond(total, s.counted), Summed: true, Delegated: true})
 	return nil
 }
 
@@ -99,7 +99,7 @@ func (s *session) reply(item, message reader.Object, blocks []reader.Block) {
 	usage := message.Get("usage")
 	tokens := reader.OpenAICounts.Read(usage)
 	s.model = cmp.Or(usage.Get("model").Str, s.model)
-	s.booked.Add(tokens)
+	s.counted.Add(tokens)
 	s.Spend("", replay.Usage{Model: s.model, Tokens: tokens})
 	s.Say(replay.Thinking, item.Get("reasoning").Get("text").Str)
 	text := reader.JoinText(blocks)

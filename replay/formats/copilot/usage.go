@@ -76,7 +76,9 @@ func (s *step) settle() {
 	var reports []replay.Usage
 	totals := map[string]replay.Usage{}
 	for model, metrics := range s.data.Get("modelMetrics").ForEach {
-		usage := replay.Usage{Model: model.Str, Tokens: counts.Read(metrics.Get("usage")), USD: dollars(metrics.Get("totalNanoAiu")), Summed: true}
+		usage := replay.Usage{
+			Model: model.Str, Tokens: counts.Read(metrics.Get("usage")), USD: dollars(metrics.Get("totalNanoAiu")), Summed: true,
+		}
 		reports, totals[model.Str] = append(reports, usage), usage
 	}
 	if s.Meter.continuedBy(totals) {

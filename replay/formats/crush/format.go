@@ -57,7 +57,8 @@ func roots(env reader.Env) (databases []string) {
 
 // listChats goes by sizes too, since a reply changes in place many times within one second of the clock.
 func listChats(query reader.Query, _ map[string]string) ([]reader.StampedChat, error) {
-	return query.Stamps(`SELECT s.id, max(m.updated_at) BETWEEN ?1 - 1 AND ?1, s.title, s.cost, count(*), max(m.updated_at), sum(octet_length(m.parts))
+	return query.Stamps(`SELECT s.id, max(m.updated_at) BETWEEN ?1 - 1 AND ?1, s.title, s.cost,
+		count(*), max(m.updated_at), sum(octet_length(m.parts))
 		FROM sessions s JOIN messages m ON m.session_id = s.id GROUP BY s.id ORDER BY s.rowid`, time.Now().Unix())
 }
 

@@ -29,7 +29,10 @@ func readRows(path string, rows []reader.KeptRow, out *reader.Out) {
 	messages, own := rows[:len(rows)-1], rows[len(rows)-1]
 	head := reader.NewHead(agent, "Crush", own.Text("id"), own.Text("parent_session_id"))
 	_, head.CallID, _ = strings.Cut(head.ID, subagentMark)
-	s := session{Chat: reader.Chat{Head: head, Out: out, At: reader.Time(messages[0].Get("created_at")), Tool: tools.Tool}, calls: map[string]call{}}
+	s := session{
+		Chat:  reader.Chat{Head: head, Out: out, At: reader.Time(messages[0].Get("created_at")), Tool: tools.Tool},
+		calls: map[string]call{},
+	}
 	var facts replay.Facts
 	if folder := filepath.Dir(path); filepath.Base(folder) == dataFolder {
 		facts.Dir = reader.FolderOf(folder)

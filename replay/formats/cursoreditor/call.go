@@ -21,7 +21,9 @@ var (
 	}
 	search   = reader.Shape{Kind: replay.ToolSearch, Target: "pattern query glob_pattern globPattern", Purpose: "explanation"}
 	list     = reader.Shape{Kind: replay.ToolSearch, Target: "target_directory targetDirectory relative_workspace_path directoryPath"}
-	subagent = reader.Shape{Kind: replay.ToolSubagent, Target: "description", Purpose: "name subagentType", Body: "prompt", Skip: "subagentType"}
+	subagent = reader.Shape{
+		Kind: replay.ToolSubagent, Target: "description", Purpose: "name subagentType", Body: "prompt", Skip: "subagentType",
+	}
 )
 
 var tools = reader.WithUsual(reader.Shapes{

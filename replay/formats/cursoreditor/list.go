@@ -12,7 +12,8 @@ import (
 var headerFields = []string{"name", "workspaceIdentifier", "subagentInfo", "unfinishedRunAt", "hasBlockingPendingActions"}
 
 // placesUnder lists the rows whose keys start with a prefix that ends in a colon: the rest of each key, the row's number and its length.
-const placesUnder = `SELECT substr(key, length(?1) + 1), rowid, octet_length(value) FROM cursorDiskKV WHERE key >= ?1 AND key < ?1 || char(127)`
+const placesUnder = `SELECT substr(key, length(?1) + 1), rowid, octet_length(value)
+	FROM cursorDiskKV WHERE key >= ?1 AND key < ?1 || char(127)`
 
 // listChats reads no message. A chat's stamp has two parts: where its own row is and how long, and the same of its messages.
 // Cursor writes that row as a turn starts and ends, so the messages are looked at only if it has changed or the chat is at work.

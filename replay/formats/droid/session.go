@@ -15,7 +15,7 @@ var counts = reader.Counts{Input: "inputTokens", Output: "outputTokens", CacheRe
 
 type session struct {
 	Head *replay.Head
-	// Totalled says that the session's tokens have been booked.
+	// Totalled says that the session's tokens have been counted.
 	Totalled bool
 	// Notice is the last thing that Droid told the user in this turn. If the turn fails, that is why.
 	Notice string

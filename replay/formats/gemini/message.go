@@ -22,7 +22,8 @@ func splitMessage(record gjson.Result) *message {
 	o := reader.Split(record)
 	return &message{
 		raw: record.Raw, id: o.Text("id"), kind: o.Text("type"), model: o.Text("model"), at: reader.Time(o.Get("timestamp")),
-		content: o.Get("content"), display: o.Get("displayContent"), thoughts: o.Get("thoughts"), calls: o.Get("toolCalls"), tokens: o.Get("tokens"),
+		content: o.Get("content"), display: o.Get("displayContent"), thoughts: o.Get("thoughts"),
+		calls: o.Get("toolCalls"), tokens: o.Get("tokens"),
 		session: o.Text("sessionId"), rewindTo: o.Text("$rewindTo"), update: o.Get("$set"), patch: o.Get("$patch"),
 	}
 }

@@ -79,7 +79,8 @@ func (s *step) input(m *message, content parts, whole string) {
 	case s.isNudge(whole):
 		s.Busy = true
 		s.emit(replay.Event{Kind: replay.Note, Text: whole})
-	case len(content.responses) == 0 && !reader.StartsWithAny(whole, editorContext) && (strings.TrimSpace(text) != "" || len(content.images) > 0):
+	case len(content.responses) == 0 && !reader.StartsWithAny(whole, editorContext) &&
+		(strings.TrimSpace(text) != "" || len(content.images) > 0):
 		// A command that reaches the model is recorded expanded, with what was typed beside it.
 		word, _, _ := strings.Cut(whole, " ")
 		local := strings.LastIndex(word, "/") == 0

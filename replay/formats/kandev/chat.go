@@ -50,7 +50,8 @@ func readRows(_ string, rows []reader.KeptRow, out *reader.Out) {
 	head := &replay.Head{
 		ID: cmp.Or(session.Text("id"), agent), Agent: agent, AgentName: agent, Surface: surface(task, settings),
 		Activity: activities[session.Text("state")], Relayed: true,
-		Originals: distinct(last(executorsTable).Text("resume_token"), session.Text("downstream_acp_session_id"), settings.Text("acp_session_id")),
+		Originals: distinct(last(executorsTable).Text("resume_token"), session.Text("downstream_acp_session_id"),
+			settings.Text("acp_session_id")),
 	}
 	c := &chat{Chat: reader.Chat{Head: head, Out: out}, session: session, model: settings.Text("model")}
 	c.subagents, c.calls = map[string]*replay.Head{}, map[string]startedCall{}

@@ -108,5 +108,6 @@ func unsorted(m message) *replay.Tool {
 	case "agent_plan":
 		return &replay.Tool{Name: m.kind, Kind: replay.ToolPlan, Body: m.content}
 	}
-	return &replay.Tool{Name: cmp.Or(m.metadata.Get("title").Str, m.content), Kind: replay.ToolOther, Input: reader.Rest(m.metadata.Get("args"))}
+	name := cmp.Or(m.metadata.Get("title").Str, m.content)
+	return &replay.Tool{Name: name, Kind: replay.ToolOther, Input: reader.Rest(m.metadata.Get("args"))}
 }

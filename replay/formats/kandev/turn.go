@@ -30,7 +30,9 @@ func groupTurns(turnRows, messageRows []reader.KeptRow, out *reader.Out) []*turn
 		id, m := row.Text("turn_id"), newMessage(row, out)
 		if turnRow, known := rows[id]; byID[id] == nil && (known || len(turns) == 0 || m.byUser) {
 			started, completed := turnRow.Text("started_at"), turnRow.Text("completed_at")
-			byID[id] = &turn{open: completed == "", orphan: completed != "" && completed == started, completedAt: timeOf(turnRow.Get("completed_at"))}
+			byID[id] = &turn{
+				open: completed == "", orphan: completed != "" && completed == started, completedAt: timeOf(turnRow.Get("completed_at")),
+			}
 			turns = append(turns, byID[id])
 		}
 		t := cmp.Or(byID[id], turns[len(turns)-1])

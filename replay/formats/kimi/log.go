@@ -33,7 +33,8 @@ type log struct {
 // Record implements reader.Lines.
 func (l *log) Record(line gjson.Result, out *reader.Out) {
 	record := reader.Split(line)
-	chat := &reader.Chat{Head: l.Head, Out: out, At: reader.Time(cmp.Or(record.Raw("time"), record.Raw("created_at")).Parse()), Tool: tools.Tool}
+	at := reader.Time(cmp.Or(record.Raw("time"), record.Raw("created_at")).Parse())
+	chat := &reader.Chat{Head: l.Head, Out: out, At: at, Tool: tools.Tool}
 	if l.Head == nil {
 		l.begin(chat)
 	}
@@ -46,10 +47,10 @@ func (l *log) Record(line gjson.Result, out *reader.Out) {
 	case "turn.ended":
 		l.end(chat, record)
 	case "usage.record":
-		l.book(chat)
+		l.emitUsage(chat)
 		l.Unbooked = replay.Usage{Model: strings.Clone(record.Text("model")), Tokens: counts.Read(record.Get("usage"))}
 		if record.Text("usageScope") != "turn" {
-			l.book(chat)
+			l.emitUsage(chat)
 		}
 	case "subagent.spawned":
 		l.spawned(record)
@@ -109,7 +110,7 @@ func (l *log) prompt(chat *reader.Chat, record reader.Object, midTurn bool) {
 var wakers = map[string]string{"background_task": "Background task", "task": "Background task", "cron_job": "Schedule"}
 
 func (l *log) end(chat *reader.Chat, record reader.Object) {
-	l.book(chat)
+	l.emitUsage(chat)
 	switch record.Text("reason") {
 	case "completed":
 		chat.End(replay.Clean)
@@ -120,7 +121,7 @@ func (l *log) end(chat *reader.Chat, record reader.Object) {
 	}
 }
 
-func (l *log) book(chat *reader.Chat) {
+func (l *log) emitUsage(chat *reader.Chat) {
 	l.Unbooked.Model = cmp.Or(l.Model, l.Unbooked.Model)
 	chat.Spend("", l.Unbooked)
 	l.Unbooked = replay.Usage{}

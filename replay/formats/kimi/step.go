@@ -33,7 +33,7 @@ func (l *log) step(chat *reader.Chat, raw reader.Raw) {
 		if model := event.Text("model"); model != "" && model != l.Model {
 			l.Model = strings.Clone(model)
 		}
-		l.book(chat)
+		l.emitUsage(chat)
 	case "step.begin":
 	default:
 		chat.Out.Unknown(string(raw))

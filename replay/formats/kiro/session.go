@@ -66,7 +66,8 @@ func (s *session) begin(chat *reader.Chat) {
 	chat.Head = s.Head
 	side := chat.Out.SideJSON(s.Head, filepath.Dir(s.path), s.Head.ID+".json")
 	state := side.Get("session_state")
-	chat.About(replay.Facts{Dir: side.Get("cwd").Str, Title: side.Get("title").Str, Model: state.Get("rts_model_state.model_info.model_id").Str})
+	model := state.Get("rts_model_state.model_info.model_id").Str
+	chat.About(replay.Facts{Dir: side.Get("cwd").Str, Title: side.Get("title").Str, Model: model})
 	for _, turn := range state.Get("conversation_metadata.user_turn_metadatas").Array() {
 		// A message that was never finished has no id.
 		last := ""

@@ -21,7 +21,8 @@ import (
 var Format = reader.Format{
 	Name: "turnfold",
 	ClaimsDocument: func(start string) bool {
-		return strings.HasPrefix(gjson.Get(start, "format").Str, "turnfold/") || gjson.Get(start, "events.0.kind").Exists() && gjson.Get(start, "agent").Exists()
+		return strings.HasPrefix(gjson.Get(start, "format").Str, "turnfold/") ||
+			gjson.Get(start, "events.0.kind").Exists() && gjson.Get(start, "agent").Exists()
 	},
 	ReadDocument: func(_ string, body io.Reader, out *reader.Out) error {
 		// Exports can follow one another in a file.

@@ -39,7 +39,8 @@ func copyRows(query reader.Query, id string, keep reader.Keep) error {
 	if query.Has(eventsTable, "event_zstd") {
 		packed = "event_zstd"
 	}
-	err := query(`SELECT event_json, `+packed+` FROM transcript_events WHERE session_id = ? ORDER BY seq`, []any{id}, func(row reader.Row) error {
+	events := `SELECT event_json, ` + packed + ` FROM transcript_events WHERE session_id = ? ORDER BY seq`
+	err := query(events, []any{id}, func(row reader.Row) error {
 		entry := row.Text(0)
 		if entry == "" {
 			// What cannot be unpacked is reported as damage, and the other entries are still read.

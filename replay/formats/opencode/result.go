@@ -107,7 +107,8 @@ func plainRemarks(output string) string {
 func within(output string, tags ...string) string {
 	for _, tag := range tags {
 		header, rest, found := strings.Cut(output, "<"+tag+">")
-		if end := strings.LastIndex(rest, "</"+tag+">"); found && end >= 0 && strings.Count(header, "\n") <= 2 && !strings.HasPrefix(header, "<file>") {
+		end := strings.LastIndex(rest, "</"+tag+">")
+		if found && end >= 0 && strings.Count(header, "\n") <= 2 && !strings.HasPrefix(header, "<file>") {
 			return strings.Trim(rest[:end], "\n")
 		}
 	}

@@ -18,7 +18,9 @@ func (s *session) spend(m message, steps []gjson.Result) {
 	// Only version 2 has this time, and it never counts reasoning as output.
 	apart := m.info.Get("time.streamed").Exists()
 	for i, step := range steps {
-		usage := &replay.Usage{Model: cmp.Or(m.model(), s.named.Model), Tokens: tokensOf(step.Get("tokens"), apart), USD: step.Get("cost").Float()}
+		usage := &replay.Usage{
+			Model: cmp.Or(m.model(), s.named.Model), Tokens: tokensOf(step.Get("tokens"), apart), USD: step.Get("cost").Float(),
+		}
 		if usage.Tokens.Total() == 0 && usage.USD == 0 {
 			continue
 		}
@@ -53,7 +55,8 @@ func (s *session) spendRest(totals reader.KeptRow) {
 // depends on the version and the provider.
 func tokensOf(counts gjson.Result, apart bool) replay.Tokens {
 	tokens := reader.Counts{Input: "input", Output: "output", CacheRead: "cache.read", CacheWrite: "cache.write"}.Read(counts)
-	if reasoning := max(counts.Get("reasoning").Int(), 0); apart || reasoning > tokens.Output || counts.Get("total").Int() >= tokens.Total()+reasoning {
+	reasoning := max(counts.Get("reasoning").Int(), 0)
+	if apart || reasoning > tokens.Output || counts.Get("total").Int() >= tokens.Total()+reasoning {
 		tokens.Output += reasoning
 	}
 	return tokens

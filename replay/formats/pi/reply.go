@@ -26,7 +26,8 @@ func (e *entry) reply(m *message) {
 			e.out.Unknown(b.Raw)
 		case strings.TrimSpace(b.Text) == "":
 		case b.Type == "text":
-			e.emit(replay.Event{Kind: replay.Message, Text: b.Text, Final: strings.Contains(gjson.Get(b.Raw, "textSignature").Str, `"final_answer"`)})
+			final := strings.Contains(gjson.Get(b.Raw, "textSignature").Str, `"final_answer"`)
+			e.emit(replay.Event{Kind: replay.Message, Text: b.Text, Final: final})
 		default:
 			e.emit(replay.Event{Kind: replay.Thinking, Text: b.Text})
 		}

@@ -11,7 +11,9 @@ import (
 	"turnfold/replay/formats/reader"
 )
 
-var counts = reader.Counts{Input: "promptTokenCount", Output: "candidatesTokenCount", CacheRead: "cachedContentTokenCount", InputHasCache: true}
+var counts = reader.Counts{
+	Input: "promptTokenCount", Output: "candidatesTokenCount", CacheRead: "cachedContentTokenCount", InputHasCache: true,
+}
 
 type session struct {
 	Head   *replay.Head
@@ -102,7 +104,8 @@ func textAndImages(parts []reader.Object) (text string, images []replay.Image) {
 }
 
 var wakers = map[string]string{
-	"notification": "Background task", "cron": "Schedule", "goal_runtime": "Goal", "agent_mention": "Another agent", "agent_message": "Another agent",
+	"notification": "Background task", "cron": "Schedule", "goal_runtime": "Goal",
+	"agent_mention": "Another agent", "agent_message": "Another agent",
 }
 
 func (r *record) prompt() {

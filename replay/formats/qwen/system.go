@@ -45,7 +45,8 @@ func (r *record) system(payload gjson.Result) {
 			r.chat.Emit(r.Trail.Rewind(turn))
 		}
 	default:
-		if !strings.HasSuffix(subtype, "_snapshot") && !slices.Contains(bookkeeping, subtype) && !reader.StartsWithAny(subtype, bookkeepingFamilies) {
+		if !strings.HasSuffix(subtype, "_snapshot") && !slices.Contains(bookkeeping, subtype) &&
+			!reader.StartsWithAny(subtype, bookkeepingFamilies) {
 			r.chat.Out.Unread(subtype)
 		}
 	}

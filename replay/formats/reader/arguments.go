@@ -77,7 +77,8 @@ func (a *arguments) questions() []replay.Question {
 func Options(list gjson.Result) []replay.Option {
 	var offered []replay.Option
 	for _, item := range list.Array() {
-		offered = append(offered, replay.Option{Label: cmp.Or(First(item, "label", "answer"), item.Str), Description: item.Get("description").Str})
+		label := cmp.Or(First(item, "label", "answer"), item.Str)
+		offered = append(offered, replay.Option{Label: label, Description: item.Get("description").Str})
 	}
 	return offered
 }

@@ -93,7 +93,8 @@ func (c *Chat) Spend(id string, usage replay.Usage) {
 	}
 }
 
-// SpendOverall reports a session's total, ahead of its first prompt. It is dated just before that, so that no one turn seems to have cost it.
+// SpendOverall reports a session's total, ahead of its first prompt.
+// It is dated just before that, so that no one turn seems to have cost it.
 // A subagent's is not, since it belongs to the turn of its parent that was under way.
 func (c *Chat) SpendOverall(usage replay.Usage) {
 	earlier := *c

@@ -49,10 +49,10 @@ func (c Counts) Of(fields Object) replay.Tokens {
 	return tokens
 }
 
-// Beyond returns what an agent's own total has over the tokens that were booked message by message.
-func Beyond(total, booked replay.Tokens) replay.Tokens {
+// Beyond returns what an agent's own total has over the tokens that were counted message by message.
+func Beyond(total, counted replay.Tokens) replay.Tokens {
 	return replay.Tokens{
-		Input: max(total.Input-booked.Input, 0), Output: max(total.Output-booked.Output, 0),
-		CacheRead: max(total.CacheRead-booked.CacheRead, 0), CacheWrite: max(total.CacheWrite-booked.CacheWrite, 0),
+		Input: max(total.Input-counted.Input, 0), Output: max(total.Output-counted.Output, 0),
+		CacheRead: max(total.CacheRead-counted.CacheRead, 0), CacheWrite: max(total.CacheWrite-counted.CacheWrite, 0),
 	}
 }

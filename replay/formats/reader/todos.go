@@ -16,7 +16,8 @@ func Todos(list gjson.Result) []replay.Todo {
 	}
 	var todos []replay.Todo
 	for _, item := range list.Array() {
-		todo := replay.Todo{Text: cmp.Or(item.Str, First(item, "content", "step", "title", "description", "task_description", "text")), Status: item.Get("status").Str}
+		text := cmp.Or(item.Str, First(item, "content", "step", "title", "description", "task_description", "text"))
+		todo := replay.Todo{Text: text, Status: item.Get("status").Str}
 		todo.Status = strings.ReplaceAll(todo.Status, "in-progress", "in_progress")
 		if todo.Status == "done" || todo.Status == "" && item.Get("completed").Bool() {
 			todo.Status = "completed"

@@ -22,21 +22,21 @@ type meter struct {
 	USD    float64
 }
 
-// message is an API message's usage, as it was booked.
+// message is an API message's usage, as it was counted.
 type message struct {
 	ID string
 	At int64
 	replay.Usage
 }
 
-// spend books a message to the main session, whose reported cost includes its subagents'.
+// spend counts a message to the main session, whose reported cost includes its subagents'.
 func (s *step) spend(id string, usage replay.Usage) {
 	m := &s.stream.Meter
 	usage.Model, usage.Payer = strings.Clone(usage.Model), s.stream.Main.Head.ID
 	report := message{strings.Clone(id), s.at, usage}
 	switch i := slices.IndexFunc(m.Messages, func(earlier message) bool { return id != "" && earlier.ID == id }); {
 	case slices.Contains(m.Charged, replay.KeyOf(id)):
-		// Booking it again would take its cost away.
+		// Counting it again would take its cost away.
 		return
 	case i < 0:
 		m.Messages = append(m.Messages, report)
@@ -45,10 +45,10 @@ func (s *step) spend(id string, usage replay.Usage) {
 	default:
 		return
 	}
-	s.book(report)
+	s.emitUsage(report)
 }
 
-func (s *step) book(m message) {
+func (s *step) emitUsage(m message) {
 	s.out.Emit(&s.stream.Main.Head, replay.Event{Kind: replay.Spent, ID: m.ID, At: cmp.Or(m.At, s.at), Usage: &m.Usage})
 }
 
@@ -58,42 +58,42 @@ func (s *step) charge(owed *replay.Usage) {
 	m := &s.stream.Meter
 	var payers []message
 	var tokens int64
-	for _, booked := range m.Messages {
-		if booked.ID != "" && booked.Model == owed.Model && booked.Tokens.Total() > 0 && owed.USD > 0 {
-			payers, tokens = append(payers, booked), tokens+booked.Tokens.Total()
+	for _, counted := range m.Messages {
+		if counted.ID != "" && counted.Model == owed.Model && counted.Tokens.Total() > 0 && owed.USD > 0 {
+			payers, tokens = append(payers, counted), tokens+counted.Tokens.Total()
 		}
 	}
 	for _, payer := range payers {
 		payer.USD = owed.USD * (float64(payer.Tokens.Total()) / float64(tokens))
 		owed.USD, tokens = owed.USD-payer.USD, tokens-payer.Tokens.Total()
 		m.Charged.add(replay.KeyOf(payer.ID))
-		s.book(payer)
+		s.emitUsage(payer)
 	}
 }
 
-// reconcile books the turn's cost, and the tokens that its messages left out.
+// reconcile counts the turn's cost, and the tokens that its messages left out.
 func (s *step) reconcile() {
 	m := &s.stream.Meter
-	booked := map[string]*replay.Tokens{}
+	counted := map[string]*replay.Tokens{}
 	for _, message := range m.Messages {
-		if booked[message.Model] == nil {
-			booked[message.Model] = &replay.Tokens{}
+		if counted[message.Model] == nil {
+			counted[message.Model] = &replay.Tokens{}
 		}
-		booked[message.Model].Add(message.Tokens)
+		counted[message.Model].Add(message.Tokens)
 	}
-	models, owed := slices.Sorted(maps.Keys(booked)), s.turnUsage()
+	models, owed := slices.Sorted(maps.Keys(counted)), s.turnUsage()
 	for i := range owed {
 		if owed[i].Model == "" && len(models) > 0 {
 			owed[i].Model = models[0]
 		}
-		if same := booked[owed[i].Model]; same != nil {
+		if same := counted[owed[i].Model]; same != nil {
 			cancel(&owed[i].Tokens, same)
 		}
 	}
 	for i := range owed {
 		// A gateway may give one model two names.
 		for _, model := range models {
-			cancel(&owed[i].Tokens, booked[model])
+			cancel(&owed[i].Tokens, counted[model])
 		}
 		owed[i].Summed, owed[i].Settles, owed[i].Payer = true, owed[i].USD > 0, s.stream.Main.Head.ID
 		s.charge(&owed[i])

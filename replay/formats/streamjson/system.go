@@ -22,7 +22,8 @@ func (s *step) system() {
 		s.output(s.Get("content").Str)
 	case "api_retry":
 		s.ensureTurn()
-		s.emit(replay.Event{Kind: replay.Note, Text: fmt.Sprintf("API error, retry %d of %d: %s", s.Get("attempt").Int(), s.Get("max_retries").Int(), s.failure)})
+		text := fmt.Sprintf("API error, retry %d of %d: %s", s.Get("attempt").Int(), s.Get("max_retries").Int(), s.failure)
+		s.emit(replay.Event{Kind: replay.Note, Text: text})
 	case "model_fallback", "model_refusal_fallback":
 		s.emit(replay.Event{Kind: replay.Note, Text: s.Get("content").Str})
 	case "task_started":

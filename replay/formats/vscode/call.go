@@ -13,7 +13,9 @@ import (
 )
 
 var tools = reader.WithUsual(reader.Shapes{
-	"run_in_terminal":              {Kind: replay.ToolRun, Target: "command", Purpose: "explanation", Skip: "goal timeout", Keeps: work.KeepsAlways},
+	"run_in_terminal": {
+		Kind: replay.ToolRun, Target: "command", Purpose: "explanation", Skip: "goal timeout", Keeps: work.KeepsAlways,
+	},
 	"replace_string_in_file":       reader.Edit,
 	"multi_replace_string_in_file": {Kind: replay.ToolEdit, Purpose: "explanation", Skip: "replacements"},
 	"insert_edit_into_file":        {Kind: replay.ToolEdit, Target: "filePath", Purpose: "explanation", Skip: "code"},

@@ -117,7 +117,7 @@ func (s *session) useModel(chosen, resolved string) {
 	}
 }
 
-// spend books what the file has, which is the prompt of the turn's last call to the model alone.
+// spend counts what the file has, which is the prompt of the turn's last call to the model alone.
 func (s *session) spend(request reader.Object, usage gjson.Result, metadata reader.Object) {
 	tokens := replay.Tokens{
 		Input:  cmp.Or(usage.Get("promptTokens").Int(), metadata.Get("promptTokens").Int(), request.Get("promptTokens").Int()),

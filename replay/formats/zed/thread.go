@@ -14,7 +14,7 @@ import (
 type thread struct {
 	reader.Chat
 	model string
-	// usage holds a count for each prompt, by its id, and spent adds up those that have been booked.
+	// usage holds a count for each prompt, by its id, and spent adds up those that have been counted.
 	usage reader.Object
 	spent replay.Tokens
 }
@@ -30,7 +30,8 @@ func readRows(_ string, rows []reader.KeptRow, out *reader.Out) {
 		}
 	}
 	details := reader.Inner(rest.Get("value"))
-	head := reader.NewHead(agent, "Zed", listed.Text("id"), cmp.Or(listed.Text("parent_id"), details.Get("subagent_context.parent_thread_id").Str))
+	parent := cmp.Or(listed.Text("parent_id"), details.Get("subagent_context.parent_thread_id").Str)
+	head := reader.NewHead(agent, "Zed", listed.Text("id"), parent)
 	t := &thread{
 		Chat:  reader.Chat{Head: head, Out: out, Tool: tools.Tool, At: reader.Time(listed.Get("created_at"))},
 		model: details.Get("model.model").Str, usage: reader.Split(details.Get("request_token_usage")),
@@ -145,7 +146,7 @@ func (t *thread) oldMessage(message reader.Object) {
 	}
 }
 
-// spendRest books what the thread's total has beyond its prompts' counts, which are each of one call to the model.
+// spendRest counts what the thread's total has beyond its prompts' counts, which are each of one call to the model.
 func (t *thread) spendRest(total replay.Tokens) {
 	t.Spend(t.Head.ID, replay.Usage{Model: t.model, Summed: true, Tokens: reader.Beyond(total, t.spent)})
 }
