@@ -4,9 +4,6 @@ import "strings"
 
 // afterLabel looks for the value of a name: assigned to it, in its column, or failing that near it.
 func (s *scanner) afterLabel(n name) {
-	if s.valueEnd+len("</") == n.start && s.text[n.start-1] == '/' && s.text[s.valueEnd] == '<' && s.valueEnd > 0 {
-		return // it closes the element whose value was just taken
-	}
 	s.takeSecondArgument(n)
 	at, how := linkAfter(s.text, n)
 	if how != unlinked && s.takeAssigned(n, at, how) {

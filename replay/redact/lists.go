@@ -10,16 +10,28 @@ func roomFor[T any](list []T) []T {
 	return append(make([]T, 0, 2*len(list)+2), list...)
 }
 
-// mergeTail sorts a list whose first n items are in order. The rest usually are too, which makes it linear.
+// mergeTail sorts a list whose first n items are in order. The rest are usually a few ordered runs, which makes it linear.
 func mergeTail[T any](list []T, n int, compare func(a, b T) int) {
-	for n = max(n, 1); n < len(list) && compare(list[n-1], list[n]) <= 0; {
-		n++
+	const mostRuns = 6
+	runEnd := func(at int) int {
+		for at < len(list) && compare(list[at-1], list[at]) <= 0 {
+			at++
+		}
+		return at
 	}
-	if n >= len(list) {
-		return
+	for n, runs := runEnd(max(n, 1)), 1; n < len(list); runs++ {
+		if runs == mostRuns {
+			slices.SortFunc(list[n:], compare)
+		}
+		end := runEnd(n + 1)
+		mergeRuns(list[:end], n, compare)
+		n = end
 	}
+}
+
+// mergeRuns sorts a list that is in order before n, and from n on.
+func mergeRuns[T any](list []T, n int, compare func(a, b T) int) {
 	tail := slices.Clone(list[n:])
-	slices.SortFunc(tail, compare)
 	for at := len(list) - 1; len(tail) > 0; at-- {
 		if last := len(tail) - 1; n > 0 && compare(list[n-1], tail[last]) > 0 {
 			list[at], n = list[n-1], n-1

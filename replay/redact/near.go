@@ -11,16 +11,21 @@ const (
 // pieceBytes make up the pieces of a line that are weighed one at a time.
 var pieceBytes = printableBut("\"'`()[]{}<>,;|=:\\")
 
+var dots = classOf(".")
+
 // takeNear hides what looks like a secret around a label, where no syntax ties the two.
 func (s *scanner) takeNear(n name) {
 	if n.sense&ambiguous != 0 && (n.end-n.start > len("secrets") || n.constant && n.sense&namesPassword != 0) {
 		return
 	}
-	s.takeAfter(n)
-	if !n.isPassword() {
-		return
+	if n.isPassword() {
+		s.takeBefore(n)
 	}
-	// "Use … as the password."
+	s.takeAfter(n)
+}
+
+// takeBefore reads "Use … as the password."
+func (s *scanner) takeBefore(n name) {
 	at, done := n.start, s.backEnd
 	s.backEnd = n.end
 	for range 5 {
@@ -33,6 +38,9 @@ func (s *scanner) takeNear(n name) {
 			if s.text[end-1] == '\n' {
 				return
 			}
+		}
+		if end < n.start && end <= s.nearEnd.password {
+			return // an earlier label has had the rest weighed
 		}
 		if at = from + pieceBytes.start(s.text[from:], end-from); !pieceBytes.at(s.text, at-1) && s.takePiece(n, at, end, false) {
 			return
@@ -75,7 +83,7 @@ func (s *scanner) takeAfter(n name) {
 			}
 		}
 		if len(piece) <= longestWord {
-			senses = senseOf(strings.TrimRight(piece, "."))
+			senses = senseOf(dots.trimRight(piece))
 		}
 		announced = senses&(copula|namesSecret) != 0 || !alnums[piece[0]] && len(piece) < 3 || senses&signsIn != 0 && announced
 		if at, words = end, words+1; text[end-1] == '.' && len(piece) > 2 {

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 var sentenceMarks = classOf(".?*")
 
@@ -66,18 +69,17 @@ func (s *scanner) takePiece(n name, start, end int, announced bool) bool {
 // followsPlaceOrUser says whether the word before a piece makes it the name of a host or an account.
 func followsPlaceOrUser(text string, start int, n name) bool {
 	before := lastOf(text[:start], 24)
-	switch strings.ToLower(wordBefore(before, labelGap.start(before, len(before)))) {
-	case "user", "username", "for", "from", "at", "in":
-		return true
-	case "on", "as", "to", "into":
-		return n.sense&namesPassword == 0
-	}
-	return false
+	word := wordBefore(before, labelGap.start(before, len(before)))
+	is := func(other string) bool { return len(word) == len(other) && strings.EqualFold(word, other) }
+	return slices.ContainsFunc(placeWords, is) || n.sense&namesPassword == 0 && slices.ContainsFunc(otherPlaceWords, is)
 }
+
+// otherPlaceWords also lead to a password.
+var placeWords, otherPlaceWords = strings.Fields("user username for from at in"), strings.Fields("on as to into")
 
 // isURLEncoded says whether a piece is better judged once it is decoded.
 func isURLEncoded(piece string) bool {
-	return strings.Contains(piece, "%20") || strings.Contains(piece, "%2F") || strings.Contains(piece, "%3D")
+	return strings.Contains(piece, "%") && (strings.Contains(piece, "%20") || strings.Contains(piece, "%2F") || strings.Contains(piece, "%3D"))
 }
 
 // isChosen tells a password from the names with digits that also stand near a label.

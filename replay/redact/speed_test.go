@@ -59,6 +59,11 @@ var hardShapes = map[string]string{
 	"accents":        "ǵl̃ö́ ",
 	"one long key":   "-----BEGIN PRIVATE KEY-----\n" + strings.Repeat("{a64}\n", 2000),
 	"Chinese":        "数据库的密码不能为空",
+	// These were among the slowest of 9,000 random mixtures of labels, marks and values.
+	"mixture 1": "{a4} pw_",
+	"mixture 2": "PIN;%41echo @",
+	"mixture 3": "-<{a20}%41",
+	"mixture 4": "{d4}éPIN,token",
 }
 
 func hardSession(form string, size int) *replay.Transcript {
