@@ -19,9 +19,9 @@ const (
 
 var (
 	nameClosers = classOf("\"'`]*")
-	// afterOperator follows an equals sign that glues no value to its name.
-	afterOperator = classOf(" \t=>")
-	typeBytes     = classOf(alphanumeric + "_&?[]<>.| '")
+	// These follow an equals sign that glues no value to its name, and a colon that is part of an operator.
+	afterEquals, inOperator = classOf(" \t=>"), classOf(":=-")
+	typeBytes               = classOf(alphanumeric + "_&?[]<>.| '")
 )
 
 // linkAfter finds where a name's value would start, whatever the syntax between them.
@@ -39,8 +39,12 @@ func linkAfter(text string, n name) (at int, how link) {
 	switch rest := text[at:]; {
 	case byteAt(text, n.start-1) == '/' && byteAt(text, n.start-2) == '<':
 		return at, unlinked
-	case strings.HasPrefix(rest, "=") && at == closed && !afterOperator.at(rest, 1):
+	case strings.HasPrefix(rest, "=") && at == closed && !afterEquals.at(rest, 1):
 		return at + 1, glued
+	case strings.HasPrefix(rest, ":") && at == n.end && alnums.at(rest, 1):
+		return at + 1, glued
+	case strings.HasPrefix(rest, ":") && !inOperator.at(rest, 1):
+		return onNextLine(text, afterColon(text, at+1)), assigned
 	case hasAnyPrefix(rest, "</td><td>", "</dt><dd>", "</th><td>"):
 		return skip(len("</td><td>")), assigned
 	case closed > n.end && strings.HasPrefix(rest, "{\n"):
@@ -55,10 +59,6 @@ func linkAfter(text string, n name) (at int, how link) {
 		return skip(len("：")), assigned
 	case strings.HasPrefix(rest, "="):
 		return onNextLine(text, skip(1)), assigned
-	case strings.HasPrefix(rest, ":") && at == n.end && alnums.at(rest, 1):
-		return at + 1, glued
-	case strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "::"):
-		return onNextLine(text, afterColon(text, at+1)), assigned
 	case strings.HasPrefix(rest, ">") && closed > n.end && quotes[text[n.end]]:
 		return at + 1, glued
 	case strings.HasPrefix(rest, ")") && closed > n.end:
