@@ -38,7 +38,7 @@ func main() {
 	giant := flag.String("giant", "", "use this Claude Code `file` as the giant session (default: a generated one)")
 	megabytes := flag.Int("mb", 300, "size of the generated archive")
 	readers := flag.String("readers", "", "time each reader on the files in this `folder` (default: the archive)")
-	only := flag.String("only", "index,start,pages,browser,features,mcp,upkeep,shapes,large,team,feed,readers", "the groups of rows to measure")
+	only := flag.String("only", "index,start,pages,browser,features,exports,mcp,upkeep,shapes,large,team,feed,readers", "the groups of rows to measure")
 	flag.StringVar(&b.baselinePage, "baseline", "", "static HTML `file` whose first paint is S (default: an export of a short session)")
 	flag.StringVar(&b.common, "common", "test", "a common `word` to search for")
 	flag.StringVar(&b.file, "file", "README.md", "the `name` of a file that many sessions edit")
@@ -77,6 +77,7 @@ func main() {
 		{"pages", b.pages},
 		{"browser", b.inBrowser},
 		{"features", b.features},
+		{"exports", b.exports},
 		{"mcp", b.agentTools},
 		{"upkeep", b.upkeep},
 		{"shapes", b.shapes},

@@ -85,17 +85,6 @@ func (b *bench) pages() {
 	} else {
 		row("One share page, requests a second", "%s", wrkRate.FindSubmatch(report)[1])
 	}
-	row("The giant's share preview", "%s", round(s.time(giant+"/share")))
-	_, token, _ := strings.Cut(strings.TrimSpace(string(must(b.command("data", "share", id, "--yes").Output()))), "/s/")
-	s.time("/s/" + token)
-	row("Find a missing word in the giant's link", "%s", round(s.time("/s/"+token+"/find?q=nowhereatall")))
-	row("The giant's link as Markdown", "%s", round(s.time("/s/"+token+".md")))
-	took, peak := b.run("data", "show", id)
-	row("The giant, by turnfold show", "%s, peak %d MB", round(took), peak)
-	for _, format := range []string{"html", "md", "json"} {
-		took, peak := b.run("data", "export", id, "--format", format)
-		row("The giant, exported as "+format, "%s, peak %d MB", round(took), peak)
-	}
 }
 
 // filters times the list and usage on the tiny sessions. A filter that matches nothing must look at them all.

@@ -133,7 +133,7 @@ func (s *Service) prepare(ctx context.Context, sessionID string, request Request
 	if err != nil {
 		return nil, err
 	}
-	request.FinishedOnly = request.Follow
+	request.FinishedOnly, request.Content = request.Follow, cmp.Or(request.Content, excerpt.Work)
 	draft := &Draft{Request: request, SessionID: sessionID, standing: standing}
 	err = s.Read(ctx, sessionID, request.Needs(), func(original Original) error {
 		now := s.Now()

@@ -34,9 +34,8 @@ type Store struct {
 // OpenStore opens or creates shares.db.
 func OpenStore(ctx context.Context, path string) (*Store, error) {
 	const keptSnapshots = 256
-	none := func(*db.Tx) error { return nil }
 	opened, err := db.Open(ctx, path, db.Options{
-		Migrations: []db.Migration{none, none, toOwnSchema, script(destinations), db.Script(team)}, Durable: true, IfRestored: restore,
+		Migrations: migrations(), Durable: true, IfRestored: restore,
 		IfDamaged: "restore a backup, or move it away, which ends every link",
 	})
 	if err != nil {
@@ -52,8 +51,10 @@ func OpenStore(ctx context.Context, path string) (*Store, error) {
 	return &Store{db: opened, path: path, opened: cache}, nil
 }
 
-func script(statements string) db.Migration {
-	return func(tx *db.Tx) error { return tx.Script(statements) }
+// migrations leaves the first two steps empty, since toOwnSchema takes in both schemas of the first release.
+func migrations() []db.Migration {
+	none := func(*db.Tx) error { return nil }
+	return []db.Migration{none, none, toOwnSchema, db.Script(destinations), db.Script(team)}
 }
 
 // toOwnSchema also moves the snapshots out of the tables that the first release kept them in.
