@@ -11,6 +11,8 @@ RUN CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X main.version=$VERSION" -
 
 FROM scratch
 COPY --from=build /out/ /
+# Sign-in calls its provider over HTTPS.
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build --chown=65532:65532 /volume/ /
 USER 65532:65532
 ENV HOME=/data TURNFOLD_DATA=/data TURNFOLD_LISTEN=:7465 TURNFOLD_NO_OPEN=true

@@ -3,14 +3,11 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"html"
 	"io/fs"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -20,12 +17,6 @@ import (
 	"turnfold/store/disk"
 )
 
-// loginItem is how one system starts a program at login.
-type loginItem struct {
-	path, content string
-	start, stop   [][]string
-}
-
 func (a *app) autostartCommand() *cobra.Command {
 	var off bool
 	command := &cobra.Command{
@@ -33,7 +24,7 @@ func (a *app) autostartCommand() *cobra.Command {
 		Long:    "Agents delete old transcripts, and turnfold archives them only while it runs. This sets up a\nsystemd user unit, a launchd agent or a Startup item. Use turnfold open to read.",
 		Example: "  turnfold autostart\n  turnfold autostart --off",
 		RunE: func(*cobra.Command, []string) error {
-			program, err := os.Executable()
+			program, err := installedPath()
 			if err != nil {
 				return err
 			}
@@ -51,15 +42,25 @@ func (a *app) autostartCommand() *cobra.Command {
 	return command
 }
 
+// installedPath prefers this program's name on the PATH. A package manager keeps that, and deletes the versioned folder behind it.
+func installedPath() (string, error) {
+	program, err := os.Executable()
+	if named, lookErr := exec.LookPath("turnfold"); lookErr == nil && sameFile(named, program) {
+		return named, nil
+	}
+	return program, err
+}
+
 func (a *app) addLoginItem(item loginItem) error {
 	if err := errors.Join(os.MkdirAll(filepath.Dir(item.path), 0o755), os.WriteFile(item.path, []byte(item.content), 0o600)); err != nil {
 		return err
 	}
 	a.tell("Wrote %s", item.path)
-	if err := a.runAll(item.start); err != nil {
+	if err := item.start(); err != nil {
 		return err
 	}
 	a.tell("turnfold now starts at login. Read your chats with: turnfold open")
+	a.tell("For its messages, see %s", item.log)
 	return nil
 }
 
@@ -68,19 +69,18 @@ func (a *app) removeLoginItem(item loginItem) error {
 		a.tell("turnfold was not set to start at login.")
 		return nil
 	}
-	err := errors.Join(a.runAll(item.stop), os.Remove(item.path))
+	err := errors.Join(item.stop(), os.Remove(item.path))
 	if err == nil {
 		a.tell("Removed %s", item.path)
 	}
 	return err
 }
 
-func (a *app) runAll(commands [][]string) error {
+func (a *app) runAll(commands ...*exec.Cmd) error {
 	for _, command := range commands {
-		process := exec.Command(command[0], command[1:]...)
-		process.Stderr = a.errs
-		if err := process.Run(); err != nil {
-			return fmt.Errorf("%s failed: %w", strings.Join(command, " "), err)
+		command.Stderr = a.errs
+		if err := command.Run(); err != nil {
+			return fmt.Errorf("%s failed: %w", strings.Join(command.Args, " "), err)
 		}
 	}
 	return nil
@@ -101,44 +101,4 @@ func (a *app) loginVariables() map[string]string {
 	}
 	variables["TURNFOLD_DATA"] = a.inData("")
 	return variables
-}
-
-func (a *app) loginItem(system, program string) loginItem {
-	variables := a.loginVariables()
-	settings := func(format string, escape func(string) string) (lines string) {
-		for _, name := range slices.Sorted(maps.Keys(variables)) {
-			lines += fmt.Sprintf(format, name, escape(variables[name]))
-		}
-		return lines
-	}
-	switch system {
-	case "darwin":
-		path := filepath.Join(a.home(), "Library", "LaunchAgents", "turnfold.plist")
-		content := `<?xml version="1.0" encoding="UTF-8"?>
-<plist version="1.0"><dict>
-<key>Label</key><string>turnfold</string>
-<key>ProgramArguments</key><array><string>` + html.EscapeString(program) + `</string><string>--no-open</string></array>
-<key>EnvironmentVariables</key><dict>
-` + settings("<key>%s</key><string>%s</string>\n", html.EscapeString) + `</dict>
-<key>RunAtLoad</key><true/>
-<key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>
-</dict></plist>
-`
-		return loginItem{path, content, [][]string{{"launchctl", "load", "-w", path}}, [][]string{{"launchctl", "unload", path}}}
-	case "windows":
-		escape := strings.NewReplacer("%", "%%").Replace
-		path := filepath.Join(a.getenv("APPDATA"), "Microsoft", "Windows", "Start Menu", "Programs", "Startup", "turnfold.cmd")
-		content := "@echo off\r\nchcp 65001 >nul\r\n" + settings("set \"%s=%s\"\r\n", escape) + `start "turnfold" /min "` + escape(program) + "\" --no-open\r\n"
-		return loginItem{path: path, content: content, start: [][]string{{"cmd", "/c", path}}}
-	}
-	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "%", "%%", "\n", `\n`).Replace
-	config := reader.Env{Home: a.home(), Getenv: a.getenv}.Dir("XDG_CONFIG_HOME", ".config")
-	// Standard output holds the owner's token, which does not belong in the journal.
-	content := "[Unit]\nDescription=turnfold\n\n[Service]\nExecStart=\"" + strings.ReplaceAll(escape(program), "$", "$$") + "\" --no-open\n" +
-		settings("Environment=\"%s=%s\"\n", escape) + "StandardOutput=null\nStandardError=journal\nRestart=on-failure\nRestartSec=30\n\n[Install]\nWantedBy=default.target\n"
-	systemctl := func(arguments ...string) []string { return append([]string{"systemctl", "--user"}, arguments...) }
-	return loginItem{
-		filepath.Join(config, "systemd", "user", "turnfold.service"), content,
-		[][]string{systemctl("daemon-reload"), systemctl("enable", "turnfold"), systemctl("restart", "turnfold")}, [][]string{systemctl("disable", "--now", "turnfold")},
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 
@@ -42,7 +43,13 @@ func (a *app) inData(name string) string {
 	return filepath.Join(ingest.Real(dir), name)
 }
 
-func (a *app) home() string { return cmp.Or(a.getenv("USERPROFILE"), a.getenv("HOME")) }
+// home is the folder that agents take for the user's. WSL and Wine can pass USERPROFILE on to Linux, and Git Bash sets HOME on Windows.
+func (a *app) home() string {
+	if runtime.GOOS == "windows" {
+		return cmp.Or(a.getenv("USERPROFILE"), a.getenv("HOME"))
+	}
+	return a.getenv("HOME")
+}
 
 func (a *app) agentsEnv() reader.Env {
 	return reader.Env{Home: a.home(), Getenv: a.getenv, Disk: disk.FS{}}

@@ -28,7 +28,7 @@ func Open(path string) (*os.File, fs.FileInfo, error) {
 	if !info.Mode().IsRegular() {
 		return nil, nil, ErrNotRegular
 	}
-	file, err := os.Open(path)
+	file, err := openShared(path)
 	return file, info, err
 }
 
