@@ -152,6 +152,10 @@ func (d *DB) Exec(ctx context.Context, query string, args ...any) error {
 }
 
 func openPool(path string, size int, parameters string, pragmas ...string) (*pool, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, fmt.Errorf("find the database: %w", err)
+	}
 	query := url.Values{"_pragma": append([]string{"busy_timeout(120000)"}, pragmas...)}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode() + "&" + parameters}
 	db, err := sql.Open("sqlite", address.String())
