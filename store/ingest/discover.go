@@ -40,8 +40,11 @@ func Resolve(paths []string) (roots []string) {
 
 // Real resolves the links in as much of an absolute path as exists.
 func Real(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
+	// Most agents' folders are missing, which takes one call to find out, and one for each part to resolve.
+	if !Gone(path) {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			return resolved
+		}
 	}
 	if parent := filepath.Dir(path); parent != path {
 		return filepath.Join(Real(parent), filepath.Base(path))
