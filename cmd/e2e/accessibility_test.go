@@ -43,6 +43,7 @@ func TestEveryPageIsAccessibleAndFitsAPhone(t *testing.T) {
 	for theme, width := range map[string]int{"light": desktop, "dark": phone} {
 		t.Run(theme, func(t *testing.T) {
 			t.Parallel()
+			onlyIfLong(t, theme == "light")
 			b := newProfile(t).newTab(width)
 			must(t, proto.EmulationSetEmulatedMedia{Features: []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: theme}}}.Call(b))
 			b.visit(s.url + "/?token=" + ownerToken)

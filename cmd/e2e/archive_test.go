@@ -14,14 +14,6 @@ import (
 	"turnfold/replay/formats/sample"
 )
 
-// scaled is full, or a quarter of it under -short.
-func scaled(full int) int {
-	if testing.Short() {
-		return max(full/4, 1)
-	}
-	return full
-}
-
 // writeArchive writes the sessions chat-0, chat-1 and so on, every fourth with a subagent.
 func (w *world) writeArchive(sessions int) []*sample.Chat {
 	chats := make([]*sample.Chat, sessions)

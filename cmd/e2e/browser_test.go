@@ -3,6 +3,7 @@ package e2e
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"os"
 	"os/exec"
 	"strings"
@@ -19,49 +20,6 @@ const (
 	phone   = 390
 )
 
-// atExit holds what must be cleaned up after the last test.
-var atExit []func()
-
-func TestMain(m *testing.M) {
-	status := m.Run()
-	tellSkipped()
-	for _, cleanUp := range atExit {
-		cleanUp()
-	}
-	os.Exit(status)
-}
-
-// needs skips a test that lacks a tool, and fails it in CI, which installs them all.
-func needs(t testing.TB, found bool, advice string) {
-	t.Helper()
-	if !found && os.Getenv("CI") != "" {
-		t.Fatal(advice)
-	} else if !found {
-		skip(t, advice)
-	}
-}
-
-// skipped holds the reasons for which tests were skipped.
-var skipped sync.Map
-
-func skip(t testing.TB, advice string) {
-	t.Helper()
-	skipped.Store(advice, true)
-	t.Skip(advice)
-}
-
-// tellSkipped writes to the terminal, if there is one, since go test drops what a passing package prints.
-func tellSkipped() {
-	out := os.Stderr
-	if terminal, err := os.OpenFile("/dev/tty", os.O_WRONLY, 0); err == nil {
-		defer terminal.Close()
-		out = terminal
-	}
-	for advice := range skipped.Range {
-		fmt.Fprintln(out, "Some tests were skipped:", advice)
-	}
-}
-
 func findChromium() (string, bool) {
 	if path, err := exec.LookPath(os.Getenv("TURNFOLD_CHROMIUM")); err == nil {
 		return path, true
@@ -69,10 +27,17 @@ func findChromium() (string, bool) {
 	return launcher.LookPath()
 }
 
+// windowFeatures draw parts of each profile's window as web pages, or start processes ahead of need. They cost more than most tests.
+var windowFeatures = []string{
+	"InitialWebUI", "WebUIReloadButton", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup",
+	"PreloadTopChromeWebUI", "SpareRendererForSitePerProcess",
+}
+
 var chromium = sync.OnceValues(func() (*rod.Browser, error) {
 	path, _ := findChromium()
 	// Chromium refuses to run as root in its sandbox.
-	process := launcher.New().Bin(path).Leakless(false).NoSandbox(os.Geteuid() == 0).Set("disable-component-update").Set("disable-gpu").Set("disable-quic")
+	process := launcher.New().Bin(path).Leakless(false).NoSandbox(os.Geteuid() == 0)
+	process.Set("disable-component-update").Set("disable-gpu").Set("disable-quic").Append("disable-features", windowFeatures...)
 	address, err := process.Launch()
 	if err != nil {
 		return nil, err
@@ -154,8 +119,10 @@ func (p profile) allowClipboard(b *tab) {
 func (s *server) browse(path string, width int) *tab {
 	s.t.Helper()
 	b := newProfile(s.t).newTab(width)
-	b.visit(s.url + "/?token=" + ownerToken)
-	b.visit(s.url + path)
+	address, err := url.Parse(s.url + path)
+	must(s.t, err)
+	address.RawQuery = strings.TrimPrefix(address.RawQuery+"&token="+ownerToken, "&")
+	b.visit(address.String())
 	return b
 }
 
@@ -190,11 +157,11 @@ func (b *tab) eval(expression string) string {
 	return value
 }
 
-// await waits until a JavaScript expression is truthy, across page loads.
+// await waits until a JavaScript expression is truthy in a page that has arrived whole, across page loads.
 func (b *tab) await(expression string) {
 	b.t.Helper()
 	eventually(b.t, expression, func() bool {
-		value, _ := b.try(`!!(` + expression + `)`)
+		value, _ := b.try(`document.readyState != "loading" && !!(` + expression + `)`)
 		return value == "true"
 	})
 }

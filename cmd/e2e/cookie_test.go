@@ -69,9 +69,7 @@ var browsers = map[string]func(t *testing.T, address string){
 func TestOtherServersOnThisMachineGetNoCookie(t *testing.T) {
 	for name, open := range browsers {
 		t.Run(name, func(t *testing.T) {
-			if testing.Short() && name != "Chromium" {
-				t.Skip("it starts another browser")
-			}
+			onlyIfLong(t, name != "Chromium")
 			w := newWorld(t)
 			w.write(oneTurn())
 			s := w.serve()

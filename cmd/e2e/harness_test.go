@@ -278,8 +278,9 @@ func must(t testing.TB, err error) {
 
 func eventually(t testing.TB, what string, happened func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !happened(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
+	// Asking ever less often leaves the cores to what is awaited.
+	for start := time.Now(); !happened(); time.Sleep(min(2*time.Millisecond+time.Since(start)/4, 50*time.Millisecond)) {
+		if time.Since(start) > patience {
 			t.Fatalf("waited in vain until %s", what)
 		}
 	}

@@ -32,6 +32,7 @@ func TestLivePageEqualsAReloadedOne(t *testing.T) {
 	for _, density := range []string{"answers", "everything"} {
 		t.Run(density, func(t *testing.T) {
 			t.Parallel()
+			onlyIfLong(t, density == "answers")
 			w := newWorld(t)
 			lines := eventfulChat(w.now()).Lines
 			w.writeFile("s.jsonl", lines[0])
