@@ -29,6 +29,8 @@ type secrets struct {
 	Password string `json:",omitempty"`
 	// Origin tells the shared chat from another that later takes its file and id. It is a hash of unredacted text.
 	Origin uint64
+	// Created is the link's.
+	Created int64 `json:",omitempty"`
 }
 
 func (s *Service) secrets(ctx context.Context, token string) (kept secrets, err error) {

@@ -107,6 +107,7 @@ func (s *Service) save(ctx context.Context, link *Link, draft *Draft) error {
 		Outputs: report.OutputKeys(), From: draft.From, Note: draft.Note, Pin: report.Pin, Title: cmp.Or(draft.Title, link.Title, untitled),
 	}
 	kept.Password = cmp.Or(link.Password, s.PasswordOf(ctx, *link))
+	kept.Created = link.Created
 	if err := s.saveSecrets(ctx, link.Token, kept); err != nil {
 		return err
 	}

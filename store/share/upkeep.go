@@ -45,7 +45,6 @@ func (s *Service) Run(ctx context.Context, log *slog.Logger) {
 }
 
 func (s *Service) tidy(ctx context.Context) error {
-	// Listed first, since a new link's words are saved just before the link is.
 	tokens, err := s.Private.SettingNames(ctx, secretsPrefix)
 	if err != nil {
 		return err
@@ -60,6 +59,10 @@ func (s *Service) tidy(ctx context.Context) error {
 		}
 	}
 	for _, token := range tokens {
+		// A new link's secrets are saved before the link is, and maybe by another process.
+		if kept, _ := s.secrets(ctx, token); s.Now().Sub(time.UnixMilli(kept.Created)) < tidyEvery {
+			continue
+		}
 		if _, missing := s.Link(ctx, token); errors.Is(missing, db.ErrNotFound) {
 			err = errors.Join(err, s.dropSecrets(ctx, token))
 		}
