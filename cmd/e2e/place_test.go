@@ -42,7 +42,11 @@ func TestAFollowedAnswerIsThereAfterAReload(t *testing.T) {
 	w.write(c.Answer(strings.Repeat("Long.\n\n", 40) + "The answer."))
 	b.awaitText("#turns", "The answer.")
 	for _, move := range []string{`location.reload()`, `$("#tabs a").click()`, `history.back()`} {
+		if move == `history.back()` {
+			r.navigate(`$('#tabs a[href$="/summary"]').click()`)
+		}
 		r.navigate(move)
+		b.awaitText("#turns", "The answer.")
 		r.expect(move+" shows the answer", func(now sight) bool { return now.AtEnd })
 	}
 }
