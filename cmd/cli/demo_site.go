@@ -27,8 +27,9 @@ func (a *app) offerDemo(ctx context.Context, server *handlers.Server) (both http
 		running.Go(func() {
 			started <- apart.withDemo(ctx, func(d *data) error {
 				inner := &handlers.Server{
-					Library: d.Library, Prices: d.prices, Token: token, URL: address, ShareURL: address, Outside: strings.TrimSuffix(parsed.Path, demoPath) + "/",
-					Now: server.Now, Log: server.Log, Stopping: server.Stopping,
+					Library: d.Library, Prices: d.prices, Token: token, URL: address, ShareURL: address,
+					Outside: strings.TrimSuffix(parsed.Path, demoPath) + "/",
+					Now:     server.Now, Log: server.Log, Stopping: server.Stopping,
 				}
 				demo.Store(inner.Handler())
 				started <- nil

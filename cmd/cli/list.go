@@ -40,7 +40,8 @@ func (d *data) describe(s *store.Session, now time.Time) sessionJSON {
 	need := s.Need(now)
 	return sessionJSON{
 		ID: s.ID, Agent: s.Agent, Title: s.Title, Project: s.Project(), Branch: s.Branch, Models: append([]string{}, s.Models...), Path: s.Path,
-		Updated: jsonTime(s.UpdatedAt), State: s.State(now), Archived: s.Archived, Starred: s.Starred, Totals: views.NewTotals(s.Turns, d.prices.Cost(s.Usage)),
+		Updated: jsonTime(s.UpdatedAt), State: s.State(now), Archived: s.Archived, Starred: s.Starred,
+		Totals: views.NewTotals(s.Turns, d.prices.Cost(s.Usage)),
 		Unread: s.Unread(now), NeedsYou: need != "", Need: need, Outcome: views.Entry{Session: &s.Session, Needs: need}.Outcome(now).String(),
 		Machine: s.MachineName(), URL: d.ownerURL() + "/sessions/" + s.ID,
 	}

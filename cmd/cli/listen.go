@@ -57,7 +57,8 @@ func listenOn(address, flag string) (net.Listener, error) {
 		return listener, nil
 	// Windows words it, and numbers it, in its own way.
 	case strings.Contains(err.Error(), "already in use"), strings.Contains(err.Error(), "Only one usage"):
-		return nil, fmt.Errorf("%s is already in use; if turnfold is running there, use `turnfold open`, or else choose another port with %s", address, flag)
+		const inUse = "%s is already in use; if turnfold is running there, use `turnfold open`, or else choose another port with %s"
+		return nil, fmt.Errorf(inUse, address, flag)
 	}
 	return nil, fmt.Errorf("cannot listen on %s (%s): %w", address, flag, cmp.Or(errors.Unwrap(err), err))
 }

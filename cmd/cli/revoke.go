@@ -29,7 +29,8 @@ func (a *app) revokeCommand() *cobra.Command {
 		Example: "  turnfold revoke LINK     its URL or its token, as `turnfold shares` lists it",
 		RunE:    func(command *cobra.Command, args []string) error { return a.revoke(command.Context(), args[0], o) },
 	}
-	command.Flags().StringVar(&o.token, "token", "", "the publisher `token` for a team server's link, if it is not kept here (TURNFOLD_PUBLISH_TOKEN)")
+	command.Flags().StringVar(&o.token, "token", "",
+		"the publisher `token` for a team server's link, if it is not kept here (TURNFOLD_PUBLISH_TOKEN)")
 	command.Flags().BoolVar(&o.drop, "drop", false, "take a link off the list without asking its destination, where it may go on working")
 	return command
 }
@@ -51,7 +52,8 @@ func (a *app) revoke(ctx context.Context, named string, o revokeOptions) error {
 		return errors.Join(err, markErr)
 	}
 	a.tell("turnfold: %v", err)
-	a.tell("The link is marked as revoked, and this data folder will not serve it again. One that is kept elsewhere works until turnfold can read its links again.")
+	a.tell("The link is marked as revoked, and this data folder will not serve it again. " +
+		"One that is kept elsewhere works until turnfold can read its links again.")
 	return nil
 }
 

@@ -69,8 +69,10 @@ func Run(ctx context.Context, env Env, args []string) int {
 	root.RunE = explainingTypos(root.RunE)
 	root.Short = "Read coding-agent chats in a browser, and share them by read-only link"
 	root.SilenceUsage, root.SilenceErrors = true, true
-	root.PersistentFlags().StringVar(&a.dataDir, "data", a.getenv("TURNFOLD_DATA"), "keep the databases and the token in this `folder` (TURNFOLD_DATA)")
-	root.AddCommand(a.serveCommand(), a.indexCommand(), a.listCommand(), a.searchCommand(), a.usageCommand(), a.exportCommand(), a.shareCommand(),
+	root.PersistentFlags().StringVar(&a.dataDir, "data", a.getenv("TURNFOLD_DATA"),
+		"keep the databases and the token in this `folder` (TURNFOLD_DATA)")
+	root.AddCommand(a.serveCommand(), a.indexCommand(), a.listCommand(), a.searchCommand(), a.usageCommand(),
+		a.exportCommand(), a.shareCommand(),
 		a.sharesCommand(), a.revokeCommand(), a.publishersCommand(), a.membersCommand(), a.loginCommand(), a.logoutCommand(),
 		a.forgetCommand(), a.restoreCommand(),
 		a.backupCommand(), a.openCommand(), a.autostartCommand(),

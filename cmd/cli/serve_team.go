@@ -86,7 +86,8 @@ func (o teamOptions) team(server *handlers.Server, clientSecret string) (*handle
 	hasRule := len(rules.Domains)+len(rules.Groups) > 0
 	if rules.Issuer == "" {
 		if hasRule || o.forbidPublic || o.clientID != "" {
-			return nil, errors.New("--oidc-client-id, --allow-domain, --allow-group and --forbid-public need --oidc-issuer; without it nobody signs in")
+			return nil, errors.New("--oidc-client-id, --allow-domain, --allow-group and --forbid-public need --oidc-issuer; " +
+				"without it nobody signs in")
 		}
 		return nil, nil
 	}

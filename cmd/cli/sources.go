@@ -53,7 +53,8 @@ func (a *app) printSources(sources []library.Source, all bool) error {
 	rows := [][]string{{"SOURCE", "KIND", "SESSIONS", "LAST ACTIVE", "LAST CONTACT", "STATE"}}
 	for _, s := range listed {
 		rows = append(rows, []string{
-			s.Name, cmp.Or(s.Command, string(s.Kind)), strconv.Itoa(s.Sessions), timeOrDash(s.Updated), timeOrDash(s.LastContact(a.now())), s.State(),
+			s.Name, cmp.Or(s.Command, string(s.Kind)), strconv.Itoa(s.Sessions),
+			timeOrDash(s.Updated), timeOrDash(s.LastContact(a.now())), s.State(),
 		})
 	}
 	if err := a.table(rows); err != nil {

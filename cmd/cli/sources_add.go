@@ -43,7 +43,8 @@ func (a *app) addSourceCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&flags.name, "name", "", "the `name` that its sessions carry, if not the host's")
 	command.Flags().StringVar(&flags.ssh, "ssh", "", "`command` to run in place of the word ssh, such as 'ssh -F ~/work/ssh_config'")
-	command.Flags().StringVar(&flags.via, "via", "", "`command` that runs the words after it there, for a container or WSL; HOST is then only a name")
+	command.Flags().StringVar(&flags.via, "via", "",
+		"`command` that runs the words after it there, for a container or WSL; HOST is then only a name")
 	command.Flags().StringVar(&flags.program, "program", "", "`path` of turnfold there, if it is not in a usual place")
 	command.MarkFlagsMutuallyExclusive("ssh", "via")
 	return command

@@ -130,7 +130,8 @@ func (a *app) printUsage(report usage.Report, split query.Key) error {
 	}
 	total := report.Total
 	if total.Prompt > 0 {
-		fmt.Fprintf(a.out, "\n%s, with %s of input read from cache.\n", views.Count(report.Sessions, "session"), views.Percent(total.CacheShare()))
+		fmt.Fprintf(a.out, "\n%s, with %s of input read from cache.\n",
+			views.Count(report.Sessions, "session"), views.Percent(total.CacheShare()))
 	}
 	if total.Estimated {
 		fmt.Fprintln(a.out, "Costs are estimates at list prices.")

@@ -42,9 +42,11 @@ func (a *app) whyCommand() *cobra.Command {
 	query := why.Query{Hits: hitsOfWhy}
 	var asJSON bool
 	command := &cobra.Command{
-		Use: "why FILE[:LINE]|COMMIT|URL [FILTER...]", Short: "Find the turns that edited a file, wrote a line, made a commit or opened a pull request",
-		Example: "  turnfold why src/cart.go\n  turnfold why src/cart.go:120\n  turnfold why a230dbf\n  turnfold why https://github.com/acme/shop/pull/412",
-		Args:    cobra.MinimumNArgs(1),
+		Use:   "why FILE[:LINE]|COMMIT|URL [FILTER...]",
+		Short: "Find the turns that edited a file, wrote a line, made a commit or opened a pull request",
+		Example: "  turnfold why src/cart.go\n  turnfold why src/cart.go:120\n  turnfold why a230dbf\n" +
+			"  turnfold why https://github.com/acme/shop/pull/412",
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			if query.Filter.Query, err = a.parseQuery(args[1:], nil); err != nil {
 				return err

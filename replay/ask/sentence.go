@@ -110,7 +110,8 @@ func startsAfresh(rest string) bool {
 
 // isQuestion goes by the mark of any script, which may be followed by a bracket or an emoji.
 func isQuestion(sentence string) bool {
-	sentence = strings.TrimRightFunc(sentence, func(r rune) bool { return strings.ContainsRune(" )）*_!\ufe0f", r) || unicode.Is(unicode.So, r) })
+	isDecoration := func(r rune) bool { return strings.ContainsRune(" )）*_!\ufe0f", r) || unicode.Is(unicode.So, r) }
+	sentence = strings.TrimRightFunc(sentence, isDecoration)
 	last, size := utf8.DecodeLastRuneInString(sentence)
 	before := sentence[:len(sentence)-size]
 	switch last {

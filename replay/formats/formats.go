@@ -3,17 +3,11 @@ package formats
 
 import (
 	"cmp"
-	"path/filepath"
-	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"turnfold/replay"
 	"turnfold/replay/formats/reader"
 )
-
-var extensions = []string{".jsonl", ".ndjson", ".json", ".log", ".zip"}
 
 // Roots lists the folders and files where agents keep their transcripts.
 func Roots(env reader.Env) []string {
@@ -35,37 +29,6 @@ func Statuses(env reader.Env) []reader.Status {
 		}
 	}
 	return statuses
-}
-
-// Candidate says whether a file that was found in a folder is worth opening.
-func Candidate(path string) bool {
-	path = strings.TrimSuffix(path, ".zst")
-	wanted := HasUsualExtension(path) || slices.ContainsFunc(table, func(f *reader.Format) bool { return f.Wants != nil && f.Wants(path) })
-	isSideFile := func(f *reader.Format) bool { return f.SideFile != nil && f.SideFile(path) }
-	return wanted && !outOfBounds(path, false) && !slices.ContainsFunc(table, isSideFile)
-}
-
-// WorthEntering says whether there can be a transcript anywhere under a folder.
-func WorthEntering(folder string) bool { return !outOfBounds(folder, true) }
-
-// outOfBounds says that a path is in an agent's folder, and not where any agent keeps transcripts there.
-func outOfBounds(path string, isFolder bool) (outside bool) {
-	path = "/" + filepath.ToSlash(path)
-	for _, format := range table {
-		for _, folder := range format.Folders {
-			inside, allowed := folder.Allows(path, isFolder)
-			if allowed {
-				return false
-			}
-			outside = outside || inside
-		}
-	}
-	return outside
-}
-
-// HasUsualExtension says whether a file is named as JSON, a log or a zip is.
-func HasUsualExtension(path string) bool {
-	return slices.Contains(extensions, strings.ToLower(filepath.Ext(strings.TrimSuffix(path, ".zst"))))
 }
 
 // RootsOf lists the places where the agent that writes a format looks for its transcripts.
@@ -102,42 +65,4 @@ func named(name string) *reader.Format {
 		}
 	}
 	return nil
-}
-
-// forkOf returns the fork of a format that owns a file, or else the format. The query is nil but for a database.
-func forkOf(format *reader.Format, path string, query reader.Query) *reader.Format {
-	for _, other := range table {
-		if other.Forked != nil && other.Forked.Owns(format, path, query) {
-			return other
-		}
-	}
-	return format
-}
-
-// claim finds the format of a file that starts with start.
-func claim(start string) (*reader.Format, shape) {
-	if name, isRows := strings.CutPrefix(start, rowsHeader); isRows {
-		format := named(gjson.Parse(name).Str)
-		if format != nil && format.Database != nil && format.Database.Read == nil {
-			return format, asLines
-		}
-		return format, asRows
-	}
-	for _, format := range table {
-		if format.ClaimsDocument != nil && format.ClaimsDocument(start) {
-			return format, asDocument
-		}
-	}
-	for line := range strings.Lines(start) {
-		line = strings.TrimLeft(line, linePadding)
-		if !strings.HasPrefix(line, "{") {
-			continue
-		}
-		for _, format := range table {
-			if format.ClaimsRecord != nil && format.ClaimsRecord(gjson.Parse(line)) {
-				return format, asLines
-			}
-		}
-	}
-	return nil, asLines
 }

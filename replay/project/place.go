@@ -34,7 +34,8 @@ const (
 
 var (
 	// Some tools keep the worktrees of all repositories in one folder, where only the repository's name shows.
-	pooled = regexp.MustCompile(`^(.*?)/(?:\.codex/worktrees/[^/]+|\.kandev/tasks/[^/]+|conductor/workspaces|\.\w+-worktrees|\.\w+/\w+-worktrees)/([^/]+)`)
+	pooled = regexp.MustCompile(
+		`^(.*?)/(?:\.codex/worktrees/[^/]+|\.kandev/tasks/[^/]+|conductor/workspaces|\.\w+-worktrees|\.\w+/\w+-worktrees)/([^/]+)`)
 	// Others make them inside the repository, as in shop/.claude/worktrees/fix, unless that folder is the home folder.
 	nested = regexp.MustCompile(`^(.*?)/\.(?:[\w-]+/worktrees|worktrees?|trees|wt|conductor)/([^/]+)`)
 	// Or next to it, as in shop.worktrees/fix.

@@ -78,10 +78,10 @@ func harmlessParameters(path string) (parameters url.Values, locks bool, err err
 	switch {
 	case err != nil || !usesJournal:
 		return parameters, true, err
-	case !exists(path + JournalSuffix):
+	case !Exists(path + JournalSuffix):
 		parameters.Set("immutable", "1")
 		return parameters, false, nil
-	case exists(path + "-shm"):
+	case Exists(path + "-shm"):
 		parameters.Set("readonly_shm", "1")
 		return parameters, true, nil
 	}
@@ -104,11 +104,6 @@ func isWriteAhead(path string) (bool, error) {
 	var version [1]byte
 	_, _ = file.ReadAt(version[:], versionAt) // SQLite reports a file that is too short
 	return version[0] == writeAheadVersion, nil
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 func lastWrite(path string) (times [2]int64) {

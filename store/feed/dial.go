@@ -28,7 +28,7 @@ var errSilent = errors.New("it has stopped answering")
 func Dial(ctx context.Context, m Machine) (*Conn, error) {
 	words := m.command()
 	ctx, end := context.WithCancelCause(ctx)
-	process, said := exec.CommandContext(ctx, words[0], words[1:]...), &lastWords{}
+	process, said := exec.CommandContext(ctx, words[0], words[1:]...), &outputTail{}
 	process.Stderr, process.WaitDelay = said, time.Second
 	in, inErr := process.StdinPipe()
 	out, outErr := process.StdoutPipe()
@@ -126,13 +126,13 @@ func (r *heardReader) watch(ctx context.Context, end context.CancelCauseFunc) {
 	end(errSilent)
 }
 
-// lastWords keeps the end of what a command says.
-type lastWords struct {
+// outputTail keeps the end of what a command says.
+type outputTail struct {
 	mutex sync.Mutex
 	text  []byte
 }
 
-func (w *lastWords) Write(p []byte) (int, error) {
+func (w *outputTail) Write(p []byte) (int, error) {
 	const kept = 2 << 10
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
@@ -141,7 +141,7 @@ func (w *lastWords) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (w *lastWords) String() string {
+func (w *outputTail) String() string {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	return string(w.text)

@@ -13,7 +13,8 @@ type Refused struct{ Reason string }
 
 func (r *Refused) Error() string { return r.Reason }
 
-const howToInstall = "Put the turnfold binary for its system in ~/.local/bin or /usr/local/bin there. It is one file: take it from a release, " +
+const howToInstall = "Put the turnfold binary for its system in ~/.local/bin or /usr/local/bin there. " +
+	"It is one file: take it from a release, " +
 	"or copy this machine's if the two systems are alike"
 
 // notFound is how shells and container runtimes say that there is no such program.

@@ -24,7 +24,8 @@ type Machine struct {
 }
 
 // A host can be no option, and holds nothing that a shell would act on if ssh's configuration hands it to one.
-var hostPattern = regexp.MustCompile(`^(?:ssh://)?(?:\w[\w.@+-]*@)?(\w[\w.-]*|\[[\da-fA-F:]+\]|[\da-fA-F]*:[\da-fA-F]*:[\da-fA-F:]*)(:\d+)?$`)
+var hostPattern = regexp.MustCompile(
+	`^(?:ssh://)?(?:\w[\w.@+-]*@)?(\w[\w.-]*|\[[\da-fA-F:]+\]|[\da-fA-F]*:[\da-fA-F]*:[\da-fA-F:]*)(:\d+)?$`)
 
 // ParseHost checks a destination for ssh. It returns that as ssh takes it, and a name for the machine, which may not be Valid.
 func ParseHost(given string) (host string, name archive.Machine, err error) {
@@ -42,7 +43,8 @@ func ParseHost(given string) (host string, name archive.Machine, err error) {
 	return host, archive.Machine(found[1]), nil
 }
 
-// sshOptions keep a connection that nobody watches from asking questions, opening ports or lending keys, whatever the user's configuration says.
+// sshOptions keep a connection that nobody watches from asking questions,
+// opening ports or lending keys, whatever the user's configuration says.
 var sshOptions = []string{
 	"-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=15", "-o", "ClearAllForwardings=yes", "-o", "ForwardAgent=no", "-o", "ForwardX11=no",
 	"-o", "PermitLocalCommand=no", "-o", "RemoteCommand=none", "-o", "ControlMaster=no",

@@ -18,7 +18,10 @@ type inbox struct {
 }
 
 func newInbox() inbox {
-	return inbox{arrived: make(chan struct{}, 1), offered: map[string]store.File{}, files: map[string]store.File{}, sides: map[string]store.File{}}
+	return inbox{
+		arrived: make(chan struct{}, 1),
+		offered: map[string]store.File{}, files: map[string]store.File{}, sides: map[string]store.File{},
+	}
 }
 
 func (c *Conn) hear(news *News) error {
@@ -83,7 +86,10 @@ func (c *Conn) TakeNews() News {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	in := &c.inbox
-	news := News{Files: slices.Collect(maps.Values(in.files)), Sides: slices.Collect(maps.Values(in.sides)), Scan: in.scan, Statuses: in.statuses}
+	news := News{
+		Files: slices.Collect(maps.Values(in.files)), Sides: slices.Collect(maps.Values(in.sides)),
+		Scan: in.scan, Statuses: in.statuses,
+	}
 	in.files, in.sides, in.scan, in.statuses = map[string]store.File{}, map[string]store.File{}, nil, nil
 	return news
 }

@@ -13,7 +13,9 @@ import (
 )
 
 // Split is disk.SplitDatabase, for a database or an export on the other machine. Stored finds the archive's copy of a part.
-func (f *Fetcher) Split(path string, stamps map[string]string, stored func(part string) (*archive.Content, error), visit func(formats.Part) error) error {
+func (f *Fetcher) Split(
+	path string, stamps map[string]string, stored func(part string) (*archive.Content, error), visit func(formats.Part) error,
+) error {
 	s := &splitting{Fetcher: f, path: f.conn.Machine.There(path), known: map[string]Part{}, stored: stored, visit: visit}
 	for name, stamp := range stamps {
 		s.known[name] = Part{Name: name, Stamp: stamp}

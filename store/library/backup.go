@@ -16,19 +16,15 @@ const TokenFile = "token"
 
 // HoldsData says whether a folder has been used as a data folder.
 func HoldsData(dir string) bool {
-	return exists(filepath.Join(dir, archiveFile)) || exists(filepath.Join(dir, releasedFile))
+	return isTaken(filepath.Join(dir, archiveFile)) || isTaken(filepath.Join(dir, releasedFile))
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-// Backup copies all that is not derived into a folder, and returns the names of the files. It writes all of them or none, and overwrites nothing.
+// Backup copies all that is not derived into a folder, and returns the names of the files.
+// It writes all of them or none, and overwrites nothing.
 func (l *Library) Backup(ctx context.Context, folder string) (written []string, err error) {
 	plain := []string{TokenFile, prices.OwnFile, prices.ListFile}
 	for _, name := range append([]string{archiveFile, sharesFile, releasedFile}, plain...) {
-		if path := filepath.Join(folder, name); exists(path) {
+		if path := filepath.Join(folder, name); isTaken(path) {
 			return nil, fmt.Errorf("%s exists already", path)
 		}
 	}

@@ -22,7 +22,7 @@ func Feed(ctx context.Context, dir string, env reader.Env, version string, in io
 // foldersAddedIn gives none for an archive that cannot be read, which is no reason to hold back the usual ones.
 func foldersAddedIn(ctx context.Context, dir string) []string {
 	path := filepath.Join(dir, archiveFile)
-	if !exists(path) {
+	if !isTaken(path) {
 		return nil
 	}
 	kept, err := archive.Open(ctx, path)

@@ -1,4 +1,5 @@
-// Package library is what a user can ask or do: find, open, export, forget. Pages and commands call nothing below it.
+// Package library is what a user can ask or do: find, open, export, forget.
+// Pages and commands go through it, and through its Links for all that is shared.
 package library
 
 import (

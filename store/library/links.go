@@ -52,7 +52,7 @@ func FetchLink(ctx context.Context, dir, link, password string) ([]byte, error) 
 
 func openArchiveIfAny(ctx context.Context, dir string) (*archive.Archive, error) {
 	path := filepath.Join(dir, archiveFile)
-	if !exists(path) {
+	if !isTaken(path) {
 		return nil, nil
 	}
 	opened, err := archive.Open(ctx, path)

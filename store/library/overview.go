@@ -21,7 +21,8 @@ type Overview struct {
 	Turnless []*store.Session
 }
 
-// Overview lists the sessions that a filter lets through. Its limit and cursor apply to the Rest, and only the first page has anything else.
+// Overview lists the sessions that a filter lets through.
+// Its limit and cursor apply to the Rest, and only the first page has anything else.
 func (l *Library) Overview(ctx context.Context, filter store.Filter) (Overview, error) {
 	return store.Get(ctx, l.cache, func(t *store.Tx) (o Overview, err error) {
 		if err := l.findWords(t, &filter); err != nil {

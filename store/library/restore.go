@@ -103,7 +103,7 @@ func (l *Library) Rewrites(ctx context.Context, id string) (ids []string, err er
 
 // compare says what restoring to path comes to. A file that has grown since holds all that the archive has.
 func compare(content *archive.Content, path string) Outcome {
-	if !exists(path) {
+	if !isTaken(path) {
 		return Written
 	}
 	file, info, err := disk.Open(path)
@@ -115,6 +115,12 @@ func compare(content *archive.Content, path string) Outcome {
 		return AlreadyThere
 	}
 	return InTheWay
+}
+
+// isTaken says whether anything has that name, even a link that leads nowhere.
+func isTaken(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 // writeNew makes a file appear whole or not at all, and never in place of another.

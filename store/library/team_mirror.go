@@ -78,10 +78,17 @@ func (t *Team) catchUp(ctx context.Context) error {
 			t.keys[t.authors[token]] = append(t.keys[t.authors[token]], mirrored.Key)
 		}
 	}
-	for left := 0; err == nil && t.unindexed; t.unindexed = left > 0 || err != nil {
-		left, err = t.mirror.search.IndexSome(ctx)
+	if err != nil {
+		return err
 	}
-	return err
+	for t.unindexed {
+		left, err := t.mirror.search.IndexSome(ctx)
+		if err != nil {
+			return err
+		}
+		t.unindexed = left > 0
+	}
+	return nil
 }
 
 // editionOf changes with a link's snapshot, and with the rules that lay it out.

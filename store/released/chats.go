@@ -107,7 +107,8 @@ func (m *Migration) moveTitles(ctx context.Context) error {
 		if s.leafTitle == "" || s.head.Leaf == "" {
 			continue
 		}
-		if err := json.NewEncoder(&lines).Encode(map[string]string{"type": "summary", "leafUuid": s.head.Leaf, "summary": s.leafTitle}); err != nil {
+		summary := map[string]string{"type": "summary", "leafUuid": s.head.Leaf, "summary": s.leafTitle}
+		if err := json.NewEncoder(&lines).Encode(summary); err != nil {
 			return err
 		}
 	}

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"sync"
 
 	"turnfold/store"
 	"turnfold/store/db"
+	"turnfold/store/disk"
 	"turnfold/store/ingest"
 )
 
@@ -35,7 +35,8 @@ func (m *Migration) Run(ctx context.Context) error {
 		m.Tell = func(string, int, int) {}
 	}
 	none := func(*db.Tx) error { return nil }
-	old, err := db.Open(ctx, m.Path, db.Options{Migrations: []db.Migration{none, none}, IfDamaged: "restore a backup, or move it away to start afresh"})
+	const advice = "restore a backup, or move it away to start afresh"
+	old, err := db.Open(ctx, m.Path, db.Options{Migrations: []db.Migration{none, none}, IfDamaged: advice})
 	if err != nil {
 		return err
 	}
@@ -55,8 +56,7 @@ func (m *Migration) Run(ctx context.Context) error {
 
 // IsDue says whether there is an old database.
 func (m *Migration) IsDue() bool {
-	_, err := os.Stat(m.Path)
-	return err == nil
+	return disk.Exists(m.Path)
 }
 
 func (m *Migration) move(ctx context.Context) (err error) {
@@ -64,7 +64,8 @@ func (m *Migration) move(ctx context.Context) (err error) {
 		return err
 	}
 	m.indexer = &ingest.Indexer{Cache: m.Cache, OnProgress: m.OnProgress}
-	for _, step := range []func(context.Context) error{m.moveSettings, m.moveChats, m.moveForgotten, m.moveTitles, m.archiveFiles, m.archiveEvents} {
+	steps := []func(context.Context) error{m.moveSettings, m.moveChats, m.moveForgotten, m.moveTitles, m.archiveFiles, m.archiveEvents}
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return err
 		}

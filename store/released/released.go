@@ -49,7 +49,8 @@ func MoveSnapshots(tx *db.Tx, visit func(link int64, member int, head []byte, ch
 		position  int
 		head      []byte
 	}
-	members, err := db.Collect(tx, `SELECT links.id, key, row_number() OVER (PARTITION BY links.id ORDER BY parent_id IS NOT NULL, key) - 1, head
+	members, err := db.Collect(tx, `SELECT links.id, key,
+		row_number() OVER (PARTITION BY links.id ORDER BY parent_id IS NOT NULL, key) - 1, head
 		FROM links JOIN sessions ON path = 'share/' || links.id`, nil,
 		func(rows *sql.Rows, m *member) error { return rows.Scan(&m.link, &m.key, &m.position, &m.head) })
 	if err != nil {

@@ -30,7 +30,8 @@ type session struct {
 
 func listSessions(tx *db.Tx) ([]*session, error) {
 	// Those that had an id to themselves come first, so that they keep it.
-	return db.Collect(tx, `SELECT key, id, s.path, agent, own_id, head, archived, superseded, starred, coalesce(name, ''), coalesce(leaf_title, ''),
+	return db.Collect(tx, `SELECT key, id, s.path, agent, own_id, head, archived, superseded, starred,
+		coalesce(name, ''), coalesce(leaf_title, ''),
 			origin, own_updated, coalesce(size, -1), coalesce(modified, 0)
 		FROM sessions s LEFT JOIN sources ON sources.path = s.path ORDER BY superseded, instr(id, '~') > 0, key`, nil,
 		func(rows *sql.Rows, into **session) error {

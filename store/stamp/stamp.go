@@ -20,7 +20,8 @@ func covers(name string) bool {
 	if path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") || name == File {
 		return false
 	}
-	for _, apart := range []string{"replay/excerpt/", "replay/redact/", "replay/price/", "replay/formats/sample/", "replay/formats/formattest/"} {
+	unstamped := []string{"replay/excerpt/", "replay/redact/", "replay/price/", "replay/formats/sample/", "replay/formats/formattest/"}
+	for _, apart := range unstamped {
 		if strings.HasPrefix(folder, apart) {
 			return false
 		}

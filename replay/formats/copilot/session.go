@@ -25,7 +25,7 @@ func (s *step) session() {
 	case "session.shutdown":
 		s.end(replay.Orphaned, "")
 		s.Head.Activity = replay.Gone
-		s.settle()
+		s.emitUnrecorded()
 		s.readTitle()
 	case "session.error":
 		s.end(replay.Errored, reader.ErrorText(cmp.Or(s.data.Text("message"), reader.RequestFailed)))

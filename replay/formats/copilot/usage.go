@@ -71,8 +71,8 @@ func (s *step) spendOnCompaction(usage replay.Usage) {
 	s.spend(0, usage)
 }
 
-// settle emits what was spent since the last shutdown, and is in no record.
-func (s *step) settle() {
+// emitUnrecorded emits what was spent since the last shutdown, and is in no record.
+func (s *step) emitUnrecorded() {
 	var reports []replay.Usage
 	totals := map[string]replay.Usage{}
 	for model, metrics := range s.data.Get("modelMetrics").ForEach {

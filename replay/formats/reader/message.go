@@ -1,10 +1,6 @@
 package reader
 
 import (
-	"cmp"
-
-	"github.com/tidwall/gjson"
-
 	"turnfold/replay"
 )
 
@@ -51,25 +47,4 @@ func (c *Chat) BlockResult(block Block) {
 		c.Refine(&result, block)
 	}
 	c.Emit(result)
-}
-
-// OpenAIBlocks splits a message in the form of OpenAI's chat API, which keeps thinking and calls beside the
-// content, and gives each result a message of its own.
-func OpenAIBlocks(message gjson.Result) (blocks []Block) {
-	fields := Split(message)
-	if fields.Text("role") == "tool" {
-		id := cmp.Or(fields.Text("tool_call_id"), fields.Text("toolCallId"))
-		return []Block{{Type: "tool_result", ID: id, Name: fields.Text("name"), Content: fields.Get("content"), Raw: message.Raw}}
-	}
-	if thinking := cmp.Or(fields.Text("reasoning_content"), fields.Text("reasoning")); thinking != "" {
-		blocks = append(blocks, Block{Type: "thinking", Text: thinking})
-	}
-	blocks = append(blocks, Blocks(fields.Get("content"))...)
-	if calls := cmp.Or(fields.Raw("tool_calls"), fields.Raw("toolCalls")).Parse(); calls.IsArray() {
-		for _, call := range Blocks(calls) {
-			call.Type = "function"
-			blocks = append(blocks, call)
-		}
-	}
-	return blocks
 }

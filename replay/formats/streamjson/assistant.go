@@ -21,7 +21,7 @@ func (s *step) assistant() {
 			s.out.Unknown(block.Raw)
 		case event.Kind == "":
 		case s.failure != "" && event.Kind == replay.Message && synthetic:
-			s.settle(replay.Errored, reader.ErrorText(cmp.Or(event.Text, s.failure)))
+			s.endTurn(replay.Errored, reader.ErrorText(cmp.Or(event.Text, s.failure)))
 		case synthetic && s.rejected(event.Text):
 		default:
 			s.work(event)

@@ -27,7 +27,7 @@ func (s *step) result() {
 	switch {
 	case s.Turn.Settled, !s.Turn.Worked && s.rejected(text):
 	case strings.HasPrefix(s.Get("terminal_reason").Str, "aborted"):
-		s.settle(replay.Stopped, "")
+		s.endTurn(replay.Stopped, "")
 	case failed:
 		s.conclude(cmp.Or(text, limits[s.subtype], reader.First(s.Result, "errors.0"), "The run failed."), true)
 	case s.Get("stop_reason").Str == "refusal":
@@ -48,7 +48,7 @@ func (s *step) conclude(text string, failed bool) {
 	case s.Turn.Settled:
 		return
 	case failed:
-		s.settle(replay.Errored, reader.ErrorText(text))
+		s.endTurn(replay.Errored, reader.ErrorText(text))
 		return
 	case text != "" && !s.Turn.Said:
 		s.work(replay.Event{Kind: replay.Message, Text: text})
@@ -61,7 +61,7 @@ func (s *step) conclude(text string, failed bool) {
 		facts := reader.ReplyTitle(text)
 		s.emit(replay.Event{Kind: replay.About, Facts: &facts})
 	}
-	s.settle(replay.Clean, "")
+	s.endTurn(replay.Clean, "")
 }
 
 func fenced(json string) string {

@@ -186,7 +186,7 @@ func (s *step) wake(event replay.Event) {
 	}
 }
 
-func (s *step) settle(ending replay.Ending, text string) {
+func (s *step) endTurn(ending replay.Ending, text string) {
 	if !s.Turn.Opened {
 		s.ensureTurn()
 	}

@@ -54,7 +54,7 @@ func (s *step) input(blocks []reader.Block, midTurn bool) {
 			s.wake(message)
 		}
 	case starts("[Request interrupted by user"):
-		s.settle(replay.Stopped, "")
+		s.endTurn(replay.Stopped, "")
 	case starts("<local-command-std"):
 		stdout, _ := reader.Tagged(text, "local-command-stdout")
 		stderr, _ := reader.Tagged(text, "local-command-stderr")

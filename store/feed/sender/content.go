@@ -81,7 +81,8 @@ func lacking(content *io.SectionReader, isLog bool, request feed.Request, signat
 		return nil, nil
 	}
 	payload := make([]byte, min(content.Size()-from, request.Limit))
-	if _, err := io.ReadFull(io.NewSectionReader(content, from, int64(len(payload))), payload); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	_, err := io.ReadFull(io.NewSectionReader(content, from, int64(len(payload))), payload)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, disk.ErrBusy
 	} else if err != nil {
 		return nil, err

@@ -11,8 +11,31 @@ import (
 	"turnfold/store/archive"
 )
 
+// A transcript can need earlier files in two ways, and neither implies the other. Its parts are the same chat's, known by
+// their names, and hold the turns that were rewound. Its bases are those that it quotes, which may be another chat's.
+
+// addEarlierParts adds the best copy of each file that a transcript continues.
+func (p *planner) addEarlierParts(transcript archive.Version, ranked []archive.Version) error {
+	id, last := formats.PartOf(transcript.Format, transcript.Source.Path)
+	added := map[string]bool{}
+	for _, v := range ranked {
+		named, part := formats.PartOf(v.Format, v.Source.Path)
+		if named != id || part >= last || added[part] || !p.canWrite(v) {
+			continue
+		}
+		path, err := p.place(v, nil, "")
+		if err != nil {
+			return err
+		}
+		added[part] = true
+		p.add(v.ID, path)
+	}
+	return nil
+}
+
 // withBases adds to a plan the files that hold the start of its transcript's history. A Codex fork has only
 // its own turns, and cannot be resumed without them. Lacking names one that the archive does not have.
+// It reads each file's first record, and so is left out of the plan that a page makes to ask Restorable.
 func (l *Library) withBases(ctx context.Context, plan []plannedFile, to string) (whole []plannedFile, lacking string, err error) {
 	p := &planner{env: l.options.Env, to: to, files: plan}
 	followed := map[string]bool{}
@@ -60,5 +83,5 @@ func (l *Library) baseOf(ctx context.Context, version int64) (name string, copie
 
 // isInPlace says whether a copy is planned already, or the agent still has it, perhaps moved or compressed.
 func (p *planner) isInPlace(v archive.Version) bool {
-	return p.has(v) || p.to == "" && p.inAgentFolder(v) == v.Source.Path && exists(v.Source.Path)
+	return p.has(v) || p.to == "" && p.inAgentFolder(v) == v.Source.Path && isTaken(v.Source.Path)
 }
