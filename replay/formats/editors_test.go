@@ -16,7 +16,9 @@ import (
 	"turnfold/store/ingest"
 )
 
-var twoTurns = []formattest.Turn{{Prompt: "Build it", Output: "no rule", Answer: "It fails."}, {Prompt: "Again", Output: "no", Answer: "Still."}}
+var twoTurns = []formattest.Turn{
+	{Prompt: "Build it", Output: "no rule", Answer: "It fails."}, {Prompt: "Again", Output: "no", Answer: "Still."},
+}
 
 func TestEveryEditorsChatReadsTheSame(t *testing.T) {
 	for _, editor := range formattest.Agents {

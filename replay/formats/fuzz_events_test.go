@@ -85,18 +85,22 @@ func (c *chooser) event() replay.Event {
 	diffs := []replay.Diff{{Path: "a.go", Old: "a\n", New: "b\n"}, {Patch: "@@\n-"}}
 	flags := pick(c, 0, 0, 0, 0, 1, 2, 4, 8, 16, 31)
 	return replay.Event{
-		Kind: pick(c, replay.Prompt, replay.Shell, replay.Task, replay.Rejection, replay.Output, replay.Message, replay.Thinking, replay.Call, replay.Result,
-			replay.Permission, replay.Decision, replay.Note, replay.Compaction, replay.End, replay.Rewind, replay.Commands, replay.Spent, replay.About, replay.Damaged, "other"),
+		Kind: pick(c, replay.Prompt, replay.Shell, replay.Task, replay.Rejection, replay.Output,
+			replay.Message, replay.Thinking, replay.Call, replay.Result,
+			replay.Permission, replay.Decision, replay.Note, replay.Compaction, replay.End, replay.Rewind,
+			replay.Commands, replay.Spent, replay.About, replay.Damaged, "other"),
 		ID: pick(c, ids...), Opener: pick(c, ids...), At: pick[int64](c, 0, 1787652000000, -1, 1<<62),
 		Text: pick(c, "Hello", "", "/cmd", "/cmd now", "/", "```"), Join: pick(c, "", "", replay.Append, replay.Replace, "other"),
 		MidTurn: flags&1 != 0, Local: flags&2 != 0, Advertised: flags&4 != 0, Final: flags&8 != 0, Withheld: flags&16 != 0,
 		Ending: pick(c, "", replay.Clean, replay.Likely, replay.SentBack, replay.Stopped, replay.Errored, replay.Orphaned, "other"),
 		Count:  pick(c, 0, 1, 2, -1, 1<<30), Names: pick(c, nil, []string{"cmd", ""}), Images: pick(c, nil, nil, []replay.Image{{}}),
-		Tool: pick(c, nil, &replay.Tool{}, &replay.Tool{Kind: replay.ToolEdit, Diffs: diffs}, &replay.Tool{Kind: replay.ToolQuestion, Questions: []replay.Question{{}}},
+		Tool: pick(c, nil, &replay.Tool{}, &replay.Tool{Kind: replay.ToolEdit, Diffs: diffs},
+			&replay.Tool{Kind: replay.ToolQuestion, Questions: []replay.Question{{}}},
 			&replay.Tool{Kind: replay.ToolQuestion}, &replay.Tool{Kind: replay.ToolPlan}, &replay.Tool{Kind: replay.ToolTodo, NoResult: true},
 			&replay.Tool{Kind: replay.ToolSubagent}, &replay.Tool{Kind: replay.ToolRead}, &replay.Tool{Kind: "other kind"}),
-		Outcome: pick(c, nil, &replay.Outcome{Failed: true}, &replay.Outcome{Denied: true}, &replay.Outcome{Diffs: diffs, Subagent: "s", Answers: []replay.Answer{{}}}),
-		Task:    pick(c, nil, &replay.TaskInfo{CallID: "a"}),
-		Usage:   pick(c, nil, &replay.Usage{USD: 1e308}, &replay.Usage{Tokens: replay.Tokens{Input: 1 << 62, Output: -1}}),
+		Outcome: pick(c, nil, &replay.Outcome{Failed: true}, &replay.Outcome{Denied: true},
+			&replay.Outcome{Diffs: diffs, Subagent: "s", Answers: []replay.Answer{{}}}),
+		Task:  pick(c, nil, &replay.TaskInfo{CallID: "a"}),
+		Usage: pick(c, nil, &replay.Usage{USD: 1e308}, &replay.Usage{Tokens: replay.Tokens{Input: 1 << 62, Output: -1}}),
 	}
 }

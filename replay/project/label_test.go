@@ -9,9 +9,12 @@ import (
 func TestLabels(t *testing.T) {
 	// A folder is followed by @ and its branch, or by ! if git says that it is a repository.
 	for want, folders := range map[string][]string{
-		"shop shop shop shop":               {"/h/shop", "/h/shop.worktrees/feat/a", "/h/shop/.worktrees/feat/b", "/h/shop/.claude/worktrees/c/core"},
-		"shop shop":                         {"/h/shop-wt/a", "/h/shop__worktrees/b"},
-		"cart cart cart cart":               {"/home/a/src/cart@main", "/home/a/.codex/worktrees/9f/cart/api", "/home/a/.cursor/worktrees/cart/x", "/home/a/conductor/workspaces/cart/oslo"},
+		"shop shop shop shop": {
+			"/h/shop", "/h/shop.worktrees/feat/a", "/h/shop/.worktrees/feat/b", "/h/shop/.claude/worktrees/c/core",
+		},
+		"shop shop": {"/h/shop-wt/a", "/h/shop__worktrees/b"},
+		"cart cart cart cart": {"/home/a/src/cart@main", "/home/a/.codex/worktrees/9f/cart/api",
+			"/home/a/.cursor/worktrees/cart/x", "/home/a/conductor/workspaces/cart/oslo"},
 		"api api":                           {"/home/a/.codex/worktrees/9f/api", "/home/a/.codex/worktrees/77/api"},
 		"a/api b/api worktrees/api":         {"/a/api!", "/b/api!", "/home/a/.codex/worktrees/9f/api"},
 		"app app app":                       {"/h/app@main", "/h/app/web@main", "/h/app/web/src"},

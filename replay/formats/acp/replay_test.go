@@ -33,7 +33,8 @@ func TestRequestsAreCutOutWithTheSessionThatTheyName(t *testing.T) {
 	}
 	defer source.Close()
 	rest, err := source.Without(t.Context(), formats.Unwanted{Sessions: []string{"s1"}}, nil)
-	if text := string(rest); err != nil || strings.Contains(text, "private") || !strings.Contains(text, "Kept.") || !strings.Contains(text, "keptcommand") {
+	if text := string(rest); err != nil || strings.Contains(text, "private") ||
+		!strings.Contains(text, "Kept.") || !strings.Contains(text, "keptcommand") {
 		t.Errorf("got %s, %v", rest, err)
 	}
 }

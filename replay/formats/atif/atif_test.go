@@ -47,9 +47,12 @@ func TestTurns(t *testing.T) {
 			[]string{ask, step("agent", "Fixed.", calls("finish", `{"message":"Fixed."}`))}, []string{"prompt: go | [1 calls] | Fixed. | answered"},
 		},
 		"a last call with no result was cut off": {[]string{ask, step("agent", "", calls("bash", `{}`))}, []string{"prompt: go | [1 calls] | cut_off"}},
-		"a result with no call":                  {[]string{ask, step("agent", "ls", observed(`"content":"a"`))}, []string{"prompt: go | [1 calls, 1 messages] | no_closing"}},
+		"a result with no call": {
+			[]string{ask, step("agent", "ls", observed(`"content":"a"`))}, []string{"prompt: go | [1 calls, 1 messages] | no_closing"},
+		},
 		"calls written as tags": {
-			[]string{ask, step("agent", "<function=finish>\n<parameter=message>Fixed.</parameter>\n</function>", "")}, []string{"prompt: go | [1 calls] | Fixed. | answered"},
+			[]string{ask, step("agent", "<function=finish>\n<parameter=message>Fixed.</parameter>\n</function>", "")},
+			[]string{"prompt: go | [1 calls] | Fixed. | answered"},
 		},
 		"Terminus's frame and JSON replies": {
 			[]string{
@@ -59,7 +62,8 @@ func TestTurns(t *testing.T) {
 			[]string{"prompt: fix it | [2 calls] | Fixed. | answered"},
 		},
 		"context that a converter left in is no prompt": {
-			[]string{step("user", "<environment_context>x</environment_context>", ""), step("user", "<system-reminder>x</system-reminder>\ngo", ""), step("agent", "ok", "")},
+			[]string{step("user", "<environment_context>x</environment_context>", ""),
+				step("user", "<system-reminder>x</system-reminder>\ngo", ""), step("agent", "ok", "")},
 			[]string{"prompt: go | ok | answered"},
 		},
 		"copied steps are a compaction": {
@@ -83,8 +87,10 @@ func TestCalls(t *testing.T) {
 		step("agent", "", calls("update_plan", `{"plan":[{"step":"Test"}]}`)),
 	)
 	want := []replay.Content{
-		{ID: "c", Tool: replay.Tool{Name: "execute_bash", Kind: replay.ToolRun, Target: "make"}, Text: "no rule", Outcome: replay.Outcome{Failed: true, ExitCode: 2}},
-		{ID: "c", Tool: replay.Tool{Name: "str_replace_editor", Kind: replay.ToolEdit, Target: "a.go", NoResult: true, Diffs: []replay.Diff{{Path: "a.go", Old: "x", New: "y"}}}},
+		{ID: "c", Tool: replay.Tool{Name: "execute_bash", Kind: replay.ToolRun, Target: "make"},
+			Text: "no rule", Outcome: replay.Outcome{Failed: true, ExitCode: 2}},
+		{ID: "c", Tool: replay.Tool{Name: "str_replace_editor", Kind: replay.ToolEdit, Target: "a.go",
+			NoResult: true, Diffs: []replay.Diff{{Path: "a.go", Old: "x", New: "y"}}}},
 		{ID: "c", Tool: replay.Tool{Name: "Read", Kind: replay.ToolRead, Target: "a.go", NoResult: true}},
 		{ID: "c", Tool: replay.Tool{Name: "update_plan", Kind: replay.ToolTodo, Todos: []replay.Todo{{Text: "Test"}}}},
 	}
@@ -103,10 +109,15 @@ func TestUsage(t *testing.T) {
 		steps []string
 		want  replay.Usage
 	}{
-		"the totals give only what steps do not": {[]string{ask, step("agent", "ok", metrics)}, replay.Usage{Model: "m", Tokens: perStep, USD: 2}},
-		"the totals alone":                       {[]string{ask, step("agent", "ok", "")}, replay.Usage{Model: "m", Tokens: replay.Tokens{Input: 500}, USD: 2}},
+		"the totals give only what steps do not": {
+			[]string{ask, step("agent", "ok", metrics)}, replay.Usage{Model: "m", Tokens: perStep, USD: 2},
+		},
+		"the totals alone": {
+			[]string{ask, step("agent", "ok", "")}, replay.Usage{Model: "m", Tokens: replay.Tokens{Input: 500}, USD: 2},
+		},
 		"a continuation counts its own steps": {
-			[]string{step("agent", "old", metrics+`,"is_copied_context":true`), step("agent", "ok", metrics)}, replay.Usage{Model: "m", Tokens: perStep},
+			[]string{step("agent", "old", metrics+`,"is_copied_context":true`), step("agent", "ok", metrics)},
+			replay.Usage{Model: "m", Tokens: perStep},
 		},
 	} {
 		if got := formattest.Spent(read(t, totals, c.steps...)); len(got) != 1 || got[0] != c.want {

@@ -43,7 +43,8 @@ func TestContextIsHidden(t *testing.T) {
 		ask("Hi"), `{"author":{"role":"assistant"},"content":{"content_type":"model_editable_context"}}`,
 		said("assistant", "Hello.", `,"end_turn":true,"metadata":{"model_slug":"gpt-4o"}`))
 	formattest.Want(t, session, "prompt: Hi | Hello. | answered")
-	if session.ID != "c" || session.Title != "Chat" || session.Turns[0].ID != "4" || fmt.Sprint(session.Models) != "[gpt-4o]" || session.Unknown != 0 {
+	if session.ID != "c" || session.Title != "Chat" || session.Turns[0].ID != "4" ||
+		fmt.Sprint(session.Models) != "[gpt-4o]" || session.Unknown != 0 {
 		t.Errorf("got %+v", session.Session)
 	}
 }

@@ -70,7 +70,8 @@ func TestInlineThinkingAndArtifactsFold(t *testing.T) {
 
 func TestBranchesAreNotMixed(t *testing.T) {
 	tree := []string{
-		message("human", "1", "root", text("Name a cat")), message("assistant", "2", "1", text("Rex.")), message("assistant", "3", "1", text("Tom.")),
+		message("human", "1", "root", text("Name a cat")), message("assistant", "2", "1", text("Rex.")),
+		message("assistant", "3", "1", text("Tom.")),
 		message("human", "4", "3", text("A dog")), message("assistant", "5", "4", text("Fido.")),
 		message("human", "6", "3", text("A fish")), message("assistant", "7", "6", text("Nemo.")),
 	}
@@ -80,7 +81,8 @@ func TestBranchesAreNotMixed(t *testing.T) {
 }
 
 func TestParentsInACycleEnd(t *testing.T) {
-	formattest.Want(t, read(t, "", message("human", "1", "2", text("Hi")), message("assistant", "2", "1", text("Hello."))), "prompt: Hi | Hello. | answered")
+	formattest.Want(t, read(t, "", message("human", "1", "2", text("Hi")), message("assistant", "2", "1", text("Hello."))),
+		"prompt: Hi | Hello. | answered")
 }
 
 func TestAttachmentsAndEndings(t *testing.T) {

@@ -28,9 +28,11 @@ func TestASession(t *testing.T) {
 		{"role":"user","content":[{"type":"tool_result","tool_use_id":"3","content":[{"error":"Command was aborted","success":false}]}]},
 		{"role":"user","content":"Again"},{"role":"assistant","content":"Refused","metadata":{"displayRole":"error"}}]}`))
 	formattest.Want(t, session,
-		"command: /review it | [1 calls] | Fine. | answered", "prompt: Wait | [1 calls, 1 failed] | interrupted", "prompt: Again | failed: Refused")
+		"command: /review it | [1 calls] | Fine. | answered", "prompt: Wait | [1 calls, 1 failed] | interrupted",
+		"prompt: Again | failed: Refused")
 	calls := formattest.Calls(session)
-	formattest.Equal(t, []any{calls[0].Text, session.Subagents[0].StartedBy(&calls[0]), calls[1].Tool.Target}, []any{"One.", true, "cd a\nsleep 9"})
+	formattest.Equal(t, []any{calls[0].Text, session.Subagents[0].StartedBy(&calls[0]), calls[1].Tool.Target},
+		[]any{"One.", true, "cd a\nsleep 9"})
 	formattest.Equal(t, formattest.Spent(session), []replay.Usage{{Model: "big", Tokens: replay.Tokens{Input: 30, CacheRead: 20, Output: 9}}})
 	formattest.Equal(t, []any{formats.Resume(session.Head), formats.Candidate(manifest)}, []any{[]string{"cline", "--id", "s"}, false})
 }

@@ -53,7 +53,8 @@ func TestRooCodesTask(t *testing.T) {
 		formattest.WriteIn(t, filepath.Dir(path), "history_item.json", `{"workspace":"/p","parentTaskId":"t0"}`)
 		session := formattest.Session(t, path)
 		formattest.Want(t, session, "prompt: Fix it | [2 calls, 1 failed] | Done. | answered")
-		formattest.Equal(t, []any{session.Agent, session.Dir, session.Parent, formattest.Calls(session)[1].Tool.Diffs, formattest.Spent(session)[0].Tokens},
+		formattest.Equal(t, []any{session.Agent, session.Dir, session.Parent,
+			formattest.Calls(session)[1].Tool.Diffs, formattest.Spent(session)[0].Tokens},
 			[]any{agent, "/p", "t0", []replay.Diff{{Path: "a", Old: "x\n"}}, replay.Tokens{Input: 10, CacheRead: 20}})
 	}
 }

@@ -59,13 +59,15 @@ var execLines = []string{
 func TestExecStream(t *testing.T) {
 	session := formattest.Session(t, formattest.Write(t, "out.jsonl", execLines...))
 	turns := formattest.Sketch(session, false)
-	for i, want := range []string{"[3 calls, 1 failed] | Fixed. | answered", "empty: The agent finished without producing any output", "failed: No quota"} {
+	for i, want := range []string{"[3 calls, 1 failed] | Fixed. | answered",
+		"empty: The agent finished without producing any output", "failed: No quota"} {
 		if len(turns) != 3 || !strings.HasSuffix(turns[i], want) {
 			t.Fatalf("the turns are %q, want number %d to end in %q", turns, i+1, want)
 		}
 	}
 	calls := formattest.Calls(session)
-	if calls[0].Tool.Todos[0].Status != "completed" || calls[1].Tool.Target != "go test" || calls[1].Outcome.ExitCode != 1 || calls[2].Tool.Target != "a.go" {
+	if calls[0].Tool.Todos[0].Status != "completed" || calls[1].Tool.Target != "go test" ||
+		calls[1].Outcome.ExitCode != 1 || calls[2].Tool.Target != "a.go" {
 		t.Errorf("the calls are %+v", calls)
 	}
 	if got, want := spent(session), (replay.Tokens{Input: 90, CacheRead: 160, Output: 15}); got != want || session.Title != "Fixed." {
@@ -98,7 +100,8 @@ func TestIndexNamesThreads(t *testing.T) {
 
 func TestRootsAndResume(t *testing.T) {
 	for variable, home := range map[string]string{"": filepath.Join("home", ".codex"), "elsewhere": "elsewhere"} {
-		roots := formats.Roots(reader.Env{Home: "home", Disk: disk.FS{}, Getenv: func(name string) string { return map[string]string{"CODEX_HOME": variable}[name] }})
+		roots := formats.Roots(reader.Env{Home: "home", Disk: disk.FS{},
+			Getenv: func(name string) string { return map[string]string{"CODEX_HOME": variable}[name] }})
 		for _, name := range []string{"sessions", "archived_sessions", "session_index.jsonl"} {
 			if !slices.Contains(roots, filepath.Join(home, name)) {
 				t.Errorf("%q leaves out %s in %s", roots, name, home)
@@ -125,7 +128,8 @@ func TestClaimsNoOtherFile(t *testing.T) {
 func FuzzRollout(f *testing.F) {
 	f.Add(strings.Join(execLines, "\n"))
 	f.Add(strings.Join(bareItems, "\n"))
-	f.Add(strings.Join([]string{meta(childID, forked+spawned), parentHistory, ownTurn, custom("apply_patch", patch), output("c", "Exit code: 1\nOutput:")}, "\n"))
+	f.Add(strings.Join([]string{meta(childID, forked+spawned), parentHistory, ownTurn,
+		custom("apply_patch", patch), output("c", "Exit code: 1\nOutput:")}, "\n"))
 	f.Fuzz(func(t *testing.T, text string) {
 		var memory formats.Memory
 		lines, out := codex.Format.NewLines("rollout.jsonl"), reader.NewOut(&memory)

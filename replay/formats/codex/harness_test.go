@@ -44,7 +44,9 @@ func TestAScriptShowsItsPlainWholeOutput(t *testing.T) {
 		script := custom("exec", `text(await tools.exec_command({"cmd": "make"}));`)
 		calls := formattest.Calls(read(t, started(turn1), prompt("Go"), script, strings.Join(lines, "\n"), done))
 		got := []any{len(calls), calls[0].Tool, calls[0].Text, calls[0].Outcome}
-		want := []any{1, replay.Tool{Name: "exec_command", Kind: replay.ToolRun, Target: "make"}, "all of it\n", replay.Outcome{Failed: true, ExitCode: 2}}
+		want := []any{
+			1, replay.Tool{Name: "exec_command", Kind: replay.ToolRun, Target: "make"}, "all of it\n", replay.Outcome{Failed: true, ExitCode: 2},
+		}
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}

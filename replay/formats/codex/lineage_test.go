@@ -29,7 +29,8 @@ func TestTokensCountWhenTheTotalMoves(t *testing.T) {
 func TestSubagentSkipsWhatItInherited(t *testing.T) {
 	dir := t.TempDir()
 	parent := formattest.WriteIn(t, dir, "sessions/2026/05/01/rollout-2026-05-01T23-59-00-a.jsonl", parentHistory)
-	child := formattest.WriteIn(t, dir, "sessions/2026/05/02/rollout-2026-05-02T00-01-00-b.jsonl", meta(childID, forked+spawned), parentHistory, ownTurn)
+	child := formattest.WriteIn(t, dir, "sessions/2026/05/02/rollout-2026-05-02T00-01-00-b.jsonl",
+		meta(childID, forked+spawned), parentHistory, ownTurn)
 	alone := formattest.Session(t, child)
 	formattest.Want(t, alone, "prompt: two | 2 | answered")
 	if alone.ID != childID || alone.Parent != parentID || alone.Surface != replay.Subagent || spent(alone).Total() != 220 {
@@ -41,7 +42,8 @@ func TestSubagentSkipsWhatItInherited(t *testing.T) {
 }
 
 func TestOrdinalSaysWhereASubagentStarts(t *testing.T) {
-	lines := strings.Split(strings.Join([]string{meta("kid", spawned+`,"subagent_history_start_ordinal":9`), parentHistory, ownTurn}, "\n"), "\n")
+	lines := strings.Split(strings.Join([]string{meta("kid", spawned+`,"subagent_history_start_ordinal":9`),
+		parentHistory, ownTurn}, "\n"), "\n")
 	for i := range lines {
 		lines[i] = `{"ordinal":` + strconv.Itoa(i) + "," + lines[i][1:]
 	}
@@ -68,7 +70,8 @@ func TestForkShowsItsCopyAndCountsItOnce(t *testing.T) {
 }
 
 func TestForkWithoutACopyLeavesOutItsParentsTotal(t *testing.T) {
-	path := formattest.Write(t, "rollout.jsonl", meta(childID, forked), started(turn2), prompt("two"), tokens(1000, 1000), reply("2", ""), tokens(1200, 200), done)
+	path := formattest.Write(t, "rollout.jsonl", meta(childID, forked), started(turn2), prompt("two"),
+		tokens(1000, 1000), reply("2", ""), tokens(1200, 200), done)
 	if got := spent(formattest.Session(t, path)).Total(); got != 220 {
 		t.Errorf("got %d tokens, want 220", got)
 	}

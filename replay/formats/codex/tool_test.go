@@ -24,7 +24,8 @@ const patch = `*** Begin Patch
 *** End Patch`
 
 var patched = []replay.Diff{
-	{Path: "/src/shop/b.go", Patch: "@@\n-old\n+new\n@@ func main\n+more\n"}, {Path: "/src/shop/c.txt", New: "hello\n", Whole: true}, {Path: "/src/shop/d.txt", Whole: true},
+	{Path: "/src/shop/b.go", Patch: "@@\n-old\n+new\n@@ func main\n+more\n"},
+	{Path: "/src/shop/c.txt", New: "hello\n", Whole: true}, {Path: "/src/shop/d.txt", Whole: true},
 }
 
 func TestACheckRunsInItsWorkdir(t *testing.T) {
@@ -74,14 +75,16 @@ func TestCalls(t *testing.T) {
 		},
 		"a refusal": {
 			[]string{call("c", "exec_command", `{"cmd":"rm x"}`), output("c", "exec command rejected by user")},
-			replay.Content{Tool: run("exec_command", "rm x"), Text: "exec command rejected by user", Outcome: replay.Outcome{Failed: true, Denied: true}},
+			replay.Content{Tool: run("exec_command", "rm x"), Text: "exec command rejected by user",
+				Outcome: replay.Outcome{Failed: true, Denied: true}},
 		},
 		"a patch":                {[]string{custom("apply_patch", patch)}, replay.Content{Tool: edit("apply_patch")}},
 		"a patch in a heredoc":   {[]string{call("c", "exec_command", `{"cmd":`+quote("apply_patch <<'EOF'\n"+patch+"\nEOF")+`}`)}, replay.Content{Tool: edit("exec_command")}},
 		"a patch as an argument": {[]string{call("c", "shell", `{"command":["apply_patch",`+quote(patch)+`]}`)}, replay.Content{Tool: edit("shell")}},
 		"the patch as applied": {
 			[]string{custom("apply_patch", patch), event("patch_apply_end", `,"call_id":"c"`+changes), output("c", "Success.")},
-			replay.Content{Tool: replay.Tool{Name: "apply_patch", Kind: replay.ToolEdit, Target: "b.go, c.txt, d.txt", Diffs: applied}, Text: "Success.", Outcome: replay.Outcome{Diffs: applied}},
+			replay.Content{Tool: replay.Tool{Name: "apply_patch", Kind: replay.ToolEdit, Target: "b.go, c.txt, d.txt", Diffs: applied},
+				Text: "Success.", Outcome: replay.Outcome{Diffs: applied}},
 		},
 		"a script takes the outcomes of its items": {
 			[]string{
@@ -96,22 +99,26 @@ func TestCalls(t *testing.T) {
 		},
 		"only the event says that an MCP call failed": {
 			[]string{call("c", "mcp__db__query", `{}`), event("mcp_tool_call_end", `,"call_id":"c","result":{"Ok":{"isError":true}}`), output("c", "no table")},
-			replay.Content{Tool: replay.Tool{Name: "mcp__db__query", Kind: replay.ToolOther}, Text: "no table", Outcome: replay.Outcome{Failed: true}},
+			replay.Content{Tool: replay.Tool{Name: "mcp__db__query", Kind: replay.ToolOther},
+				Text: "no table", Outcome: replay.Outcome{Failed: true}},
 		},
 		"a to-do list": {
 			[]string{call("c", "update_plan", `{"plan":[{"step":"Test","status":"in_progress"}]}`)},
-			replay.Content{Tool: replay.Tool{Name: "update_plan", Kind: replay.ToolTodo, Todos: []replay.Todo{{Text: "Test", Status: "in_progress"}}}},
+			replay.Content{Tool: replay.Tool{Name: "update_plan", Kind: replay.ToolTodo,
+				Todos: []replay.Todo{{Text: "Test", Status: "in_progress"}}}},
 		},
 		"a question and its answer": {
 			[]string{call("c", "request_user_input", `{"questions":[{"id":"db","question":"Which?","options":[{"label":"SQLite"}]}]}`), output("c", `{"answers":{"db":{"answers":["SQLite"]}}}`)},
 			replay.Content{
-				Tool:    replay.Tool{Name: "request_user_input", Kind: replay.ToolQuestion, Questions: []replay.Question{{Text: "Which?", Options: []replay.Option{{Label: "SQLite"}}}}},
+				Tool: replay.Tool{Name: "request_user_input", Kind: replay.ToolQuestion,
+					Questions: []replay.Question{{Text: "Which?", Options: []replay.Option{{Label: "SQLite"}}}}},
 				Outcome: replay.Outcome{Answers: []replay.Answer{{Question: "Which?", Text: "SQLite"}}},
 			},
 		},
 		"a subagent that only an event names": {
 			[]string{call("c", "spawn_agent", `{"task_name":"count","message":"Count"}`), event("sub_agent_activity", `,"event_id":"c","kind":"started","agent_thread_id":"kid"`), output("c", `{"task_name":"/root/count"}`)},
-			replay.Content{Tool: replay.Tool{Name: "spawn_agent", Kind: replay.ToolSubagent, Target: "count", Body: "Count"}, Outcome: replay.Outcome{Background: true, Subagent: "kid"}},
+			replay.Content{Tool: replay.Tool{Name: "spawn_agent", Kind: replay.ToolSubagent, Target: "count", Body: "Count"},
+				Outcome: replay.Outcome{Background: true, Subagent: "kid"}},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -99,12 +99,14 @@ func TestTurns(t *testing.T) {
 			[]string{"shell: ls | output: a.txt | local"},
 		},
 		"a rollback withdraws turns": {
-			[]string{exchange(turn1, "one", "1"), exchange(turn2, "two", "2"), event("thread_rolled_back", `,"num_turns":1`), exchange(turn3, "three", "3")},
+			[]string{exchange(turn1, "one", "1"), exchange(turn2, "two", "2"),
+				event("thread_rolled_back", `,"num_turns":1`), exchange(turn3, "three", "3")},
 			[]string{"prompt: one | 1 | answered", "prompt: two | 2 | answered (rewound)", "prompt: three | 3 | answered"},
 		},
 		"a review is a command": {
 			[]string{
-				event("entered_review_mode", `,"user_facing_hint":"current changes"`), started(turn1), event("user_message", `,"message":"Review the diff"`),
+				event("entered_review_mode", `,"user_facing_hint":"current changes"`), started(turn1),
+				event("user_message", `,"message":"Review the diff"`),
 				userItem("<user_action>x</user_action>"), event("exited_review_mode", ""), reply("No faults.", ""), done,
 			},
 			[]string{"command: /review current changes | No faults. | answered"},
@@ -122,7 +124,8 @@ func TestTurns(t *testing.T) {
 			[]string{"task: Count the files | 7 | answered"},
 		},
 		"a goal wakes the agent": {
-			[]string{exchange(turn1, "go", "ok"), started(turn2), userItem("<goal_context>Go on. <objective>Ship it</objective></goal_context>"), reply("Shipped.", ""), done},
+			[]string{exchange(turn1, "go", "ok"), started(turn2), userItem("<goal_context>Go on. <objective>Ship it</objective></goal_context>"),
+				reply("Shipped.", ""), done},
 			[]string{"prompt: go | ok | answered", "task: Ship it | Shipped. | answered"},
 		},
 	} {
@@ -137,7 +140,8 @@ func TestTurns(t *testing.T) {
 }
 
 func TestSessionFacts(t *testing.T) {
-	session := read(t, line("turn_context", `"model":"gpt-5"`), exchange(turn1, "go", "ok"), event("thread_name_updated", `,"thread_name":"Checkout"`))
+	session := read(t, line("turn_context", `"model":"gpt-5"`), exchange(turn1, "go", "ok"),
+		event("thread_name_updated", `,"thread_name":"Checkout"`))
 	got := strings.Join([]string{session.ID, session.Leaf, session.Turns[0].ID, session.Title, session.Dir, session.Models[0]}, " ")
 	if want := parentID + " " + parentID + " " + turn1 + " Checkout /src/shop gpt-5"; got != want {
 		t.Errorf("got %s, want %s", got, want)
@@ -155,7 +159,8 @@ func TestPictureFromAFileComesFromTheItem(t *testing.T) {
 }
 
 func TestOnlyUnknownRecordsAreCounted(t *testing.T) {
-	session := read(t, exchange(turn1, "go", "ok"), line("novelty", ""), event("novelty", ""), event("thread_goal_updated", ""), line("world_state", ""))
+	session := read(t, exchange(turn1, "go", "ok"), line("novelty", ""), event("novelty", ""),
+		event("thread_goal_updated", ""), line("world_state", ""))
 	if session.Unknown != 2 {
 		t.Errorf("%d records are unknown, want 2", session.Unknown)
 	}

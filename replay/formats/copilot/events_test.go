@@ -27,11 +27,13 @@ func say(text string) string {
 }
 
 func request(name, arguments string) string {
-	return event("assistant.message", fmt.Sprintf(`"content":"","toolRequests":[{"toolCallId":%q,"name":%[1]q,"arguments":%s}]`, name, arguments))
+	return event("assistant.message", fmt.Sprintf(`"content":"","toolRequests":[{"toolCallId":%q,"name":%[1]q,"arguments":%s}]`,
+		name, arguments))
 }
 
 func complete(name, content, details string) string {
-	return event("tool.execution_complete", fmt.Sprintf(`"toolCallId":%q,"success":true,"result":{"content":%q,"detailedContent":%q}`, name, content, details))
+	return event("tool.execution_complete",
+		fmt.Sprintf(`"toolCallId":%q,"success":true,"result":{"content":%q,"detailedContent":%q}`, name, content, details))
 }
 
 // lines gives each event an id and a time.

@@ -22,7 +22,8 @@ func TestTurns(t *testing.T) {
 			[]string{"prompt: A | [1 calls] | 1 | answered"},
 		},
 		"steering, a skill and a queued prompt": {
-			[]string{a, ls, listed, callEnd, user("Rules", `,"source":"skill-pdf"`), user("B", `,"delivery":"steering"`), say("1"), callEnd, user("C", `,"delivery":"queued"`), say("2")},
+			[]string{a, ls, listed, callEnd, user("Rules", `,"source":"skill-pdf"`), user("B", `,"delivery":"steering"`),
+				say("1"), callEnd, user("C", `,"delivery":"queued"`), say("2")},
 			[]string{"prompt: A | [1 calls] | user: B | 1 | answered", "prompt: C | 2 | answered"},
 		},
 		"autopilot": {
@@ -33,7 +34,8 @@ func TestTurns(t *testing.T) {
 			[]string{"prompt: A | 1 | answered", "task: Continued automatically | [1 calls] | All done | answered"},
 		},
 		"a notification opens a turn only when idle": {
-			[]string{a, ls, listed, built, say("1"), callEnd, event("system.notification", `"kind":{"type":"instruction_discovered"}`), built, say("2"), callEnd},
+			[]string{a, ls, listed, built, say("1"), callEnd, event("system.notification", `"kind":{"type":"instruction_discovered"}`),
+				built, say("2"), callEnd},
 			[]string{"prompt: A | [1 calls] | 1 | answered", "task: Build | 2 | answered"},
 		},
 		"endings": {
@@ -111,10 +113,13 @@ func TestUsage(t *testing.T) {
 			100*runs, 5*runs, 10*runs, 25*runs))
 	}
 	compacted := event("session.compaction_complete", `"compactionTokensUsed":{"model":"m","inputTokens":7,"copilotUsage":{"totalNanoAiu":50e9}}`)
-	want := replay.Usages{{Class: replay.Class{Model: "m", Reported: true}, USD: 1, Tokens: replay.Tokens{Input: 167, Output: 10, CacheRead: 20, CacheWrite: 20}}}
+	want := replay.Usages{
+		{Class: replay.Class{Model: "m", Reported: true}, USD: 1, Tokens: replay.Tokens{Input: 167, Output: 10, CacheRead: 20, CacheWrite: 20}},
+	}
 	for name, second := range map[string]string{"totals carried over": shutdown(2), "totals started again": shutdown(1)} {
 		t.Run(name, func(t *testing.T) {
-			equal(t, read(t, user("A", ""), say("1"), compacted, shutdown(1), event("session.resume", ""), user("B", ""), say("2"), second).Usage, want)
+			equal(t, read(t, user("A", ""), say("1"), compacted, shutdown(1), event("session.resume", ""),
+				user("B", ""), say("2"), second).Usage, want)
 		})
 	}
 	equal(t, read(t, user("A", ""), say("1")).Usage, nil)
@@ -142,7 +147,8 @@ func TestFiles(t *testing.T) {
 		env := reader.Env{Home: "home", Getenv: func(name string) string { return map[string]string{"COPILOT_HOME": moved}[name] }}
 		equal(t, copilot.Format.Roots(env), []string{filepath.Join(home, "session-state")})
 	}
-	for name, want := range map[string]bool{"s1.jsonl": true, "s1/events.jsonl": true, "s1/vscode.metadata.json": false, "s1/files/a.json": false} {
+	for name, want := range map[string]bool{"s1.jsonl": true, "s1/events.jsonl": true,
+		"s1/vscode.metadata.json": false, "s1/files/a.json": false} {
 		if formats.Candidate(filepath.Join("session-state", name)) != want {
 			t.Errorf("Candidate(%s) should be %v", name, want)
 		}

@@ -46,7 +46,8 @@ func TestAnExitEndsTheWork(t *testing.T) {
 
 func TestSpilledOutput(t *testing.T) {
 	for name, want := range map[string]bool{"1-copilot-tool-output-a1.txt": true, "id_rsa": false} {
-		preview := "Output too large to read at once (1 KB). Saved to: " + formattest.Write(t, name, "whole") + "\nPreview\n<exited with exit code 2>"
+		preview := "Output too large to read at once (1 KB). Saved to: " +
+			formattest.Write(t, name, "whole") + "\nPreview\n<exited with exit code 2>"
 		result := formattest.Calls(read(t, user("Go", ""), request("bash", `{}`), complete("bash", preview, "")))[0]
 		equal(t, []any{result.Text == "whole\n", result.Outcome.ExitCode}, []any{want, 2})
 	}
@@ -54,5 +55,6 @@ func TestSpilledOutput(t *testing.T) {
 
 func TestAFormsChoicesAreOptions(t *testing.T) {
 	session := read(t, user("Go", ""), request("ask_user", `{"message":"Which?","requestedSchema":{"properties":{"a":{"enum":["Red","Blue"]}}}}`))
-	equal(t, formattest.Calls(session)[0].Tool.Questions, []replay.Question{{Text: "Which?", Options: []replay.Option{{Label: "Red"}, {Label: "Blue"}}}})
+	equal(t, formattest.Calls(session)[0].Tool.Questions,
+		[]replay.Question{{Text: "Which?", Options: []replay.Option{{Label: "Red"}, {Label: "Blue"}}}})
 }

@@ -28,7 +28,9 @@ func TestTheAuditLog(t *testing.T) {
 		line("cli", `"type":"result","subtype":"success","uuid":"r2","is_error":true,"result":"Limit","total_cost_usd":2,`+
 			`"modelUsage":{"big":{"outputTokens":9,"costUSD":2}}`),
 		line("app", `"type":"user","uuid":"3","message":{"content":"Again"}`), line("cli", call), line("cli", asked)))
-	formattest.Want(t, session, "prompt: Sum up\n\n[a.pdf] | [1 calls, 1 failed] | Left it. | answered", "prompt: More | failed: Limit", "prompt: Again | [1 calls] | waiting")
-	formattest.Equal(t, []any{session.Agent, session.ID, session.Title, session.Dir, session.Unknown}, []any{"cowork", "cli", "Named", "/docs", 0})
+	formattest.Want(t, session, "prompt: Sum up\n\n[a.pdf] | [1 calls, 1 failed] | Left it. | answered",
+		"prompt: More | failed: Limit", "prompt: Again | [1 calls] | waiting")
+	formattest.Equal(t, []any{session.Agent, session.ID, session.Title, session.Dir, session.Unknown},
+		[]any{"cowork", "cli", "Named", "/docs", 0})
 	formattest.Equal(t, formattest.Spent(session), []replay.Usage{{Model: "big", Tokens: replay.Tokens{Output: 14}, USD: 3}})
 }

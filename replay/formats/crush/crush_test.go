@@ -24,7 +24,8 @@ func TestASessionWithASubagent(t *testing.T) {
 		["h","s","assistant",[{"type":"text","data":{"text":"Half"}},{"type":"finish","data":{"reason":"canceled"}}]]]`)
 	session := formattest.Session(t, path)
 	formattest.Want(t, session, "prompt: Go | [2 calls] | failed: Bad Request: No.", "prompt: Stop | Half | interrupted")
-	formattest.Equal(t, []any{session.Title, session.Dir, session.Added, formattest.Calls(session)[0].Outcome.Subagent, session.Subagents[0].ID},
+	formattest.Equal(t, []any{session.Title, session.Dir, session.Added,
+		formattest.Calls(session)[0].Outcome.Subagent, session.Subagents[0].ID},
 		[]any{"Mine", project, 1, "m$$a", "m$$a"})
 	// Only the subagent's cost is a turn's.
 	spending := session.Spending()

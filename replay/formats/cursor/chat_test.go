@@ -89,8 +89,10 @@ func TestFiles(t *testing.T) {
 		equal(t, cursor.Format.Roots(env), []string{filepath.Join(home, "projects")})
 	}
 	for name, want := range map[string]bool{
-		".cursor/projects/p/agent-transcripts/c.txt": true, ".cursor/projects/p/agent-transcripts/c/c.jsonl": true, ".claude/projects/p/c.jsonl": true,
-		".cursor/projects/p/terminals/1.txt": false, ".cursor/projects/p/worker.log": false, "moved/projects/p/mcps/m/tool.json": false, "notes.txt": false,
+		".cursor/projects/p/agent-transcripts/c.txt": true, ".cursor/projects/p/agent-transcripts/c/c.jsonl": true,
+		".claude/projects/p/c.jsonl":         true,
+		".cursor/projects/p/terminals/1.txt": false, ".cursor/projects/p/worker.log": false,
+		"moved/projects/p/mcps/m/tool.json": false, "notes.txt": false,
 	} {
 		if formats.Candidate(filepath.FromSlash(name)) != want {
 			t.Errorf("Candidate(%s) should be %v", name, want)

@@ -50,7 +50,8 @@ func TestAChat(t *testing.T) {
 		`"type":2,"toolFormerData":{"additionalData":{}}`, agent("Fixed.")+`,"tokenCount":{"inputTokens":9,"outputTokens":2}`,
 		user("More"), agent("")+`,"errorDetails":{"message":"Limit"}`, user("Story"), agent("Once"))
 	session := formattest.Session(t, path)
-	formattest.Want(t, session, "prompt: Fix | [2 calls] | <question> | Fixed. | answered", "prompt: More | failed: Limit", "prompt: Story | Once | interrupted")
+	formattest.Want(t, session, "prompt: Fix | [2 calls] | <question> | Fixed. | answered",
+		"prompt: More | failed: Limit", "prompt: Story | Once | interrupted")
 	calls := formattest.Calls(session)
 	formattest.Equal(t, []any{calls[0].Tool.Diffs[0].Patch, calls[1].Tool.Diffs[0].Patch, calls[2].Outcome.Answers},
 		[]any{"@@ -1 +1 @@\n-{\"a\": 1}\n+{\"a\": 2}\n", "@@ -3,2 +3,2 @@\n k\n-x\n+y\n", []replay.Answer{{Question: "Which?", Text: "A"}}})

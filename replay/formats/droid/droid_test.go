@@ -32,7 +32,8 @@ func TestASession(t *testing.T) {
 		text("user", "", "Stop"), outcome("cancelled"))
 	formattest.WriteIn(t, filepath.Dir(path), "a-b.settings.json", `{"model":"big","tokenUsage":{"inputTokens":9,"cacheReadTokens":2}}`)
 	session := formattest.Session(t, path)
-	formattest.Want(t, session, "prompt: Edit | [1 calls] | Done. | answered", "prompt: Fail | failed: Error: 400", "prompt: Stop | interrupted")
+	formattest.Want(t, session, "prompt: Edit | [1 calls] | Done. | answered",
+		"prompt: Fail | failed: Error: 400", "prompt: Stop | interrupted")
 	formattest.Equal(t, []any{session.Agent, session.Title}, []any{"droid", "Mine"})
 	formattest.Equal(t, formattest.Calls(session)[0].Tool.Diffs, []replay.Diff{{Path: "a", Patch: "@@ -7,1 +7,1 @@\n-x\n+y\n"}})
 	formattest.Equal(t, formattest.Spent(session), []replay.Usage{{Model: "big", Tokens: replay.Tokens{Input: 9, CacheRead: 2}}})

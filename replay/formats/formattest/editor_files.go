@@ -69,7 +69,8 @@ func writeCowork(t testing.TB, folder string, turns []Turn) string {
 		`{"type":"user","uuid":"r$N",$IN,"message":{"content":[
 		{"type":"tool_result","tool_use_id":"c$N","is_error":true,"content":"Exit code 2\n$OUTPUT"}]}}` + "\n" +
 		`{"type":"assistant","uuid":"a$N",$IN,"message":{"stop_reason":"end_turn","content":[{"type":"text","text":"$ANSWER"}]}}`
-	own := strings.ReplaceAll(prompt+"\n"+work, "$IN", `"isSidechain":false,"sessionId":"`+EditorChat+`","timestamp":$AT000,"cwd":"/sessions/a"`)
+	own := strings.ReplaceAll(prompt+"\n"+work, "$IN",
+		`"isSidechain":false,"sessionId":"`+EditorChat+`","timestamp":$AT000,"cwd":"/sessions/a"`)
 	WriteIn(t, folder, "local_1/.claude/projects/-sessions-a/"+EditorChat+".jsonl", each(turns, own)...)
 	audit := strings.Replace(prompt, "$IN", `"session_id":"app","_audit_timestamp":$AT000`, 1) + "\n" + strings.ReplaceAll(
 		`{"type":"system","subtype":"init","cwd":"/sessions/a",$IN}`+"\n"+prompt+"\n"+work+"\n"+`{"type":"result","subtype":"success",$IN}`,

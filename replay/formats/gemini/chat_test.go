@@ -13,11 +13,13 @@ func TestTurns(t *testing.T) {
 	response := `{"functionResponse":{"id":"list_directory","response":{"output":"a"}}}`
 	for name, c := range map[string]struct{ records, want []string }{
 		"prompts in $set.messages and bare ones are both read": {
-			[]string{history(user(0, setup), user(1, "A"), copied(2, "1")), user(3, "B"), reply(4, "2"), history(user(0, setup), user(3, "B"), copied(4, "2"), user(5, "C")), reply(6, "3")},
+			[]string{history(user(0, setup), user(1, "A"), copied(2, "1")), user(3, "B"), reply(4, "2"),
+				history(user(0, setup), user(3, "B"), copied(4, "2"), user(5, "C")), reply(6, "3")},
 			[]string{"prompt: A | 1 | answered", "prompt: B | 2 | answered", "prompt: C | 3 | answered"},
 		},
 		"a rewritten message and its results show once": {
-			[]string{user(1, "A"), reply(2, "Looking"), reply(2, "Looking", ls), record(3, "user", `"content":[`+response+`]`), reply(4, "Draft"), reply(4, "Done")},
+			[]string{user(1, "A"), reply(2, "Looking"), reply(2, "Looking", ls),
+				record(3, "user", `"content":[`+response+`]`), reply(4, "Draft"), reply(4, "Done")},
 			[]string{"prompt: A | [1 calls, 1 messages] | Done | answered"},
 		},
 		"compression copies nothing, and a rewind may name a copy": {
@@ -29,7 +31,8 @@ func TestTurns(t *testing.T) {
 			[]string{"prompt: A | 1 | answered", "prompt: B | 2 | compacted | answered (rewound)", "prompt: B | 3 | answered"},
 		},
 		"history written out again line by line": {
-			[]string{user(1, "A"), reply(2, "1"), user(10, setup), user(11, "A"), copied(12, "1"), history(user(11, "A")), user(13, "A"), reply(14, "2")},
+			[]string{user(1, "A"), reply(2, "1"), user(10, setup), user(11, "A"), copied(12, "1"),
+				history(user(11, "A")), user(13, "A"), reply(14, "2")},
 			[]string{"prompt: A | 1 | answered", "prompt: A | 2 | answered"},
 		},
 		"injected context": {
@@ -37,9 +40,11 @@ func TestTurns(t *testing.T) {
 				user(1, "Here is the user's editor context as a JSON object."), user(2, "<hook_context>x</hook_context>"),
 				user(3, "See @a.go", "\n--- Content from referenced files ---", "package a"), reply(4, "1"),
 				user(5, "B", "<hook_context>x</hook_context>"), reply(6, ""), user(7, "Please continue."), reply(8, "2"),
-				record(9, "user", parts("Review the change")+`,"displayContent":[{"text":"/review"}]`), reply(10, "3"), user(60, "Please continue."), reply(61, "4"),
+				record(9, "user", parts("Review the change")+`,"displayContent":[{"text":"/review"}]`),
+				reply(10, "3"), user(60, "Please continue."), reply(61, "4"),
 			},
-			[]string{"prompt: See @a.go | 1 | answered", "prompt: B | [] | 2 | answered", "command: /review | 3 | answered", "prompt: Please continue. | 4 | answered"},
+			[]string{"prompt: See @a.go | 1 | answered", "prompt: B | [] | 2 | answered",
+				"command: /review | 3 | answered", "prompt: Please continue. | 4 | answered"},
 		},
 		"steering and background news": {
 			[]string{

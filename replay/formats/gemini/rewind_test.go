@@ -26,10 +26,13 @@ func TestOnlyTheUserRewinds(t *testing.T) {
 			[]string{failed, failed},
 		},
 		"a nudge is taken back": {
-			[]string{user(11, "[System: You successfully executed a tool but returned an empty response.]"), rewindTo(11), status(12, "error", "Empty.")},
+			[]string{user(11, "[System: You successfully executed a tool but returned an empty response.]"),
+				rewindTo(11), status(12, "error", "Empty.")},
 			[]string{"prompt: B | [] | failed: Empty."},
 		},
-		"a cancelled request is taken back": {[]string{status(11, "info", cancelled), rewindTo(10), touched(11)}, []string{"prompt: B | interrupted"}},
+		"a cancelled request is taken back": {
+			[]string{status(11, "info", cancelled), rewindTo(10), touched(11)}, []string{"prompt: B | interrupted"},
+		},
 		"the user cancels and rewinds": {
 			[]string{status(11, "info", cancelled), rewindTo(10), touched(15)}, []string{"prompt: B | interrupted (rewound)"},
 		},

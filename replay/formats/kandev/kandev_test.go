@@ -116,7 +116,8 @@ func TestCalls(t *testing.T) {
 }
 
 func TestRoots(t *testing.T) {
-	for variable, want := range map[string]string{"": "/h/.kandev/data/kandev.db", "KANDEV_HOME_DIR": "/h/k/data/kandev.db", "KANDEV_DATABASE_PATH": "/h/k"} {
+	for variable, want := range map[string]string{"": "/h/.kandev/data/kandev.db",
+		"KANDEV_HOME_DIR": "/h/k/data/kandev.db", "KANDEV_DATABASE_PATH": "/h/k"} {
 		env := reader.Env{Home: "/h", Getenv: func(name string) string { return map[string]string{variable: "~/k"}[name] }}
 		equal(t, kandev.Format.Roots(env), []string{filepath.FromSlash(want)})
 	}

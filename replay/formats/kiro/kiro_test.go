@@ -21,7 +21,8 @@ func TestCompletingTheLastToDoEmptiesTheList(t *testing.T) {
 	}
 	lines := append(step("1", `{}`, `[{"task_description":"Read"}]`), step("2", `{"completed_task_ids":["1"]}`, `[]`)...)
 	calls := formattest.Calls(formattest.Session(t, formattest.Write(t, "s.jsonl", lines...)))
-	formattest.Equal(t, [][]replay.Todo{calls[0].Tool.Todos, calls[1].Tool.Todos}, [][]replay.Todo{{{Text: "Read"}}, {{Text: "Read", Status: "completed"}}})
+	formattest.Equal(t, [][]replay.Todo{calls[0].Tool.Todos, calls[1].Tool.Todos},
+		[][]replay.Todo{{{Text: "Read"}}, {{Text: "Read", Status: "completed"}}})
 }
 
 func TestToDosAndAnInterruption(t *testing.T) {
@@ -34,5 +35,6 @@ func TestToDosAndAnInterruption(t *testing.T) {
 	session := formattest.Session(t, path)
 	formattest.Want(t, session, "prompt: Plan | [1 calls] | interrupted")
 	tool := formattest.Calls(session)[0].Tool
-	formattest.Equal(t, []any{session.Title, tool.Purpose, tool.Todos}, []any{"Mine", "Tick", []replay.Todo{{Text: "Read", Status: "completed"}}})
+	formattest.Equal(t, []any{session.Title, tool.Purpose, tool.Todos},
+		[]any{"Mine", "Tick", []replay.Todo{{Text: "Read", Status: "completed"}}})
 }

@@ -77,7 +77,8 @@ func TestTurns(t *testing.T) {
 				"prompt: D | [] | empty: The agent finished without producing any output", "prompt: E | [1 calls, 1 failed] | interrupted"},
 		},
 		"a queued prompt joins a turn that goes on": {
-			[]string{ask, assistant(10, goOn, listing), user(12, text("Also")), assistant(20, stop, text("Both.")), user(22, text("Next")), assistant(30, stop, text("Yes."))},
+			[]string{ask, assistant(10, goOn, listing), user(12, text("Also")), assistant(20, stop, text("Both.")),
+				user(22, text("Next")), assistant(30, stop, text("Yes."))},
 			[]string{"prompt: Go | [1 calls] | user: Also | Both. | answered", "prompt: Next | Yes. | answered"},
 		},
 		"a queued prompt waits for the message before it": {
@@ -136,7 +137,8 @@ func TestTools(t *testing.T) {
 		want        replay.Content
 	}{
 		"bash": {`{"command":"false","description":"Fail"}`, `,"output":"no","metadata":{"exit":2}`, replay.Content{
-			Tool: replay.Tool{Kind: replay.ToolRun, Target: "false", Purpose: "Fail"}, Text: "no", Outcome: replay.Outcome{Failed: true, ExitCode: 2}}},
+			Tool: replay.Tool{Kind: replay.ToolRun, Target: "false", Purpose: "Fail"}, Text: "no",
+			Outcome: replay.Outcome{Failed: true, ExitCode: 2}}},
 		"read": {`{"filePath":"a","limit":5}`, `,"output":"<path>a</path>\n<type>file</type>\n<content>1: </content>\n</content>"`, replay.Content{
 			Tool: replay.Tool{Kind: replay.ToolRead, Target: "a", Input: `{"limit":5}`}, Text: "1: </content>"}},
 		"edit": {`{"filePath":"a","oldString":"x","newString":"y"}`, `,"metadata":{"diff":` + patch + `}`, replay.Content{
@@ -151,7 +153,8 @@ func TestTools(t *testing.T) {
 			Tool:    replay.Tool{Kind: replay.ToolQuestion, Questions: []replay.Question{{Text: "Which?"}}},
 			Outcome: replay.Outcome{Answers: []replay.Answer{{Question: "Which?", Text: "A, B"}}}}},
 		"task": {`{"description":"Look","prompt":"Find it"}`, `,"output":"task_id: ses_2\n\n<task_result>\nFound\n</task_result>","metadata":{"sessionId":"ses_2"}`, replay.Content{
-			Tool: replay.Tool{Kind: replay.ToolSubagent, Target: "Look", Body: "Find it"}, Text: "Found", Outcome: replay.Outcome{Subagent: "ses_2"}}},
+			Tool: replay.Tool{Kind: replay.ToolSubagent, Target: "Look", Body: "Find it"},
+			Text: "Found", Outcome: replay.Outcome{Subagent: "ses_2"}}},
 	} {
 		got := formattest.Calls(export(t, "", user(0, text("Go")), assistant(10, goOn, tool(name, "completed", c.input, c.rest))))[0]
 		c.want.ID, c.want.Tool.Name = got.ID, name

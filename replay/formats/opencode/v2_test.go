@@ -69,7 +69,8 @@ func TestTurnsOfVersion2(t *testing.T) {
 			[]string{"prompt: Go | Done. | answered", "task: make | Done. | answered"},
 		},
 		"the user's command": {
-			[]string{done, `shell "command":"ls","output":{"output":"a"}`}, []string{"prompt: Go | Done. | answered", "shell: ls | output: a | local"},
+			[]string{done, `shell "command":"ls","output":{"output":"a"}`},
+			[]string{"prompt: Go | Done. | answered", "shell: ls | output: a | local"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

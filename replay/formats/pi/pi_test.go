@@ -43,7 +43,8 @@ func reply(text, stop string) string {
 }
 
 func call(name, arguments string) string {
-	return message(`"role":"assistant","stopReason":"toolUse","content":[{"type":"toolCall","id":"` + name + `","name":"` + name + `","arguments":` + arguments + `}]`)
+	return message(`"role":"assistant","stopReason":"toolUse","content":[{"type":"toolCall","id":"` +
+		name + `","name":"` + name + `","arguments":` + arguments + `}]`)
 }
 
 func result(name, text, more string) string {
@@ -92,7 +93,8 @@ func TestTurns(t *testing.T) {
 			[]string{"command: /skill:pdf form.pdf | Filled | answered", "prompt: @/a.go Review | Fine | answered"},
 		},
 		"extensions": {
-			chain(user("A"), `"type":"custom_message","display":false,"content":"Secret"`, reply("B", "stop"), notice, notice, reply("Good", "stop")),
+			chain(user("A"), `"type":"custom_message","display":false,"content":"Secret"`,
+				reply("B", "stop"), notice, notice, reply("Good", "stop")),
 			[]string{"prompt: A | B | answered", "task: Build passed | local", "task: Build passed | Good | answered"},
 		},
 		"a compaction repeats nothing": {
@@ -136,7 +138,8 @@ func TestTools(t *testing.T) {
 		result("edit", "Replaced", `,"details":{"diff":"    ...\n  1 a\n- 9 b\n+ 9 c\n+10 d\n 10 \n    ...\n+31 e\n 30 f"}`),
 	)))
 	equal(t, calls[0], replay.Content{
-		ID: "bash", Text: "oops", Tool: replay.Tool{Name: "bash", Kind: replay.ToolRun, Target: "make"}, Outcome: replay.Outcome{Failed: true, ExitCode: 2},
+		ID: "bash", Text: "oops", Tool: replay.Tool{Name: "bash", Kind: replay.ToolRun, Target: "make"},
+		Outcome: replay.Outcome{Failed: true, ExitCode: 2},
 	})
 	equal(t, calls[1].Tool.Diffs, []replay.Diff{{Path: "a.go", Patch: "@@ -8,3 +8,4 @@\n a\n-b\n+c\n+d\n \n@@ -30,1 +31,2 @@\n+e\n f\n"}})
 }
@@ -144,7 +147,8 @@ func TestTools(t *testing.T) {
 func TestSession(t *testing.T) {
 	s := read(t, chain(user("A"), reply("1", "stop"), `"type":"session_info","name":"Carts"`, `"type":"novel"`, user("B"), reply("2", "stop")))
 	equal(t, []any{s.ID, s.Title, s.Dir, s.Unknown, s.Turns[1].ID}, []any{"s1", "Carts", "/src/shop", 1, "e5"})
-	equal(t, formattest.Spent(s), []replay.Usage{{Model: "m", USD: 0.5, Tokens: replay.Tokens{Input: 2, Output: 4, CacheRead: 6, CacheWrite: 8}}})
+	equal(t, formattest.Spent(s), []replay.Usage{{Model: "m", USD: 0.5,
+		Tokens: replay.Tokens{Input: 2, Output: 4, CacheRead: 6, CacheWrite: 8}}})
 	equal(t, formats.Resume(s.Head), []string{"pi", "--session", "s1"})
 }
 

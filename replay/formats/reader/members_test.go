@@ -34,7 +34,8 @@ func FuzzMembersAgreeWithGJSON(f *testing.F) {
 }
 
 func TestText(t *testing.T) {
-	for raw, want := range map[reader.Raw]string{`"a"`: "a", `"a\n\u00e9\ud83d\ude00"`: "a\né😀", `"\ud83d\u0041 b"`: "\uFFFDA b", `12`: "", `"`: ""} {
+	for raw, want := range map[reader.Raw]string{`"a"`: "a", `"a\n\u00e9\ud83d\ude00"`: "a\né😀",
+		`"\ud83d\u0041 b"`: "\uFFFDA b", `12`: "", `"`: ""} {
 		if got := raw.Text(); got != want {
 			t.Errorf("%s spells %q, want %q", raw, got, want)
 		}

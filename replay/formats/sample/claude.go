@@ -59,7 +59,8 @@ func (c *Chat) Record(kind string, fields Object) *Chat {
 	c.records++
 	record := Object{
 		"type": kind, "uuid": UUID(c.ID + c.Agent + strconv.Itoa(c.records)), "parentUuid": nil, "sessionId": c.ID, "isSidechain": c.Agent != "",
-		"cwd": c.Dir, "gitBranch": c.Branch, "timestamp": c.At.UTC().Format("2006-01-02T15:04:05.000Z"), "userType": "external", "version": "2.1.200",
+		"cwd": c.Dir, "gitBranch": c.Branch, "timestamp": c.At.UTC().Format("2006-01-02T15:04:05.000Z"),
+		"userType": "external", "version": "2.1.200",
 	}
 	if c.Parent != "" {
 		record["parentUuid"] = c.Parent
@@ -91,7 +92,8 @@ func (c *Chat) User(content any, fields ...Object) *Chat {
 func (c *Chat) Reply(block Object, stopReason any) *Chat {
 	c.context = c.context%150_000 + 900
 	return c.Record("assistant", Object{"message": Object{
-		"id": "msg_" + UUID(c.ID+c.Agent+strconv.Itoa(c.records)), "role": "assistant", "model": c.Model, "content": []Object{block}, "stop_reason": stopReason,
+		"id": "msg_" + UUID(c.ID+c.Agent+strconv.Itoa(c.records)), "role": "assistant", "model": c.Model,
+		"content": []Object{block}, "stop_reason": stopReason,
 		"usage": Object{"input_tokens": 6, "cache_read_input_tokens": c.context, "cache_creation_input_tokens": 900, "output_tokens": 220},
 	}})
 }
@@ -121,7 +123,8 @@ func (c *Chat) Call(name string, input Object) string {
 
 // Result ends a call. The structured result may be nil.
 func (c *Chat) Result(id string, content any, failed bool, structured Object) *Chat {
-	return c.User([]Object{{"type": "tool_result", "tool_use_id": id, "content": content, "is_error": failed}}, Object{"toolUseResult": structured})
+	return c.User([]Object{{"type": "tool_result", "tool_use_id": id, "content": content, "is_error": failed}},
+		Object{"toolUseResult": structured})
 }
 
 // Tool adds a call that succeeds.
@@ -192,7 +195,8 @@ func (c *Chat) Local(name, output string) *Chat {
 
 // Compact adds a compaction.
 func (c *Chat) Compact(summary string) *Chat {
-	return c.Record("system", Object{"subtype": "compact_boundary", "parentUuid": nil, "logicalParentUuid": c.Parent}).User(summary, Object{"isCompactSummary": true})
+	return c.Record("system", Object{"subtype": "compact_boundary", "parentUuid": nil, "logicalParentUuid": c.Parent}).
+		User(summary, Object{"isCompactSummary": true})
 }
 
 // Interrupt records that the user stopped the turn.
@@ -200,7 +204,8 @@ func (c *Chat) Interrupt() *Chat { return c.User("[Request interrupted by user]"
 
 // Fail records an API error.
 func (c *Chat) Fail(text string) *Chat {
-	return c.Record("assistant", Object{"isApiErrorMessage": true, "message": Object{"model": "<synthetic>", "content": []Object{{"type": "text", "text": text}}}})
+	return c.Record("assistant", Object{"isApiErrorMessage": true,
+		"message": Object{"model": "<synthetic>", "content": []Object{{"type": "text", "text": text}}}})
 }
 
 // Title names the session.

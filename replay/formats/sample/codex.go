@@ -19,7 +19,8 @@ type Rollout struct {
 // NewRollout starts a session whose first record is at the given time.
 func NewRollout(id, dir, branch string, at time.Time) *Rollout {
 	r := &Rollout{id: id, at: at}
-	r.add("session_meta", Object{"id": id, "cwd": dir, "originator": "codex_cli_rs", "cli_version": "0.120.0", "git": Object{"branch": branch}})
+	r.add("session_meta", Object{"id": id, "cwd": dir, "originator": "codex_cli_rs",
+		"cli_version": "0.120.0", "git": Object{"branch": branch}})
 	return r.add("turn_context", Object{"cwd": dir, "model": "gpt-5.4"})
 }
 
@@ -58,7 +59,8 @@ func (r *Rollout) Run(command, output string) *Rollout {
 	if r.spend(); output == "" {
 		return r
 	}
-	return r.add("response_item", Object{"type": "function_call_output", "call_id": id, "output": "Process exited with code 0\nOutput:\n" + output})
+	return r.add("response_item", Object{"type": "function_call_output", "call_id": id,
+		"output": "Process exited with code 0\nOutput:\n" + output})
 }
 
 // Answer adds a message and ends the turn.

@@ -34,27 +34,31 @@ func retryOrder(now time.Time) *Chat {
 	c := NewChat(UUID("retries"), now.Add(-6*time.Minute)).Title("Retry failed webhooks")
 	c.Dir, c.Branch, c.Model = "/home/dev/client-b/backend", "webhooks", "claude-opus-4-8"
 	c.User("Retry webhooks that fail, with a backoff.")
-	c.Edit("hooks/send.py", 31, "-    post(hook)", "+    for delay in (1, 5, 25):", "+        if post(hook).ok:", "+            return", "+        sleep(delay)")
+	c.Edit("hooks/send.py", 31, "-    post(hook)", "+    for delay in (1, 5, 25):",
+		"+        if post(hook).ok:", "+            return", "+        sleep(delay)")
 	c.At = now
 	return c.Answer("A failed webhook is now tried three times.\n\nShould retries keep their order, or is at-least-once enough?")
 }
 
 func staleBranches(now time.Time) *Rollout {
 	r := NewRollout(UUID("branches"), "/home/dev/.codex/worktrees/7c1e/infra", "cleanup", now.Add(-9*time.Minute))
-	return r.Prompt("Clean up stale branches").Run("git branch -r --merged", "origin/old-ci\norigin/try-arm").Run("git push origin --delete old-ci try-arm", "")
+	return r.Prompt("Clean up stale branches").Run("git branch -r --merged", "origin/old-ci\norigin/try-arm").
+		Run("git push origin --delete old-ci try-arm", "")
 }
 
 func csvExport(now time.Time) *Chat {
 	c := NewChat(UUID("csv"), now.Add(-2*time.Hour)).Title("Add export to CSV")
 	c.Dir, c.Branch, c.Model = "/home/dev/ledger/.claude/worktrees/csv", "csv-export", "claude-opus-4-8"
 	c.User("Let people export their invoices as CSV.")
-	c.Edit("billing/export.py", 1, "+import csv", "+", "+def export(invoices, out):", "+    rows = [i.as_row() for i in invoices]", "+    csv.writer(out).writerows(rows)")
+	c.Edit("billing/export.py", 1, "+import csv", "+", "+def export(invoices, out):",
+		"+    rows = [i.as_row() for i in invoices]", "+    csv.writer(out).writerows(rows)")
 	c.Edit("billing/routes.py", 40, " router.get(\"/invoices\", list_invoices)", "+router.get(\"/invoices.csv\", export_invoices)")
 	c.Bash("pytest", "Exit code 1\nFAILED tests/test_export.py::test_large - MemoryError\n1 failed, 67 passed in 9.12s")
 	c.Bash(`git commit -am "Export invoices as CSV"`, "[csv-export 91ac3f0] Export invoices as CSV\n 2 files changed, 6 insertions(+)")
 	c.Answer("`/invoices.csv` works, but it holds every row in memory, and the test with a million invoices fails.")
 	c.Wait(6 * time.Minute).User("Stream it, then open a pull request.")
-	c.Edit("billing/export.py", 3, " def export(invoices, out):", "-    rows = [i.as_row() for i in invoices]", "+    rows = (i.as_row() for i in invoices.iterator())")
+	c.Edit("billing/export.py", 3, " def export(invoices, out):", "-    rows = [i.as_row() for i in invoices]",
+		"+    rows = (i.as_row() for i in invoices.iterator())")
 	c.Bash("pytest", "68 passed in 7.40s").Bash("ruff check", "All checks passed!")
 	c.Bash(`git commit -am "Stream the export"`, "[csv-export 5d20b7e] Stream the export\n 1 file changed, 1 insertion(+), 1 deletion(-)")
 	c.Bash("gh pr create --fill", "https://github.com/example/ledger/pull/412")

@@ -71,13 +71,16 @@ func TestTurns(t *testing.T) {
 			},
 			[]string{"prompt: go | ok | answered", "task: Build done | It built. | answered"},
 		},
-		"a notification that no work follows opens none": {[]string{answered, notified("c", "Build done")}, []string{"prompt: go | ok | answered"}},
+		"a notification that no work follows opens none": {
+			[]string{answered, notified("c", "Build done")}, []string{"prompt: go | ok | answered"},
+		},
 		"a notification inside a turn stays there": {
 			[]string{start, user("go", ""), notified("c", "Build done"), said("ok", ""), result("ok", "")},
 			[]string{"prompt: go | [] | ok | answered"},
 		},
 		"a mistyped command is no good run": {
-			[]string{start, user("/revew 12", ""), result("Unknown command: /revew", `,"num_turns":0`), start, result("Unknown skill: deploy", `,"num_turns":0`)},
+			[]string{start, user("/revew 12", ""), result("Unknown command: /revew", `,"num_turns":0`),
+				start, result("Unknown skill: deploy", `,"num_turns":0`)},
 			[]string{
 				"command: /revew 12 | empty: /revew isn't a command this agent recognizes, so it returned no output",
 				"command: /deploy | empty: /deploy isn't a command this agent recognizes, so it returned no output",
@@ -91,10 +94,12 @@ func TestTurns(t *testing.T) {
 			[]string{"command: /cost | output: $1 | local"},
 		},
 		"an error under the subtype success": {
-			[]string{start, user("go", ""), result("Credit balance is too low", `,"is_error":true`)}, []string{"prompt: go | failed: Credit balance is too low"},
+			[]string{start, user("go", ""), result("Credit balance is too low", `,"is_error":true`)},
+			[]string{"prompt: go | failed: Credit balance is too low"},
 		},
 		"a limit": {
-			[]string{start, user("go", ""), line("result", `"subtype":"error_max_turns"`)}, []string{"prompt: go | failed: The run reached its limit of turns."},
+			[]string{start, user("go", ""), line("result", `"subtype":"error_max_turns"`)},
+			[]string{"prompt: go | failed: The run reached its limit of turns."},
 		},
 		"an interruption is no failure": {
 			[]string{start, user("go", ""), user("[Request interrupted by user]", ""), line("result", `"subtype":"error_during_execution"`)},
@@ -132,7 +137,8 @@ func TestEachResultEndsATurnWithoutPrompts(t *testing.T) {
 
 func TestInlineSubagent(t *testing.T) {
 	const inside = `,"parent_tool_use_id":"a"`
-	session := read(t, start, user("go", ""), called("a", "Agent", ""), user("Count", inside), called("c", "Bash", inside), returned("c", "7", inside),
+	session := read(t, start, user("go", ""), called("a", "Agent", ""), user("Count", inside),
+		called("c", "Bash", inside), returned("c", "7", inside),
 		notified("a", "Count"), returned("a", "Seven.", `,"tool_use_result":{"agentId":"x"}`), said("ok", ""), result("ok", ""))
 	formattest.Want(t, session, "prompt: go | [1 calls] | ok | answered")
 	if len(session.Subagents) != 1 || !session.Subagents[0].StartedBy(&formattest.Calls(session)[0]) {
@@ -154,12 +160,16 @@ func TestTokensAndCost(t *testing.T) {
 		tokens int64
 		usd    float64
 	}{
-		"before the result":            {[]string{fragment("m1", ""), fragment("m1", "")}, 101, 0},
-		"a running total":              {[]string{fragment("m1", ""), totals(1), fragment("m2", ""), totals(2)}, 300, 2},
-		"a second process":             {[]string{fragment("m1", ""), totals(1), start, fragment("m2", ""), totals(1)}, 300, 2},
-		"a subagent is in the total":   {[]string{fragment("m1", ""), fragment("m2", `,"parent_tool_use_id":"a"`), totals(2)}, 300, 2},
-		"a result with zeroed figures": {[]string{fragment("m1", ""), totals(1), result("", `,"total_cost_usd":0`), fragment("m2", ""), totals(2)}, 300, 2},
-		"a cost and no models":         {[]string{fragment("m1", ""), result("", `,"total_cost_usd":1`), fragment("m2", ""), result("", `,"total_cost_usd":1.5`)}, 202, 1.5},
+		"before the result":          {[]string{fragment("m1", ""), fragment("m1", "")}, 101, 0},
+		"a running total":            {[]string{fragment("m1", ""), totals(1), fragment("m2", ""), totals(2)}, 300, 2},
+		"a second process":           {[]string{fragment("m1", ""), totals(1), start, fragment("m2", ""), totals(1)}, 300, 2},
+		"a subagent is in the total": {[]string{fragment("m1", ""), fragment("m2", `,"parent_tool_use_id":"a"`), totals(2)}, 300, 2},
+		"a result with zeroed figures": {
+			[]string{fragment("m1", ""), totals(1), result("", `,"total_cost_usd":0`), fragment("m2", ""), totals(2)}, 300, 2,
+		},
+		"a cost and no models": {
+			[]string{fragment("m1", ""), result("", `,"total_cost_usd":1`), fragment("m2", ""), result("", `,"total_cost_usd":1.5`)}, 202, 1.5,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			usage := read(t, append([]string{start}, c.lines...)...).Usage

@@ -37,7 +37,8 @@ func TestEndings(t *testing.T) {
 		request("g", call("run_in_terminal", "1", `"toolSpecificData":{"command":"rm x"}`), `"modelState":{"value":4}`),
 	)),
 		"prompt: a | See `x.go` now. | answered", "prompt: b | interrupted", "prompt: c | interrupted", "prompt: d | failed: Rate limited",
-		"prompt: Try Again | empty: The agent finished without producing any output", "task: f | Seen. | answered", "prompt: g | [1 calls] | waiting")
+		"prompt: Try Again | empty: The agent finished without producing any output",
+		"task: f | Seen. | answered", "prompt: g | [1 calls] | waiting")
 }
 
 func TestCallsFindTheirArgumentsAndResults(t *testing.T) {
@@ -55,20 +56,24 @@ func TestCallsFindTheirArgumentsAndResults(t *testing.T) {
 		"toolCallResults":{"1":{"content":[{"value":{"node":{"children":[{"text":"a \"text\": b"},{"text":"c","lineBreakBefore":true}]}}}]}}}}`)))
 	formattest.Want(t, session, "prompt: a | [4 calls, 1 failed] | Done. | answered")
 	calls := formattest.Calls(session)
-	formattest.Equal(t, []any{calls[0].Tool.Target, calls[0].Text, calls[1].Tool.Target, calls[1].Outcome.Denied}, []any{"one", "a \"text\": b\nc", "two", true})
-	formattest.Equal(t, append(calls[2].Tool.Diffs, calls[3].Tool.Diffs...), []replay.Diff{{Path: "/p/a.go", Old: "old", New: "new"}, {Path: "/p/b.go", New: "new"}})
+	formattest.Equal(t, []any{calls[0].Tool.Target, calls[0].Text, calls[1].Tool.Target, calls[1].Outcome.Denied},
+		[]any{"one", "a \"text\": b\nc", "two", true})
+	formattest.Equal(t, append(calls[2].Tool.Diffs, calls[3].Tool.Diffs...),
+		[]replay.Diff{{Path: "/p/a.go", Old: "old", New: "new"}, {Path: "/p/b.go", New: "new"}})
 	formattest.Equal(t, formattest.Spent(session), []replay.Usage{{Model: "big", Tokens: replay.Tokens{Input: 900, Output: 70}}})
 }
 
 func TestQuestionsAndSubagents(t *testing.T) {
 	const asked = `{"kind":"questionCarousel","questions":[{"id":"q","title":"Which?","options":[{"label":"A"}]}]`
 	path := export(t,
-		request("a", call("vscode_askQuestions", "0", `"isConfirmed":true`)+","+asked+`,"data":{"q":{"selectedValue":"A"}}},{"value":"OK."}`, done),
+		request("a", call("vscode_askQuestions", "0",
+			`"isConfirmed":true`)+","+asked+`,"data":{"q":{"selectedValue":"A"}}},{"value":"OK."}`, done),
 		request("b", call("runSubagent", "s", `"toolSpecificData":{"kind":"subagent","description":"Scout","prompt":"Look","result":"Found."}`)+","+
 			call("copilot_findFiles", "f", `"subAgentInvocationId":"s"`)+`,{"value":"Good."}`, done),
 		request("c", `{"kind":"confirmation","title":"Continue?","buttons":["Yes","No"]}`, done))
 	session := formattest.Session(t, path)
-	formattest.Want(t, session, "prompt: a | <question> | OK. | answered", "prompt: b | [1 calls] | Good. | answered", "prompt: c | <question> | waiting")
+	formattest.Want(t, session, "prompt: a | <question> | OK. | answered",
+		"prompt: b | [1 calls] | Good. | answered", "prompt: c | <question> | waiting")
 	formattest.Equal(t, formattest.Calls(session)[0].Outcome.Answers, []replay.Answer{{Question: "Which?", Text: "A"}})
 	formattest.Want(t, session.Subagents[0], "prompt: Look | [1 calls] | Found. | answered")
 }
