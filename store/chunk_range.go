@@ -2,14 +2,10 @@ package store
 
 import (
 	"database/sql"
-	"runtime/debug"
 
 	"turnfold/store/chunk"
 	"turnfold/store/db"
 )
-
-// A chunk of more than giantChunk bytes is read by itself, so that its packed bytes are not held while it is used.
-const giantChunk = 8 << 20
 
 // EachChunk unpacks the chunks with ids from first to last, in order and each over the one before.
 // It passes over a damaged one, so that one session cannot stop a search. Opening the session mends it.
@@ -17,25 +13,21 @@ func (t *Tx) EachChunk(first, last int64, visit func(id, version int64, events c
 	const query = `SELECT id, version, first_seq, size, hash, iif(size > ?, NULL, data)
 		FROM chunks JOIN chunk_data USING (id) WHERE id BETWEEN ? AND ? ORDER BY id`
 	var buffer []byte
-	return t.SQL.Each(query, db.Args(giantChunk, first, last), func(rows *sql.Rows) error {
+	return t.SQL.Each(query, db.Args(giantSize, first, last), func(rows *sql.Rows) error {
 		var c Chunk
 		if err := rows.Scan(&c.ID, &c.Version, &c.firstSeq, &c.size, &c.hash, (*db.Blob)(&c.data)); err != nil {
 			return err
 		}
-		isGiant := c.size > giantChunk
-		if isGiant {
-			// The collector would otherwise wait until there is room for two more.
-			debug.FreeOSMemory()
+		if c.size > giantSize {
+			// The rows would keep its packed bytes while it is used.
+			makeRoom(c.size)
 			if err := t.SQL.Get(`SELECT data FROM chunk_data WHERE id = ?`, db.Args(c.ID), (*db.Blob)(&c.data)); err != nil {
 				return err
 			}
 		}
 		events, err := c.open(buffer)
-		if c.data = nil; isGiant {
-			debug.FreeOSMemory()
-		} else {
-			buffer = events.Records
-		}
+		c.data, buffer = nil, events.Records
+		makeRoom(c.size)
 		if err == nil {
 			visit(c.ID, c.Version, events)
 		}

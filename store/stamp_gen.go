@@ -3,4 +3,4 @@
 package store
 
 // Stamp is a hash of the readers, the turn rules and the search index. What another stamp made is derived again.
-const Stamp = "2ddc55013492e2a0"
+const Stamp = "b557337e7de5ee2a"

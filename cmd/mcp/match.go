@@ -82,9 +82,10 @@ func edited(played *replay.Played, name string) bool {
 	name = strings.TrimLeft(store.EditedPath("", strings.ToValidUTF8(name, "")), "~/")
 	ending := regexp.MustCompile("(?i)(^|/)" + strings.ReplaceAll(regexp.QuoteMeta(name), `\*`, ".*") + "$")
 	for _, member := range played.Family() {
+		isNamed := func(c replay.FileChange) bool { return ending.MatchString(store.EditedPath(member.Dir, c.Path)) }
 		for _, turn := range member.Turns {
 			for _, step := range turn.Steps {
-				if slices.ContainsFunc(step.Changes, func(c replay.FileChange) bool { return ending.MatchString(store.EditedPath(member.Dir, c.Path)) }) {
+				if slices.ContainsFunc(step.Changes, isNamed) {
 					return true
 				}
 			}

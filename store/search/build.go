@@ -4,7 +4,6 @@ import (
 	"database/sql"
 	"slices"
 	"strings"
-	"sync"
 
 	"turnfold/store"
 	"turnfold/store/chunk"
@@ -13,11 +12,8 @@ import (
 	"turnfold/store/search/words"
 )
 
-var builders = sync.Pool{New: func() any { return new(segment.Builder) }}
-
 // build reads the job's texts, and returns the blocks of their segment. Its chunks come first, and then its titles.
-func (j *job) build(t *store.Tx) ([][]byte, error) {
-	builder := builders.Get().(*segment.Builder)
+func (j *job) build(t *store.Tx, builder *segment.Builder) ([][]byte, error) {
 	builder.Start(j.texts, j.size)
 	var source passageReader
 	var documents [classes]lines
@@ -45,7 +41,6 @@ func (j *job) build(t *store.Tx) ([][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer builders.Put(builder)
 	return builder.Finish(), nil
 }
 

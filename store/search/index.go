@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"turnfold/store"
+	"turnfold/store/search/segment"
 )
 
 // mostBuilders bounds the memory of indexing. The one writer could not keep up with many more.
@@ -45,55 +46,56 @@ func (ix *Index) DropDeletedWords(ctx context.Context) error {
 // buildRound builds segments on every core with no lock held. They are written in order, so that none is left out before the last.
 func (ix *Index) buildRound(ctx context.Context, withNew bool) (more bool, err error) {
 	jobs, err := store.Get(ctx, ix.Cache, func(t *store.Tx) ([]*job, error) { return nextJobs(t, withNew) })
-	if err != nil {
+	if err != nil || len(jobs) == 0 {
 		return false, err
 	}
-	building, ctx := errgroup.WithContext(ctx)
-	cores := int64(min(runtime.GOMAXPROCS(0), mostBuilders))
-	room := semaphore.NewWeighted(cores)
+	builders := make(chan *segment.Builder, min(runtime.GOMAXPROCS(0), mostBuilders))
+	for range cap(builders) {
+		builders <- new(segment.Builder)
+	}
+	// One segment is written while the others are built.
+	atOnce := int64(cap(builders) + 1)
+	room := semaphore.NewWeighted(atOnce)
+	running, ctx := errgroup.WithContext(ctx)
 	written := make(chan struct{})
 	close(written)
 	for _, j := range jobs {
 		// A giant chunk is a job by itself, and takes the memory of several.
-		taken := min(1+int64(j.size/(fullSegment+1)), cores)
+		taken := min(1+int64(j.size/fullSegment), atOnce)
 		if err = room.Acquire(ctx, taken); err != nil {
 			break
 		}
 		before, done := written, make(chan struct{})
 		written = done
-		building.Go(func() error {
+		running.Go(func() error {
 			defer room.Release(taken)
-			err := ix.runJob(ctx, j, before)
-			if err == nil {
-				close(done)
-			}
-			return err
+			return ix.runJob(ctx, j, builders, before, done)
 		})
 	}
-	if err = cmp.Or(building.Wait(), err); errors.Is(err, errOvertaken) {
+	if err = cmp.Or(running.Wait(), err); errors.Is(err, errOvertaken) {
 		return true, nil
 	}
 	return len(jobs) == roundJobs, err
 }
 
-func (ix *Index) runJob(ctx context.Context, j *job, before <-chan struct{}) error {
-	blocks, err := store.Get(ctx, ix.Cache, j.build)
+// runJob writes once before is closed, and closes done only if it has.
+func (ix *Index) runJob(ctx context.Context, j *job, builders chan *segment.Builder, before <-chan struct{}, done chan<- struct{}) error {
+	builder := <-builders
+	blocks, err := store.Get(ctx, ix.Cache, func(t *store.Tx) ([][]byte, error) { return j.build(t, builder) })
 	if err != nil {
+		// It holds half a segment.
+		builders <- new(segment.Builder)
 		return err
 	}
+	builders <- builder
 	select {
 	case <-before:
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	return ix.Cache.Write(ctx, func(b *store.Batch) error {
-		current, err := j.isCurrent(&b.Tx)
-		if err != nil {
-			return err
-		}
-		if !current {
-			return errOvertaken
-		}
-		return j.save(b, blocks)
-	})
+	if err := ix.Cache.Write(ctx, func(b *store.Batch) error { return j.save(b, blocks) }); err != nil {
+		return err
+	}
+	close(done)
+	return nil
 }

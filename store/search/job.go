@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"database/sql"
 	"slices"
 
@@ -11,11 +12,11 @@ import (
 
 const (
 	// fullSegment is in bytes of events. It bounds the memory that one takes to build, and what a deletion has built again.
-	fullSegment = 16 << 20
+	fullSegment = 12 << 20
 	// Each text also counts for textWeight, so that a segment has no more than it can number.
 	textWeight = fullSegment / segment.MostTexts
 	// roundJobs is how many segments are built before other work gets its turn.
-	roundJobs = 8
+	roundJobs = 12
 )
 
 // job is to build one segment, of the texts with ids from first to last. Segments are never merged: small
@@ -56,7 +57,8 @@ func nextJobs(t *store.Tx, withNew bool) ([]*job, error) {
 		j := &all[i]
 		for j.due && len(jobs) > 0 && j.absorbs(jobs[len(jobs)-1]) {
 			before := jobs[len(jobs)-1]
-			j.first, j.texts, j.size, j.replaced = before.first, before.texts+j.texts, before.size+j.size, slices.Concat(before.replaced, j.replaced)
+			j.first, j.replaced = before.first, slices.Concat(before.replaced, j.replaced)
+			j.texts, j.size = before.texts+j.texts, before.size+j.size
 			jobs = jobs[:len(jobs)-1]
 		}
 		jobs = append(jobs, j)
@@ -105,6 +107,9 @@ func (j *job) isCurrent(t *store.Tx) (bool, error) {
 func blockID(segment int64, block int) int64 { return segment<<24 | int64(block) }
 
 func (j *job) save(b *store.Batch, blocks [][]byte) error {
+	if current, err := j.isCurrent(&b.Tx); err != nil || !current {
+		return cmp.Or(err, errOvertaken)
+	}
 	if err := b.SQL.Exec(`DELETE FROM segments WHERE last >= ? AND first <= ?`, j.first, j.last); err != nil || j.texts == 0 {
 		return err
 	}

@@ -95,7 +95,9 @@ func (r *reader) describe(c *candidate, q Query) (Match, error) {
 	m.Title = finding{passage: passage{text: session.Title}, spot: r.spotIn(&r.text, c.found)}.snippet(true)
 	for _, f := range worthShowing(findings, r.wanted, q.Hits) {
 		m.Hits = append(m.Hits, Hit{
-			Seq: f.seq, Kind: replay.Kind(strings.Clone(string(f.kind))), Snippet: f.snippet(false), Phrase: f.excerpt(f.best), session: f.place.session, version: r.versions[f.place],
+			// The kind would keep all the chunk in memory.
+			Seq: f.seq, Kind: replay.Kind(strings.Clone(string(f.kind))),
+			Snippet: f.snippet(false), Phrase: f.excerpt(f.best), session: f.place.session, version: r.versions[f.place],
 		})
 	}
 	return m, nil
@@ -110,7 +112,8 @@ func worthShowing(findings []finding, wanted termSet, limit int) (shown []findin
 		if f.class == titled || repeats || len(shown) == limit {
 			continue
 		}
-		if len(shown) == 0 || f.terms == wanted || f.terms&^shownTerms != 0 || f.value >= leastShare*shown[0].value && shown[0].terms != wanted {
+		addsTerms := f.terms&^shownTerms != 0
+		if len(shown) == 0 || f.terms == wanted || addsTerms || f.value >= leastShare*shown[0].value && shown[0].terms != wanted {
 			shown, shownTerms = append(shown, f), shownTerms|f.terms
 		}
 	}

@@ -38,7 +38,8 @@ func scopeOf(t *store.Tx, q Query) (in scope, err error) {
 // chatOf returns the chat that a session's hits count for, or nil if they do not count.
 func (in scope) chatOf(c *catalogue, session *catalogued) *catalogued {
 	top := c.topOf(session, in.within)
-	if _, passes := slices.BinarySearch(in.keys, top.Key); !top.HasTurns || in.filtered && !passes || in.within != 0 && top.Key != in.within {
+	_, passes := slices.BinarySearch(in.keys, top.Key)
+	if !top.HasTurns || in.filtered && !passes || in.within != 0 && top.Key != in.within {
 		return nil
 	}
 	return top

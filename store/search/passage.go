@@ -91,7 +91,9 @@ func (r *passageReader) read(events chunk.Chunk) []passage {
 			continued[i] = append(continued[i], r.lines[start:].joined())
 			return nil
 		}
-		r.found = append(r.found, passage{seq: seq, kind: e.kind(), class: classOf(e.kind()), lines: r.lines[start:], isMarkdown: e.isMarkdown()})
+		r.found = append(r.found, passage{
+			seq: seq, kind: e.kind(), class: classOf(e.kind()), lines: r.lines[start:], isMarkdown: e.isMarkdown(),
+		})
 		return nil
 	})
 	for i, rest := range continued {

@@ -73,7 +73,8 @@ func (p *plan) spotIn(text *words.Text, likely wordSet) spot {
 	slices.SortFunc(s.marks, func(a, b mark) int { return a.Start - b.Start })
 	if s.findBest(len(p.words) + len(p.terms) + 1); p.sentence != nil {
 		// An error with another value in it, or a sentence half remembered, keeps most of its order.
-		s.value += orderBonus * p.weightOf(^wordSet(0)) * text.InRow(*p.sentence, words.Span{Start: s.best.Start - stretch/2, End: s.best.End + stretch/2})
+		near := words.Span{Start: s.best.Start - stretch/2, End: s.best.End + stretch/2}
+		s.value += orderBonus * p.weightOf(^wordSet(0)) * text.InRow(*p.sentence, near)
 	}
 	return s
 }

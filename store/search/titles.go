@@ -28,7 +28,8 @@ func (ix *Index) noteTitles(ctx context.Context) error {
 		if err := b.SQL.Exec(`DELETE FROM titles WHERE session IN (SELECT value FROM json_each(?))`, list); err != nil {
 			return err
 		}
-		const insert = `INSERT INTO titles SELECT ?2 + list.key, value, title FROM json_each(?1) AS list CROSS JOIN sessions ON sessions.key = value`
+		const insert = `INSERT INTO titles SELECT ?2 + list.key, value, title
+			FROM json_each(?1) AS list CROSS JOIN sessions ON sessions.key = value`
 		if err := b.SQL.Exec(insert, list, b.TakeIDs(len(keys))); err != nil {
 			return err
 		}

@@ -44,7 +44,8 @@ func (v *view) formsOf(word string) ([]string, error) {
 	start := words.FormsStart(stem)
 	longest := utf8.RuneCountInString(start) + len("izations")
 	near, err := v.spellings([]segment.Lookup{segment.Starting(start), segment.Starting(words.Inner + start)}, longest)
-	forms := slices.DeleteFunc(near[:min(len(near), mostStemmed)], func(other string) bool { return other == word || words.Stem(other) != stem })
+	near = near[:min(len(near), mostStemmed)]
+	forms := slices.DeleteFunc(near, func(other string) bool { return other == word || words.Stem(other) != stem })
 	return forms[:min(len(forms), mostSpellings)], err
 }
 

@@ -26,7 +26,8 @@ const (
 var mergedRequest = regexp.MustCompile(`(?m)\A.*\(#(\d+)\)$|\AMerge pull request #(\d+)|^See merge request \S*!(\d+)$`)
 
 func (f *finder) deliveries(link Link, condition string, args ...any) ([]lead, error) {
-	query := leadColumns + `, step, ref, deliveries.name FROM deliveries CROSS JOIN sessions ON key = session WHERE ` + condition + leadOrder
+	query := leadColumns + `, step, ref, deliveries.name FROM deliveries CROSS JOIN sessions ON key = session
+		WHERE ` + condition + leadOrder
 	leads, err := db.Collect(f.tx.SQL, query, args, func(rows *sql.Rows, l *lead) error {
 		l.link = link
 		return rows.Scan(&l.doer, &l.listed, &l.project, &l.fed, &l.turn, &l.step, &l.ref, &l.name)
@@ -49,7 +50,8 @@ func (f *finder) pullRequestLeads(address string) ([]lead, error) {
 
 // byHash matches hashes of any two lengths.
 func (f *finder) byHash(hash string) ([]lead, error) {
-	const condition = `ref >= substr(?1, 1, 4) AND ref < substr(?1, 1, 4) || 'g' AND substr(ref, 1, length(?1)) = substr(?1, 1, length(ref))`
+	const condition = `ref >= substr(?1, 1, 4) AND ref < substr(?1, 1, 4) || 'g'
+		AND substr(ref, 1, length(?1)) = substr(?1, 1, length(ref))`
 	return f.deliveries(Committed, condition, hash)
 }
 
@@ -108,7 +110,8 @@ func (f *finder) behind(made commit) ([]lead, error) {
 // byMessage finds the commits that were rebased or squashed into one, and the pull request that it merged.
 func (f *finder) byMessage(made commit, writers []lead) (leads []lead, err error) {
 	label := f.projectAt(made.top)
-	quoted, err := f.deliveries(CommittedBefore, `ref NOT LIKE 'http%' AND deliveries.name > '' AND instr(?, rtrim(deliveries.name, '…'))`, made.message)
+	const inMessage = `ref NOT LIKE 'http%' AND deliveries.name > '' AND instr(?, rtrim(deliveries.name, '…'))`
+	quoted, err := f.deliveries(CommittedBefore, inMessage, made.message)
 	if err != nil {
 		return nil, err
 	}

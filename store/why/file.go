@@ -55,7 +55,8 @@ func (f *finder) fileLeads() ([]lead, *file, error) {
 	if exists(absolute) {
 		found := fileAt(absolute)
 		if info, err := os.Stat(absolute); err == nil && info.IsDir() {
-			return nil, nil, db.Refuse("%s is a folder; name a file, or list the sessions with file:%s/", f.Path, strings.TrimRight(f.Path, `/\`))
+			folder := strings.TrimRight(f.Path, `/\`)
+			return nil, nil, db.Refuse("%s is a folder; name a file, or list the sessions with file:%s/", f.Path, folder)
 		}
 		leads, err := f.editsOf(found)
 		return leads, &found, err
@@ -70,7 +71,8 @@ func (f *finder) fileLeads() ([]lead, *file, error) {
 
 func (f *finder) editsEndingIn(ending string) ([]lead, error) {
 	var args store.Arguments
-	query := leadColumns + `, path FROM edits CROSS JOIN sessions ON key = session WHERE ` + store.EditsAny([]string{ending}, &args) + leadOrder
+	query := leadColumns + `, path FROM edits CROSS JOIN sessions ON key = session
+		WHERE ` + store.EditsAny([]string{ending}, &args) + leadOrder
 	leads, err := db.Collect(f.tx.SQL, query, args, func(rows *sql.Rows, l *lead) error {
 		l.link, l.step = Edited, anyStep
 		return rows.Scan(&l.doer, &l.listed, &l.project, &l.fed, &l.turn, &l.path)

@@ -51,7 +51,8 @@ func (f *finder) lineLeads() ([]lead, error) {
 // appendNew leaves out steps that are among the leads already.
 func appendNew(leads []lead, more ...lead) []lead {
 	for _, l := range more {
-		if !slices.ContainsFunc(leads, func(known lead) bool { return known.doer == l.doer && known.turn == l.turn && known.step == l.step }) {
+		isSame := func(known lead) bool { return known.doer == l.doer && known.turn == l.turn && known.step == l.step }
+		if !slices.ContainsFunc(leads, isSame) {
 			leads = append(leads, l)
 		}
 	}
@@ -117,7 +118,8 @@ func (f *finder) lineByBlame(source file, wanted *target) ([]lead, error) {
 		leads, err = f.byMessage(made, nil)
 	}
 	for i := range leads {
-		leads[i].link, leads[i].line, f.note = CommittedLine, wanted.text, "No edit on record wrote that line, so this is its commit, by git blame."
+		leads[i].link, leads[i].line = CommittedLine, wanted.text
+		f.note = "No edit on record wrote that line, so this is its commit, by git blame."
 	}
 	return leads, err
 }

@@ -17,8 +17,9 @@ type Suggestion struct {
 }
 
 var aboutKey = map[Key]string{
-	Project: "a repository", Agent: "a coding agent", Machine: "a computer", Model: "a model, or a word of its name", Branch: "a git branch",
-	File: "a file that was edited", After: "active on or after a date", Before: "active before a date", On: "active in a day, week, month or year",
+	Project: "a repository", Agent: "a coding agent", Machine: "a computer", Model: "a model, or a word of its name",
+	Branch: "a git branch", File: "a file that was edited",
+	After: "active on or after a date", Before: "active before a date", On: "active in a day, week, month or year",
 	Days: "active in the last so many days", Is: "starred, needs-you, unread or archived", State: "how the last turn stands",
 	Called: "a tool that was called, or a kind of tool", In: "where to look for the words",
 }

@@ -33,7 +33,8 @@ func (c Condition) period(now time.Time) (Period, error) {
 	span, known := readDate(c.Value, now)
 	switch {
 	case !known:
-		return span, fmt.Errorf("the date %q is not one like 2026-08-25, 2026-08, friday, yesterday, last-month, 12h, 3d, 2w or 6mo", c.Value)
+		const examples = "2026-08-25, 2026-08, friday, yesterday, last-month, 12h, 3d, 2w or 6mo"
+		return span, fmt.Errorf("the date %q is not one like %s", c.Value, examples)
 	case c.Key == After:
 		return Period{From: span.From}, nil
 	case c.Key == Before:

@@ -10,17 +10,17 @@ import (
 
 const (
 	// An inverter is full at about mostWords or mostMentions, which bounds its memory whatever the text.
-	mostWords    = 60_000
+	mostWords    = 45_000
 	mostMentions = 1 << 19
 	// wordBits has room for the number of any word.
 	wordBits  = 16
-	batchSize = 1<<wordBits - mostWords
+	batchSize = 4000
 	leastRoom = 1 << 10
 )
 
 // inverter turns the words of each document into the documents of each word.
 type inverter struct {
-	// table is open-addressed, and at most half full.
+	// table is open-addressed. The commonest words come first, and so are seldom displaced.
 	table []tableSlot
 	// spelt has the words end to end, in the order of their numbers.
 	spelt []byte
@@ -91,7 +91,7 @@ func (v *inverter) find(hash uint64) *tableSlot {
 }
 
 func (v *inverter) makeRoom(words int) {
-	for len(v.table) < 2*words {
+	for len(v.table)*3/4 < words {
 		smaller := v.table
 		v.table = make([]tableSlot, max(2*len(smaller), leastRoom))
 		for _, slot := range smaller {
@@ -146,7 +146,8 @@ func (v *inverter) sortWords(wordAt func(key uint64) string) {
 
 // invert is a counting sort of the mentions. It leaves in next where each word's documents end.
 func (v *inverter) invert() {
-	next := append(v.next[:0], make([]uint32, len(v.ends))...)
+	next := slices.Grow(v.next[:0], len(v.ends))[:len(v.ends)]
+	clear(next)
 	for _, word := range v.mentions {
 		next[word]++
 	}

@@ -40,7 +40,8 @@ func DecodeHead(block []byte) (*Head, error) {
 	if err := gob.NewDecoder(bytes.NewReader(block)).Decode(&h); err != nil {
 		return nil, fmt.Errorf("reading the head of a segment: %w", err)
 	}
-	if len(h.IDs) > MostTexts || h.Signs.Slots < 1 || slices.ContainsFunc(h.Dictionaries, func(d Dictionary) bool { return len(d.Spellings) < 8 }) {
+	lacksSpellings := func(d Dictionary) bool { return len(d.Spellings) < 8 }
+	if len(h.IDs) > MostTexts || h.Signs.Slots < 1 || slices.ContainsFunc(h.Dictionaries, lacksSpellings) {
 		return nil, errors.New("the head of a segment makes no sense")
 	}
 	return &h, nil

@@ -64,7 +64,7 @@ func TestASegmentKnowsTheDocumentsOfEachWord(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var builder segment.Builder
 	// The first has too many words for one dictionary, and the last as many texts as may be.
-	for _, shape := range []struct{ texts, words, dictionaries int }{{1, 30_000, 2}, {1, 0, 1}, {40, 100, 1}, {segment.MostTexts, 1, 1}} {
+	for _, shape := range []struct{ texts, words, dictionaries int }{{1, 20_000, 2}, {1, 0, 1}, {40, 100, 1}, {segment.MostTexts, 1, 1}} {
 		want, texts := map[string][]int{}, make([][]string, shape.texts)
 		for document := range shape.texts * segment.Documents {
 			list := make([]string, shape.words)

@@ -135,5 +135,6 @@ func Unfold(text string, spans []Span) []Span {
 
 // unspaced says whether r is from a script that puts no spaces between words.
 func unspaced(r rune) bool {
-	return r >= 0x0e00 && (r < 0x0e80 || r >= 0x3040 && r < 0xa000 || r >= 0xac00 && r < 0xd7b0 || r >= 0xf900 && r < 0xfb00 || r >= 0x20000 && r < 0x32400)
+	return r >= 0x0e00 && (r < 0x0e80 || r >= 0x3040 && r < 0xa000 || r >= 0xac00 && r < 0xd7b0 ||
+		r >= 0xf900 && r < 0xfb00 || r >= 0x20000 && r < 0x32400)
 }

@@ -74,7 +74,8 @@ func TestTheIndexHasAllThatATextHolds(t *testing.T) {
 			t.Fatalf("%q is ruled out for %q", text, string(typed))
 		}
 		for _, word := range term.Words {
-			if !slices.ContainsFunc(list, func(known string) bool { return known == word.Text || word.Open && strings.HasPrefix(known, word.Text) }) {
+			leadsToIt := func(known string) bool { return known == word.Text || word.Open && strings.HasPrefix(known, word.Text) }
+			if !slices.ContainsFunc(list, leadsToIt) {
 				t.Fatalf("%q is indexed as %q, without %+v", text, list, word)
 			}
 		}
