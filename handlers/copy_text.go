@@ -58,7 +58,7 @@ func (r *sessionRequest) sendRedacted(write func(views.Export) (string, error)) 
 	}}
 }
 
-// inTurnIfGuest keeps a link's readers from holding many whole snapshots in memory at once.
+// inTurnIfGuest keeps a link's readers from going through many whole snapshots at once.
 func (r *sessionRequest) inTurnIfGuest(do func() error) error {
 	if !isGuest(r) {
 		return do()

@@ -19,7 +19,7 @@ type downloads struct {
 type linkDownloads struct {
 	token   string
 	readers int
-	// writing admits one at a time, since writing a file holds a whole session in memory.
+	// writing admits one at a time, so that one link cannot take every core.
 	writing chan struct{}
 }
 

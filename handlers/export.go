@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"bytes"
 	"cmp"
 	"io"
 	"mime"
@@ -14,6 +13,7 @@ import (
 	"turnfold/replay/excerpt"
 	"turnfold/store/db"
 	"turnfold/store/library"
+	"turnfold/store/spill"
 	"turnfold/views"
 )
 
@@ -51,14 +51,14 @@ func (r *sessionRequest) writeExport(to io.Writer, format string) error {
 	return export.Write(r.Request().Context(), to, format)
 }
 
-// sendToGuest writes the file to memory first, so that a reader who stalls holds only its compressed bytes.
+// sendToGuest writes the whole file first, so that a reader who stalls holds up no other.
 func (r *sessionRequest) sendToGuest(format string) error {
 	link, err := r.server.downloads.join(r.Param("token"))
 	if err != nil {
 		return err
 	}
 	defer r.server.downloads.leave(link)
-	var file bytes.Buffer
+	var file spill.Buffer
 	err = link.writeInTurn(r.Request().Context(), func() error {
 		packer, _ := gzip.NewWriterLevel(&file, gzip.BestSpeed) // the level is valid
 		return cmp.Or(r.writeExport(packer, format), packer.Close())
@@ -66,10 +66,10 @@ func (r *sessionRequest) sendToGuest(format string) error {
 	if err != nil {
 		return err
 	}
-	var body io.Reader = &file
+	var body io.Reader = file.Reader()
 	if strings.Contains(r.Request().Header.Get("Accept-Encoding"), "gzip") {
 		r.Response().Header().Set("Content-Encoding", "gzip")
-	} else if body, err = gzip.NewReader(&file); err != nil {
+	} else if body, err = gzip.NewReader(body); err != nil {
 		return err
 	}
 	// In pieces, so that each moves the deadline on.

@@ -72,7 +72,8 @@ func (s *Server) inShare(serve part) echo.HandlerFunc {
 	s.guests.init()
 	return func(c echo.Context) error {
 		ctx, now := c.Request().Context(), s.clock(c)
-		key := pageKey{address: c.Request().URL.RequestURI(), density: density(c), day: now.Format("2006-01-02 -07:00"), fragment: isFragment(c)}
+		key := pageKey{address: c.Request().URL.RequestURI(), density: density(c), fragment: isFragment(c)}
+		key.day = now.Format("2006-01-02 -07:00")
 		token, serve := c.Param("token"), serve
 		if plain, asMarkdown := strings.CutSuffix(token, ".md"); asMarkdown && c.Path() == "/s/:token" {
 			token, serve = plain, sendMarkdown
@@ -161,8 +162,11 @@ type member struct {
 
 func (m member) slug() string { return share.Slug(m.session.ID) }
 
+// snapshotReader returns a snapshot with all its events, for a download.
+type snapshotReader func() (*replay.Played, error)
+
 // guestRequest reads a snapshot, whose first member is its session. Nothing in it leads to any other.
-func (s *Server) guestRequest(c echo.Context, path string, family []member, link share.Link, whole func() (*replay.Played, error)) (*sessionRequest, error) {
+func (s *Server) guestRequest(c echo.Context, path string, family []member, link share.Link, whole snapshotReader) (*sessionRequest, error) {
 	base := views.URL(c.Request().Context(), path)
 	var subagents []views.Subagent
 	for _, m := range family[1:] {

@@ -114,11 +114,13 @@ func (e Export) writeJSON(w io.Writer) error {
 	display := e.Display(Clock{}.Time, replay.Answers)
 	turn := func(i int) exportTurn { return describeTurn(e.Turns[i].LayOut(display), e.Events) }
 	document := exportDocument{
-		Format: replay.ExportFormat, Head: e.Recorded, Title: e.Title, Totals: NewTotals(e.Summary.Turns, e.cost), Work: describeWork(e.Played),
-		Turns: streamed[exportTurn]{len(e.Turns), turn}, Skipped: skippedRecords{e.Damaged, e.Unknown}, exportEvents: eventsOf(e.Played),
+		Format: replay.ExportFormat, Head: e.Recorded, Title: e.Title, Totals: NewTotals(e.Summary.Turns, e.cost),
+		Turns: streamed[exportTurn]{len(e.Turns), turn}, Skipped: skippedRecords{e.Damaged, e.Unknown},
+		Work: describeWork(e.Played), exportEvents: eventsOf(e.Played),
 	}
 	// Version 1 semantics make omitempty skip zeros, as the stored form does.
-	return json.MarshalWrite(w, &document, jsontext.WithIndent(" "), jsontext.AllowInvalidUTF8(true), jsonv1.OmitEmptyWithLegacySemantics(true))
+	omitZeros := jsonv1.OmitEmptyWithLegacySemantics(true)
+	return json.MarshalWrite(w, &document, jsontext.WithIndent(" "), jsontext.AllowInvalidUTF8(true), omitZeros)
 }
 
 func describeTurn(r replay.Layout, events replay.Contents) exportTurn {

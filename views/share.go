@@ -128,5 +128,6 @@ func (c Clock) zoned(millis int64) string { return c.at(millis).Format("Jan 2 20
 
 // ShareNote tells a reader what a link holds.
 func ShareNote(content, turns string, follows bool) string {
-	return dotted("Read-only "+when(follows, "link that follows the session")+when(!follows, "snapshot"), TurnRange(turns), ContentNames[content])
+	kind := when(follows, "link that follows the session") + when(!follows, "snapshot")
+	return dotted("Read-only "+kind, TurnRange(turns), ContentNames[content])
 }

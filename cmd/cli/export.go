@@ -31,9 +31,11 @@ func (a *app) exportCommand() *cobra.Command {
 	var o exportOptions
 	command := &cobra.Command{
 		Use: "export SESSION|FILE", Short: "Write a session as one HTML, Markdown or JSON file, redacted",
-		Example: "  turnfold export 331fee09 -o chat.html\n  turnfold export 331fee09 --format md --turns 2-5 --content messages\n  turnfold export run.jsonl --format json --no-redact",
-		Args:    takes("session or file"),
-		RunE:    func(command *cobra.Command, args []string) error { return a.export(command.Context(), args[0], o) },
+		Example: `  turnfold export 331fee09 -o chat.html
+  turnfold export 331fee09 --format md --turns 2-5 --content messages
+  turnfold export run.jsonl --format json --no-redact`,
+		Args: takes("session or file"),
+		RunE: func(command *cobra.Command, args []string) error { return a.export(command.Context(), args[0], o) },
 	}
 	o.bind(command.Flags(), "work, or all for json")
 	command.Flags().StringVar(&o.format, "format", "", "html, md or json (default: as the output is named, or html)")

@@ -43,7 +43,8 @@ func (a *app) shareCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	o.bind(flags, string(excerpt.Work))
-	flags.StringVar(&o.to, "to", "", "`where` it goes: here, gist, s3://BUCKET/PREFIX or a team server's URL (default: here, or as remembered)")
+	flags.StringVar(&o.to, "to", "",
+		"`where` it goes: here, gist, s3://BUCKET/PREFIX or a team server's URL (default: here, or as remembered)")
 	flags.BoolVar(&o.remember, "remember", false, "make this destination and name those of later links")
 	flags.StringVar(&o.note, "note", "", "`text` for the reader, redacted like the rest")
 	flags.StringVar(&o.from, "from", "", "your `name`, for the reader (default: git's user.name, or as remembered)")

@@ -3,13 +3,13 @@ package cli
 import (
 	"context"
 	"os/exec"
-	"strings"
 	"time"
 
 	"turnfold/replay"
 	"turnfold/replay/price"
 	"turnfold/store/share"
 	"turnfold/store/share/gist"
+	"turnfold/store/spill"
 	"turnfold/views"
 )
 
@@ -24,9 +24,8 @@ func documentFor(ctx context.Context, link share.Link, snapshot *replay.Played, 
 	case share.KindBucket:
 		format = "html"
 	}
-	var file strings.Builder
-	err := export.Write(ctx, &file, format)
-	return share.Document{Parts: []string{file.String()}}, err
+	document := share.Document{File: &spill.Buffer{}}
+	return document, export.Write(ctx, document.File, format)
 }
 
 // ownerName is the name that the user commits under, or "".

@@ -43,7 +43,8 @@ func (a *app) updateCommand() *cobra.Command {
 		}),
 	}
 	command.Flags().StringVar(&note, "note", "", "replace the note with this `text`; an empty one removes it")
-	command.Flags().StringArrayVar(&outputs, "with-output", nil, "also add this `call`'s output, named as for turnfold share; an empty name removes those added before")
+	command.Flags().StringArrayVar(&outputs, "with-output", nil,
+		"also add this `call`'s output, named as for turnfold share; an empty name removes those added before")
 	command.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
 	command.Flags().StringArrayVar(&hide, "hide", nil, "also redact this `text`; may be repeated")
 	return command

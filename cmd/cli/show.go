@@ -35,10 +35,14 @@ func (a *app) showCommand() *cobra.Command {
 	var o showOptions
 	command := &cobra.Command{
 		Use: "show [SESSION|FILE|LINK]", Short: "Print a session's openers and closing messages, to hand it to another agent",
-		Long: "Prints a session's openers and closing messages as redacted Markdown. With no argument it takes this project's latest session.\n" +
+		Long: "Prints a session's openers and closing messages as redacted Markdown. " +
+			"With no argument it takes this project's latest session.\n" +
 			"To keep to the budget it keeps the first request and the latest turns, and says what it left out.",
-		Example: "  turnfold show | pbcopy\n  turnfold show 331fee09 --turns 2-5\n  turnfold show run.jsonl --summary\n  turnfold show LINK --budget 2000",
-		Args:    cobra.MaximumNArgs(1),
+		Example: `  turnfold show | pbcopy
+  turnfold show 331fee09 --turns 2-5
+  turnfold show run.jsonl --summary
+  turnfold show LINK --budget 2000`,
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			return a.show(command.Context(), append(args, "")[0], o)
 		},

@@ -69,7 +69,8 @@ func (c *cut) findOutputs() error {
 		case name == lastFailed:
 			return errors.New("no call failed in the chosen turns, so there is no failure's output to add")
 		case !strings.HasPrefix(name, keyPrefix):
-			return fmt.Errorf("no call in the chosen turns is %q; name one as failed, as TURN.CALL such as 3.2, or by a part of its command", name)
+			const ways = "name one as failed, as TURN.CALL such as 3.2, or by a part of its command"
+			return fmt.Errorf("no call in the chosen turns is %q; %s", name, ways)
 		}
 	}
 	return nil
@@ -81,7 +82,8 @@ func (call answeredCall) goesBy(name string) bool {
 	switch {
 	case name == lastFailed:
 		// A pipe hides a check's exit code.
-		return call.step.Status == replay.CallFailed || slices.ContainsFunc(call.step.Deeds, func(d work.Deed) bool { return d.Result == work.Failed })
+		checkFailed := slices.ContainsFunc(call.step.Deeds, func(d work.Deed) bool { return d.Result == work.Failed })
+		return call.step.Status == replay.CallFailed || checkFailed
 	case strings.HasPrefix(name, keyPrefix), placeForm.MatchString(name):
 		return name == call.Key || name == call.Place
 	}

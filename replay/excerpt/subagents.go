@@ -17,7 +17,8 @@ func (c *cut) subagents() (shown []*Excerpt, paidFor []*replay.Played) {
 		behind = turnsBehind(c.played)
 	}
 	for i, turns := range behind {
-		// One that no call claims may have been started by any turn, and one that a turn outside the selection also drove holds that turn's work.
+		// One that no call claims may have been started by any turn.
+		// One that a turn outside the selection also drove holds that turn's work.
 		inside := allTurns || len(turns) > 0 && !slices.ContainsFunc(turns, func(n int) bool { return !c.has(n) })
 		switch subagent := c.played.Subagents[i]; {
 		case c.Content == All && inside:

@@ -57,7 +57,8 @@ func Expiry(now time.Time, lifetime time.Duration) int64 {
 // ParseAddress checks a server's URL, and returns it with no trailing slash.
 func ParseAddress(text string) (string, error) {
 	address, err := url.Parse(strings.TrimSpace(text))
-	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" || address.User != nil || strings.ContainsAny(text, "?#") {
+	isWeb := err == nil && (address.Scheme == "http" || address.Scheme == "https")
+	if !isWeb || address.Host == "" || address.User != nil || strings.ContainsAny(text, "?#") {
 		return "", fmt.Errorf("%q is not a server's address; write it as https://example.com or http://192.168.1.5:7466/prefix", text)
 	}
 	return strings.TrimRight(address.String(), "/"), nil

@@ -1,7 +1,6 @@
 package share
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -49,7 +48,7 @@ type apiRequest struct {
 	// api is the path, if that is not the one for links.
 	api   string
 	query url.Values
-	body  []byte
+	body  *io.SectionReader
 }
 
 // call tries the newest publisher token and, for a link that it did not make, the earlier ones.
@@ -79,16 +78,24 @@ func (b watchedBody) Read(p []byte) (int, error) {
 func send(ctx context.Context, token string, r apiRequest) (Receipt, error) {
 	waiting, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
-	patience := serverPatience + time.Duration(len(r.body)>>20)*time.Second
+	var size int64
+	if r.body != nil {
+		size = r.body.Size()
+	}
+	patience := serverPatience + time.Duration(size>>20)*time.Second
 	silence := time.AfterFunc(patience, func() { giveUp(errors.New("it does not answer")) })
 	defer silence.Stop()
 	address := strings.TrimSuffix(r.server+cmp.Or(r.api, "/api/shares")+"/"+r.link, "/") + "?" + r.query.Encode()
-	request, err := http.NewRequestWithContext(waiting, r.method, address, bytes.NewReader(r.body))
+	request, err := http.NewRequestWithContext(waiting, r.method, address, nil)
 	if err != nil {
 		return Receipt{}, err
 	}
-	if len(r.body) > 0 {
-		request.Body = io.NopCloser(watchedBody{request.Body, func() { silence.Reset(patience) }})
+	if size > 0 {
+		open := func() io.ReadCloser {
+			return io.NopCloser(watchedBody{io.NewSectionReader(r.body, 0, size), func() { silence.Reset(patience) }})
+		}
+		request.Body, request.ContentLength = open(), size
+		request.GetBody = func() (io.ReadCloser, error) { return open(), nil }
 	}
 	request.Header.Set("Authorization", "Bearer "+token)
 	request.Header.Set("Content-Type", "application/json")

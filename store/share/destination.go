@@ -8,6 +8,7 @@ import (
 
 	"turnfold/replay"
 	"turnfold/store/db"
+	"turnfold/store/spill"
 )
 
 // Destination is where a link's snapshot is kept: Here, Gist, "s3://BUCKET/PREFIX" or a team server's URL.
@@ -125,8 +126,9 @@ func (thisMachine) setExpiry(_ context.Context, link *Link, expires int64) error
 
 // Document is a snapshot in the form that its destination takes: turnfold/1, a page, or Markdown in parts.
 type Document struct {
-	Parts []string
-	// Summary is one line about it.
+	File *spill.Buffer
+	// A gist has Parts instead, and one line about them.
+	Parts   []string
 	Summary string
 }
 

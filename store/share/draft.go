@@ -89,7 +89,8 @@ type Draft struct {
 	standing []string
 }
 
-// Prepare makes the snapshot that sharing the session would serve, for the owner to look at. A refusal may come with the draft that it is about.
+// Prepare makes the snapshot that sharing the session would serve, for the owner to look at.
+// A refusal may come with the draft that it is about.
 func (s *Service) Prepare(ctx context.Context, sessionID string, request Request) (*Draft, error) {
 	if s.Demo && request.To != Here {
 		return nil, db.Refuse("the demo makes links only on this machine, since any other could not be revoked once the demo ends")

@@ -71,9 +71,9 @@ func (h bucketHost) put(ctx context.Context, link *Link, snapshot *replay.Played
 		if err := h.describe(ctx, new(*link)); errors.Is(err, errGone) {
 			return err
 		}
-		return refusal(ctx, client.Replace(ctx, document.Parts[0]))
+		return refusal(ctx, client.Replace(ctx, document.File.Reader()))
 	}
-	if err := client.Create(ctx, document.Parts[0]); err != nil {
+	if err := client.Create(ctx, document.File.Reader()); err != nil {
 		return refusal(ctx, err)
 	}
 	locator, _ := json.Marshal(client.Object) // it has only strings
@@ -104,7 +104,8 @@ func (bucketHost) describe(ctx context.Context, link *Link) error {
 	case errors.Is(err, bucket.ErrMissing):
 		return errGone
 	case errors.Is(err, bucket.ErrRefused):
-		link.Refused, link.Trouble = true, err.Error()+": its file is gone, or the credentials that signed it have ended. A new expiry signs it again"
+		const advice = ": its file is gone, or the credentials that signed it have ended. A new expiry signs it again"
+		link.Refused, link.Trouble = true, err.Error()+advice
 		return nil
 	default:
 		return refusal(ctx, err)

@@ -28,8 +28,8 @@ func (h teamHost) put(ctx context.Context, link *Link, snapshot *replay.Played) 
 	if err != nil {
 		return err
 	}
-	server, body := string(link.To), []byte(document.Parts[0])
-	if len(body) > MaxUpload {
+	server, body := string(link.To), document.File.Reader()
+	if body.Size() > MaxUpload {
 		return db.Refuse("the snapshot is over the team server's limit of %d MB; share fewer turns or less content", MaxUpload>>20)
 	}
 	query := url.Values{"content": {link.Content}, "turns": {link.Turns}, "follow": {strconv.FormatBool(link.Follow)}}

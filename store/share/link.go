@@ -146,8 +146,9 @@ func saveLink(tx *db.Tx, l *Link, size int64) error {
 		return tx.Get(`UPDATE links SET (`+changing+`) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?),
 			edition = edition + 1, trouble = '' WHERE token = ? RETURNING id, expires, edition`, values, &l.ID, &l.Expires, &l.Edition)
 	}
+	const fixed = `token, expires, session_id, server, created, publisher, author, members_only, password_hash`
 	values = append(values, l.Expires, l.SessionID, string(l.To), l.Created, l.Publisher, l.Author, l.MembersOnly, l.PasswordHash)
-	return tx.Get(`INSERT INTO links (`+changing+`, token, expires, session_id, server, created, publisher, author, members_only, password_hash)
+	return tx.Get(`INSERT INTO links (`+changing+`, `+fixed+`)
 		VALUES (?`+strings.Repeat(", ?", len(values)-1)+`) RETURNING id, edition`, values, &l.ID, &l.Edition)
 }
 

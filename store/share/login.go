@@ -31,7 +31,8 @@ type Login struct {
 func StartLogin(ctx context.Context, server string, port int) (Login, error) {
 	receipt, err := send(ctx, "", apiRequest{method: http.MethodGet, server: server, api: loginAPI})
 	if receipt.status == http.StatusNotFound && receipt.Error != "" {
-		return Login{}, db.Refuse("%s has no sign-in, or is not its server's main address; its owner can issue you a token for --token", server)
+		const advice = "its owner can issue you a token for --token"
+		return Login{}, db.Refuse("%s has no sign-in, or is not its server's main address; %s", server, advice)
 	}
 	if err != nil {
 		return Login{}, err

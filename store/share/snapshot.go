@@ -148,7 +148,8 @@ func (s *Snapshot) copy() (*replay.Played, error) {
 
 // Events reads a member's events at the given positions.
 func (s *Snapshot) Events(member Member, seqs []int) (replay.Events, error) {
-	const query = `SELECT first_seq, data FROM snapshot_chunks WHERE link = ? AND member = ? AND first_seq <= ? ORDER BY first_seq DESC LIMIT 1`
+	const query = `SELECT first_seq, data FROM snapshot_chunks
+		WHERE link = ? AND member = ? AND first_seq <= ? ORDER BY first_seq DESC LIMIT 1`
 	load := func(seq int) (chunk.Chunk, error) {
 		return db.First(s.tx, query, db.Args(s.Link.ID, member.position, seq), scanChunk)
 	}

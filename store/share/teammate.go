@@ -56,7 +56,8 @@ func (s *Store) Admit(ctx context.Context, who signin.Identity, now time.Time) (
 
 // TurnAway ends the tokens of someone whom the provider no longer vouches for.
 func (s *Store) TurnAway(ctx context.Context, who signin.Identity) error {
-	return s.db.Exec(ctx, `DELETE FROM member_tokens WHERE member IN (SELECT id FROM members WHERE issuer = ? AND subject = ?)`, who.Issuer, who.Subject)
+	const query = `DELETE FROM member_tokens WHERE member IN (SELECT id FROM members WHERE issuer = ? AND subject = ?)`
+	return s.db.Exec(ctx, query, who.Issuer, who.Subject)
 }
 
 // RemoveTeammate ends someone's tokens and bars them from signing in. It says whether they ever had.
@@ -67,7 +68,8 @@ func (s *Store) RemoveTeammate(ctx context.Context, login string) (known bool, e
 	err = s.db.Write(ctx, func(tx *db.Tx) error {
 		err := tx.Get(`UPDATE members SET removed = 1 WHERE login = ? RETURNING subject IS NOT NULL`, db.Args(login), &known)
 		if errors.Is(err, db.ErrNotFound) {
-			return tx.Exec(`INSERT INTO members (issuer, login, name, domain, groups, signed_in, removed) VALUES ('', ?, '', '', '', 0, 1)`, login)
+			return tx.Exec(`INSERT INTO members (issuer, login, name, domain, groups, signed_in, removed)
+				VALUES ('', ?, '', '', '', 0, 1)`, login)
 		} else if err != nil {
 			return err
 		}

@@ -80,7 +80,8 @@ func teammateWith(tx *db.Tx, token string, use TokenUse, now time.Time) (t Teamm
 	const query = `SELECT id, issuer, login, name, domain, groups FROM member_tokens JOIN members ON id = member
 		WHERE hash = ? AND browser = ? AND NOT removed AND iif(browser, created, signed_in) > ?`
 	var groups string
-	err = tx.Get(query, db.Args(hashOf(token), bool(use), now.Add(-lasts).UnixMilli()), &t.ID, &t.Issuer, &t.Login, &t.Name, &t.Domain, &groups)
+	args := db.Args(hashOf(token), bool(use), now.Add(-lasts).UnixMilli())
+	err = tx.Get(query, args, &t.ID, &t.Issuer, &t.Login, &t.Name, &t.Domain, &groups)
 	t.Groups = strings.Split(groups, "\n")
 	return t, err
 }

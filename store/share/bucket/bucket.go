@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"time"
 
@@ -26,9 +27,9 @@ type Object struct {
 }
 
 // Create stores a new page, unless the bucket would serve it to anyone.
-func (c *Client) Create(ctx context.Context, page string) error {
+func (c *Client) Create(ctx context.Context, page *io.SectionReader) error {
 	// The bucket is tried with a page that holds nothing.
-	const blank = "\n"
+	blank := io.NewSectionReader(strings.NewReader("\n"), 0, 1)
 	err := c.put(ctx, blank)
 	if answer, answered := errors.AsType[*smithyhttp.ResponseError](err); answered && answer.Response.Response != nil {
 		if region := answer.Response.Header.Get("X-Amz-Bucket-Region"); region != "" && region != c.Region {
@@ -63,13 +64,15 @@ func (c *Client) checkPrivate(ctx context.Context) error {
 }
 
 // Replace writes the page over the earlier one.
-func (c *Client) Replace(ctx context.Context, page string) error { return c.explain(c.put(ctx, page)) }
+func (c *Client) Replace(ctx context.Context, page *io.SectionReader) error {
+	return c.explain(c.put(ctx, page))
+}
 
-func (c *Client) put(ctx context.Context, page string) error {
-	ctx, cancel := context.WithTimeout(ctx, patience+time.Duration(len(page)>>17)*time.Second)
+func (c *Client) put(ctx context.Context, page *io.SectionReader) error {
+	ctx, cancel := context.WithTimeout(ctx, patience+time.Duration(page.Size()>>17)*time.Second)
 	defer cancel()
 	_, err := c.s3.PutObject(ctx, &s3.PutObjectInput{
-		Bucket: &c.Bucket, Key: &c.Key, Body: strings.NewReader(page),
+		Bucket: &c.Bucket, Key: &c.Key, Body: io.NewSectionReader(page, 0, page.Size()),
 		ContentType: new("text/html; charset=utf-8"), CacheControl: new("no-store"),
 	}, c.there)
 	return err
