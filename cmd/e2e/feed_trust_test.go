@@ -119,3 +119,13 @@ func TestAMachineThatCannotFeedIsExplainedAndNotAdded(t *testing.T) {
 	w.fails("turnfold sources add HOST", "feed")
 	equal(t, "the machine", w.source("box").Name, "")
 }
+
+func TestWhyReadsNoFileThatAFeedNames(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	box, local := w.newMachine("devbox"), w.newRepository("private")
+	local.save("notes.txt", "only on this machine")
+	box.write(local.chat("fed", time.Hour).User("Write it").Edit("notes.txt", 1, "+as the feed has it").Answer("Done."))
+	w.add(box)
+	holds(t, w.ok("why", "notes.txt:1"), "as the feed has it")
+}

@@ -258,13 +258,3 @@ func TestWhyLooksPastLaterEditsAndBriefWords(t *testing.T) {
 	holds(t, w.ok("why", "#9"), "Address: "+openedRequest)
 	holds(t, text(w.serve().page("/search?q="+url.QueryEscape(name+":2")).Find("#origins")), "Use the quantity")
 }
-
-func TestWhyReadsNoFileThatAFeedNames(t *testing.T) {
-	t.Parallel()
-	w := newWorld(t)
-	box, local := w.newMachine("devbox"), w.newRepository("private")
-	local.save("notes.txt", "only on this machine")
-	box.write(local.chat("fed", time.Hour).User("Write it").Edit("notes.txt", 1, "+as the feed has it").Answer("Done."))
-	w.add(box)
-	holds(t, w.ok("why", "notes.txt:1"), "as the feed has it")
-}
