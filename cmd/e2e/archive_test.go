@@ -89,3 +89,7 @@ func (w *world) removeCache() {
 func spilledTo(path string) string {
 	return "<persisted-output>\nOutput too large (90KB). Full output saved to: " + path + "\n\nPreview (first 2KB):\nthe start\n...\n</persisted-output>"
 }
+
+// The release with schema 2 wrote it, so it must never be made again. It holds a data
+// folder, a backup of that, two of the transcripts, and the links and tokens that were printed.
+const schema2 = "testdata/schema-2.zip"

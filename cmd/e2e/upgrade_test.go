@@ -15,10 +15,6 @@ import (
 	"time"
 )
 
-// The release with schema 2 wrote it, so it must never be made again. It holds a data
-// folder, a backup of that, two of the transcripts, and the links and tokens that were printed.
-const schema2 = "testdata/schema-2.zip"
-
 // The chats in it.
 const (
 	archivedChat  = "11111111-1111-4111-8111-111111111111"
