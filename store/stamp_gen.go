@@ -3,4 +3,4 @@
 package store
 
 // Stamp is a hash of the readers, the turn rules and the search index. What another stamp made is derived again.
-const Stamp = "b557337e7de5ee2a"
+const Stamp = "e0e44afd3535839d"

@@ -110,6 +110,14 @@ type turnFacts struct {
 func factsOf(turn *replay.Turn) turnFacts {
 	facts := turnFacts{firstEdit: -1}
 	deeds, at := map[work.Kind][]work.Deed{}, map[work.Kind][]int{}
+	// One turn can have thousands, and a deed is large to copy as a list grows.
+	counts := map[work.Kind]int{}
+	for _, deed := range turn.Deeds() {
+		counts[deed.Kind]++
+	}
+	for kind, count := range counts {
+		deeds[kind] = make([]work.Deed, 0, count)
+	}
 	for i := range turn.Steps {
 		step := &turn.Steps[i]
 		for _, change := range step.Changes {

@@ -65,7 +65,7 @@ func editsOf(editors []Editor) []Edit {
 		key uint64
 		at  int64
 	}
-	var edits []Edit
+	edits := make([]Edit, 0, countEdits(editors))
 	// A subagent's file can repeat the history that it was started from.
 	madeBy := map[call]int{}
 	for n, editor := range editors {
@@ -89,6 +89,17 @@ func editsOf(editors []Editor) []Edit {
 	}
 	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Compare(a.at, b.at) })
 	return edits
+}
+
+func countEdits(editors []Editor) (count int) {
+	for _, editor := range editors {
+		for _, turn := range editor.Turns {
+			for i := range turn.Steps {
+				count += min(len(turn.Steps[i].Changes), 1)
+			}
+		}
+	}
+	return count
 }
 
 // isAbsolute counts a home, a drive and a URL's scheme.
