@@ -44,8 +44,12 @@ func (s *Server) showBadQuery(c echo.Context, title string, bar views.FilterBar)
 		return render(c, http.StatusBadRequest, views.ErrorFragment(bar.Problem))
 	}
 	c.Response().Status = http.StatusBadRequest
-	return s.showPage(c, title, bar.Path, func(_ context.Context, frame views.Frame) (templ.Component, error) {
-		return frame.BadQuery(bar), nil
+	return s.showPage(c, title, bar.Path, func(ctx context.Context, frame views.Frame) (_ templ.Component, err error) {
+		if bar.Path == "/" {
+			// The page's first refresh brings them, and would push the filter down on a phone.
+			frame.Shortcuts, err = s.shortcuts(ctx, "")
+		}
+		return frame.BadQuery(bar), err
 	})
 }
 

@@ -109,7 +109,7 @@ func TestFiltersAndUsageAreAccessible(t *testing.T) {
 	} {
 		b.visit(s.url + page)
 		b.click(opener)
-		b.await(`$("details[open], #query-suggestions li")`)
+		b.await(`$("details[open], #query-suggestions li") /* ` + page + ` */`)
 		_, err := proto.RuntimeEvaluate{Expression: string(axe)}.Call(b)
 		must(t, err)
 		equal(t, "violations on "+page, b.eval(`(await axe.run({preload: false})).violations.map((v) => v.id + ": " + v.nodes[0].html).join()`), "")

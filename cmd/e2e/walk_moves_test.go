@@ -165,7 +165,10 @@ func (w *walk) travel(way string, towards, behind *[]sight, prepare func()) {
 	}
 	want := (*towards)[len(*towards)-1]
 	*towards, *behind = (*towards)[:len(*towards)-1], append(*behind, w.sight)
+	// Two entries can show the same place, so the place alone does not tell that the browser has moved.
+	left := w.do(`history.state.key`)
 	w.do(`setTimeout(() => history.` + way + `())`)
+	w.await(fmt.Sprintf(`history.state?.key && history.state.key != %q`, left))
 	w.expect(way+" finds "+want.String(), want.sameStepOrEnd)
 }
 
