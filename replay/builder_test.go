@@ -71,8 +71,12 @@ var groupings = map[string]struct {
 		events{one, running("a"), result("a"), running("a")}, "1 prompt(call call)",
 	},
 
-	"a rewind to a turn":             {events{one, two, three, rewoundTo("one"), prompt}, "1 prompt(), rewound prompt(), rewound prompt(), 2 prompt()"},
-	"a rewind to a rewound turn":     {events{one, two, rewoundTo("one"), three, rewoundTo("two")}, "1 prompt(), 2 prompt(), rewound prompt()"},
+	"a rewind to a turn": {
+		events{one, two, three, rewoundTo("one"), prompt}, "1 prompt(), rewound prompt(), rewound prompt(), 2 prompt()",
+	},
+	"a rewind to a rewound turn": {
+		events{one, two, rewoundTo("one"), three, rewoundTo("two")}, "1 prompt(), 2 prompt(), rewound prompt()",
+	},
 	"a rewind to an unknown turn":    {events{one, two, rewoundTo("other")}, "1 prompt(), 2 prompt()"},
 	"a rewind past the start":        {events{one, rewoundBy(5), two}, "rewound prompt(), 1 prompt()"},
 	"a rewind counts no local turn":  {events{one, two, ended, localCommand, rewoundBy(1)}, "1 prompt(), rewound prompt(), rewound command()"},

@@ -33,8 +33,10 @@ func TestWhatFolds(t *testing.T) {
 		rows    string
 		closing []int
 	}{
-		"only an answer":           {events{message}, "message", []int{0}},
-		"messages between calls":   {events{message, call, thought, message, call, message}, "[message call thinking message call] message", []int{5}},
+		"only an answer": {events{message}, "message", []int{0}},
+		"messages between calls": {
+			events{message, call, thought, message, call, message}, "[message call thinking message call] message", []int{5},
+		},
 		"a run of messages":        {events{call, message, message}, "[call] message message", []int{1, 2}},
 		"thinking inside the run":  {events{call, message, thought, message}, "[call thinking] message message", []int{1, 3}},
 		"a to-do update inside it": {events{message, todo, message}, "[todo] message message", []int{0, 2}},

@@ -19,7 +19,8 @@ func paid(payer, id string, minute int64) replay.Event {
 // billed is a running total, at a dollar for 1,000 tokens.
 func billed(payer string, since, until, tokens int64) replay.Event {
 	models := []replay.Usage{{Model: "m", Tokens: replay.Tokens{Input: tokens}, USD: float64(tokens) / 1000}}
-	return replay.Event{Kind: replay.Spent, Bill: &replay.Bill{Payer: payer, Since: start + since*60_000, Until: start + until*60_000, Models: models}}
+	return replay.Event{Kind: replay.Spent,
+		Bill: &replay.Bill{Payer: payer, Since: start + since*60_000, Until: start + until*60_000, Models: models}}
 }
 
 func ledgerOf(events ...replay.Event) replay.Ledger {
@@ -67,7 +68,9 @@ func TestAReportedCostCoversItsMessagesOnly(t *testing.T) {
 			[]replay.Ledger{ledgerOf(paid("a", "1", 1), billed("a", 0, 5, 3000)), ledgerOf(paid("a", "2", 2)), ledgerOf(paid("z", "3", 2))},
 			"$3 for 3000, and 1000 more",
 		},
-		"work after the bill": {[]replay.Ledger{ledgerOf(paid("a", "1", 1), billed("a", 0, 5, 1500), paid("a", "2", 6))}, "$1.5 for 1500, and 1000 more"},
+		"work after the bill": {
+			[]replay.Ledger{ledgerOf(paid("a", "1", 1), billed("a", 0, 5, 1500), paid("a", "2", 6))}, "$1.5 for 1500, and 1000 more",
+		},
 		"a run that crashed": {
 			[]replay.Ledger{ledgerOf(paid("a", "1", 1), billed("a", 0, 2, 1000), paid("a", "2", 3), paid("a", "3", 5), billed("a", 0, 6, 2000))},
 			"$2 for 2000, and 1000 more",
@@ -94,7 +97,8 @@ func TestABillCoversWhatWasSealed(t *testing.T) {
 		builder.Seal()
 	}
 	builder.Add(new(billed("a", 0, 2000, 20_000_500)))
-	if got, want := coverage(builder.Usage()), "$20000.5 for 20000500, and 0 more"; got != want || builder.Parts == 0 || len(builder.Sealed) > 50 {
+	if got, want := coverage(builder.Usage()), "$20000.5 for 20000500, and 0 more"; got != want ||
+		builder.Parts == 0 || len(builder.Sealed) > 50 {
 		t.Errorf("%s from %d parts in %d sums, want %s", got, builder.Parts, len(builder.Sealed), want)
 	}
 }

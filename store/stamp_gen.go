@@ -3,4 +3,4 @@
 package store
 
 // Stamp is a hash of the readers, the turn rules and the search index. What another stamp made is derived again.
-const Stamp = "e0e44afd3535839d"
+const Stamp = "d954f34bb3f8fd36"

@@ -28,7 +28,10 @@ type learner struct {
 
 func (h *hider) learn(sources []scanned, ids map[uint64]struct{}, projects map[string]bool, show []string) {
 	total := mostSecrets(sources)
-	l := learner{hider: h, ids: ids, projects: projects, shown: map[string]bool{}, positions: newSubjectTable(total), lines: map[string]int32{}}
+	l := learner{
+		hider: h, ids: ids, projects: projects, shown: map[string]bool{},
+		positions: newSubjectTable(total), lines: map[string]int32{},
+	}
 	for _, id := range show {
 		l.shown[id] = true
 	}

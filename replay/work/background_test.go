@@ -10,7 +10,8 @@ func TestBackgroundRuns(t *testing.T) {
 	const launched = "Command running in background with ID: b7636e2. Output is being written to: /tmp/b7636e2.output"
 	running := work.Exit{Running: true}
 	start := func(command, output, job string) *session {
-		return new(session).call(work.Call{Target: command, Purpose: "Run tests", Shell: true}, work.Return{Output: output, Exit: running, Job: job})
+		return new(session).call(work.Call{Target: command, Purpose: "Run tests", Shell: true},
+			work.Return{Output: output, Exit: running, Job: job})
 	}
 	ask := func(s *session, tool, target string, result work.Return) *session {
 		return s.call(work.Call{Tool: tool, Target: target, Opaque: true}, result)
@@ -34,9 +35,11 @@ func TestBackgroundRuns(t *testing.T) {
 		"asked":           {ask(plain(), "TaskOutput", "b7636e2", exited(0, "status: completed\nexit_code: 0\noutput: \n")), work.Passed},
 		"piped":           {piped(), ""},
 		"piped, log read": {piped().call(work.Call{Target: "/tmp/b7636e2.output"}, exited(0, "     1→FAIL\n")), work.Failed},
-		"trailer":         {ask(start("go test", "<started with shellId: 6>", ""), "read", "6", exited(0, "x\n<shellId: 6 ended with exit code 1>")), work.Failed},
-		"own exit code":   {ask(start("go test", "", "62"), "write_stdin", "session 62", exited(0, "")), work.Passed},
-		"other job":       {ask(start("go test", "", "62"), "write_stdin", "session 621", exited(0, "")), ""},
+		"trailer": {
+			ask(start("go test", "<started with shellId: 6>", ""), "read", "6", exited(0, "x\n<shellId: 6 ended with exit code 1>")), work.Failed,
+		},
+		"own exit code": {ask(start("go test", "", "62"), "write_stdin", "session 62", exited(0, "")), work.Passed},
+		"other job":     {ask(start("go test", "", "62"), "write_stdin", "session 621", exited(0, "")), ""},
 	} {
 		if deeds := c.got.steps[0]; len(deeds) != 1 || deeds[0].Result != c.want {
 			t.Errorf("%s: got %v, want %q", name, deeds, c.want)

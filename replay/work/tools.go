@@ -30,7 +30,8 @@ var (
 	chores = setOf("install i add remove rm uninstall update upgrade init create new info view show list ls why link help version " +
 		"clean config cache rule format fmt codegen show-report show-trace open autoupdate")
 	// silentTools print nothing when they pass.
-	silentTools = setOf("go tsc tsgo vue-tsc eslint flake8 staticcheck shellcheck actionlint stylelint py_compile compileall gcc g++ clang javac mix")
+	silentTools = setOf("go tsc tsgo vue-tsc eslint flake8 staticcheck shellcheck actionlint stylelint py_compile compileall " +
+		"gcc g++ clang javac mix")
 )
 
 var tools = func() map[string]tool {

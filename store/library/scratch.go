@@ -27,11 +27,10 @@ func AmongOnly(ctx context.Context, transcripts []*replay.Transcript, use func(*
 	}
 	defer func() { err = errors.Join(err, cache.Close()) }()
 	only := &Library{cache: cache, search: &search.Index{Cache: cache}}
-	err = cache.Write(ctx, func(b *store.Batch) error { return mirrorAll(b, transcripts) })
-	for left := 1; err == nil && left > 0; {
-		left, err = only.search.IndexSome(ctx)
+	if err := cache.Write(ctx, func(b *store.Batch) error { return mirrorAll(b, transcripts) }); err != nil {
+		return err
 	}
-	if err != nil {
+	if err := only.search.IndexAll(ctx); err != nil {
 		return err
 	}
 	return use(only)

@@ -78,17 +78,12 @@ func (t *Team) catchUp(ctx context.Context) error {
 			t.keys[t.authors[token]] = append(t.keys[t.authors[token]], mirrored.Key)
 		}
 	}
-	if err != nil {
+	if err != nil || !t.unindexed {
 		return err
 	}
-	for t.unindexed {
-		left, err := t.mirror.search.IndexSome(ctx)
-		if err != nil {
-			return err
-		}
-		t.unindexed = left > 0
-	}
-	return nil
+	err = t.mirror.search.IndexAll(ctx)
+	t.unindexed = err != nil
+	return err
 }
 
 // editionOf changes with a link's snapshot, and with the rules that lay it out.

@@ -10,7 +10,7 @@ import (
 // word is in thousands of chunks, and joining them in SQL would be most of a search.
 type catalogue struct {
 	sync.Mutex
-	segments map[int64]*loaded
+	segments map[int64]*loadedSegment
 	sessions map[int64]*catalogued
 	revision int64
 

@@ -9,11 +9,11 @@ import (
 // documentSet has a bit for each document of a view. It is nil if there are none.
 type documentSet []uint64
 
-func (v *view) setLength() int { return len(v.texts)*segment.Documents/64 + 1 }
+func (v *indexView) setLength() int { return len(v.texts)*segment.Documents/64 + 1 }
 
 // documentsWith finds those that have any of some words.
-func (v *view) documentsWith(lookups ...segment.Lookup) (set documentSet, err error) {
-	err = v.find(lookups, func(in viewed, _ []byte, postings segment.Postings) {
+func (v *indexView) documentsWith(lookups ...segment.Lookup) (set documentSet, err error) {
+	err = v.find(lookups, func(in placedSegment, _ []byte, postings segment.Postings) {
 		if set == nil {
 			set = make(documentSet, v.setLength())
 		}

@@ -18,6 +18,15 @@ const mostBuilders = 4
 
 var errOvertaken = errors.New("the cache changed while a segment was built")
 
+// IndexAll makes all that the cache has searchable.
+func (ix *Index) IndexAll(ctx context.Context) error {
+	for {
+		if left, err := ix.IndexSome(ctx); err != nil || left == 0 {
+			return err
+		}
+	}
+}
+
 // IndexSome makes some more of the cache searchable. It returns about how many chunks are left, which is 0 only at the end.
 func (ix *Index) IndexSome(ctx context.Context) (left int, err error) {
 	if err := ix.noteTitles(ctx); err != nil {

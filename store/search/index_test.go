@@ -54,13 +54,6 @@ func (f fixture) put(id string, events ...replay.Event) {
 	}))
 }
 
-func (f fixture) indexAll(ix *Index) (err error) {
-	for left := 1; left > 0 && err == nil; {
-		left, err = ix.IndexSome(f.Context())
-	}
-	return err
-}
-
 // exact lists the sessions that match exactly.
 func (f fixture) exact(text string) (ids []string) {
 	asked, err := query.Parse(text, time.Now())
@@ -86,7 +79,7 @@ func (f fixture) stored(start string) (segments int, words []string) {
 			return err
 		}
 		segments = len(v.segments)
-		return v.find([]segment.Lookup{segment.Starting(start)}, func(_ viewed, word []byte, _ segment.Postings) {
+		return v.find([]segment.Lookup{segment.Starting(start)}, func(_ placedSegment, word []byte, _ segment.Postings) {
 			words = append(words, string(word))
 		})
 	}))
@@ -110,8 +103,8 @@ func TestTheIndexFollowsChangesAndKeepsNoDroppedWord(t *testing.T) {
 		}
 		// Two processes may index one cache.
 		var both errgroup.Group
-		both.Go(func() error { return f.indexAll(f.Index) })
-		both.Go(func() error { return f.indexAll(&Index{Cache: f.Cache}) })
+		both.Go(func() error { return f.Index.IndexAll(f.Context()) })
+		both.Go(func() error { return (&Index{Cache: f.Cache}).IndexAll(f.Context()) })
 		f.must(both.Wait())
 
 		if diff := cmp.Diff(slices.Sorted(maps.Keys(held)), f.exact("shared")); diff != "" {
@@ -151,7 +144,7 @@ func TestAPhraseIsFoundAnywhereInAGiantOutput(t *testing.T) {
 	filler := strings.Repeat("log ", longestPassage/4-2)
 	output := filler + "across the first seam " + filler + filler + "at the very end"
 	f.put("s", replay.Event{Kind: replay.Prompt, Text: "go"}, replay.Event{Kind: replay.Result, Text: output})
-	f.must(f.indexAll(f.Index))
+	f.must(f.Index.IndexAll(f.Context()))
 	for phrase, want := range map[string]int{`"across the first seam"`: 1, `"the very end"`: 1, `"the first end"`: 0} {
 		if got := len(f.exact(phrase)); got != want {
 			t.Errorf("%s finds %d sessions, want %d", phrase, got, want)

@@ -21,7 +21,7 @@ const (
 )
 
 // lookUp finds the documents that have a word, and notes the other ways in which the index spells it.
-func (w *word) lookUp(v *view, alone bool) (found postings, err error) {
+func (w *word) lookUp(v *indexView, alone bool) (found postings, err error) {
 	if found[asWhole], err = v.documentsWith(segment.Word(w.text)); err != nil {
 		return found, err
 	}
@@ -49,7 +49,7 @@ func (w *word) lookUp(v *view, alone bool) (found postings, err error) {
 }
 
 // respell finds a word's other forms and, unless it is clearly meant, what it may be a slip for.
-func (w *word) respell(v *view, documents int) (err error) {
+func (w *word) respell(v *indexView, documents int) (err error) {
 	if w.forms, err = v.formsOf(w.text); err != nil {
 		return err
 	}

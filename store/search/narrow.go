@@ -75,7 +75,7 @@ func (ix *Index) Unwanted(t *store.Tx, asked query.Query) (keys []int64, err err
 
 // holdingAll finds the chats that have every term as typed, however far apart.
 func (ix *Index) holdingAll(t *store.Tx, asked query.Query) (keys []int64, err error) {
-	l, err := ix.lineUp(t, Query{Query: asked.TermsOnly()})
+	l, err := ix.queueCandidates(t, Query{Query: asked.TermsOnly()})
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func (ix *Index) WithFlagsAsText(t *store.Tx, asked query.Query) (query.Query, e
 			continue
 		}
 		phrase := query.Term{Text: terms[i-1].Text + " -" + term.Text, Quoted: true}
-		l, err := ix.lineUp(t, Query{Query: query.Query{Terms: []query.Term{phrase}}})
+		l, err := ix.queueCandidates(t, Query{Query: query.Query{Terms: []query.Term{phrase}}})
 		if err != nil {
 			return asked, err
 		}

@@ -7,7 +7,7 @@ import (
 )
 
 // mayHold lists the view's texts that have a term's words in one document, and its signs.
-func (v *view) mayHold(t *term, p *plan, found []postings) (texts []int, err error) {
+func (v *indexView) mayHold(t *term, p *plan, found []postings) (texts []int, err error) {
 	having := make(documentSet, v.setLength())
 	for i := range having {
 		having[i] = ^uint64(0)
@@ -44,7 +44,7 @@ func (v *view) mayHold(t *term, p *plan, found []postings) (texts []int, err err
 	return texts, nil
 }
 
-func (v *view) withSigns(s viewed, signs []uint64, positions []int) ([]int, error) {
+func (v *indexView) withSigns(s placedSegment, signs []uint64, positions []int) ([]int, error) {
 	var lacks [segment.MostTexts]bool
 	err := v.testSigns(s, signs, positions, func(_, position int, mayHold bool) { lacks[position] = lacks[position] || !mayHold })
 	return slices.DeleteFunc(positions, func(position int) bool { return lacks[position] }), err

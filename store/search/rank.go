@@ -68,7 +68,7 @@ type ranking struct {
 	*plan
 	catalogue *catalogue
 	scope     scope
-	view      *view
+	view      *indexView
 	// places goes by the view's texts, and candidateAt by the catalogue's slots.
 	places      []*place
 	candidateAt []*candidate

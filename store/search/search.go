@@ -48,7 +48,7 @@ func (ix *Index) Search(t *store.Tx, q Query) (Results, error) {
 	if q.Query, err = ix.WithFlagsAsText(t, dashesAsTextIfAlone(q.Query)); err != nil || q.IsZero() {
 		return Results{}, err
 	}
-	l, err := ix.lineUp(t, q)
+	l, err := ix.queueCandidates(t, q)
 	if err != nil {
 		return Results{}, err
 	}
@@ -81,20 +81,20 @@ func (ix *Index) Search(t *store.Tx, q Query) (Results, error) {
 	return results, nil
 }
 
-// lineUp is the candidates that are still to be read, best first.
-type lineUp struct {
+// candidateQueue is the candidates that are still to be read, best first.
+type candidateQueue struct {
 	*reader
 	exact, loose []*candidate
 }
 
-func (ix *Index) lineUp(t *store.Tx, q Query) (*lineUp, error) {
+func (ix *Index) queueCandidates(t *store.Tx, q Query) (*candidateQueue, error) {
 	in, err := scopeOf(t, q)
 	if err != nil {
 		return nil, err
 	}
 	p := newPlan(q.Query)
 	candidates, err := ix.rank(t, p, in)
-	l := &lineUp{reader: newReader(t, p)}
+	l := &candidateQueue{reader: newReader(t, p)}
 	for _, c := range candidates {
 		if p.mayBeExact(c) {
 			l.exact = append(l.exact, c)
@@ -106,14 +106,14 @@ func (ix *Index) lineUp(t *store.Tx, q Query) (*lineUp, error) {
 }
 
 // isRough says whether reading the rest could change how many are exact, or are matches at all.
-func (l *lineUp) isRough() bool {
+func (l *candidateQueue) isRough() bool {
 	unsure := l.unsure()
 	return len(l.loose) > 0 && unsure&(l.quoted|l.barred) != 0 ||
 		slices.ContainsFunc(l.exact, func(c *candidate) bool { return unsure != 0 || c.nearness != together })
 }
 
 // nextExact confirms candidates until one holds every term. Those that turn out to be loose matches join the others. It is nil at the end.
-func (l *lineUp) nextExact() (*candidate, error) {
+func (l *candidateQueue) nextExact() (*candidate, error) {
 	for len(l.exact) > 0 {
 		c := l.exact[0]
 		l.exact = l.exact[1:]
@@ -129,7 +129,7 @@ func (l *lineUp) nextExact() (*candidate, error) {
 	return nil, nil
 }
 
-func (l *lineUp) nextLoose() (*candidate, error) {
+func (l *candidateQueue) nextLoose() (*candidate, error) {
 	for len(l.loose) > 0 {
 		c := l.loose[0]
 		l.loose = l.loose[1:]
@@ -141,7 +141,7 @@ func (l *lineUp) nextLoose() (*candidate, error) {
 }
 
 // nextWindow reads the next candidates. The index ranks them by chunk, and only their text shows which words share a message.
-func (l *lineUp) nextWindow(q Query) (matches []Match, err error) {
+func (l *candidateQueue) nextWindow(q Query) (matches []Match, err error) {
 	for len(matches) < window {
 		c, err := l.nextExact()
 		if c == nil && err == nil {

@@ -91,7 +91,7 @@ func (r *ranking) weigh(p *place) {
 }
 
 // siftSegment rules out the terms whose signs a place lacks, and raises its merit by how much of the whole query is in a row there.
-func (r *ranking) siftSegment(s viewed, whole *words.Term) error {
+func (r *ranking) siftSegment(s placedSegment, whole *words.Term) error {
 	places := r.places[s.base : s.base+len(s.texts)]
 	var doubted []int
 	for position, p := range places {
@@ -135,7 +135,7 @@ func (r *ranking) siftSegment(s viewed, whole *words.Term) error {
 }
 
 // testSigns says of each sign, by its index, whether a segment's texts at some positions may hold it.
-func (v *view) testSigns(s viewed, signs []uint64, positions []int, visit func(sign, position int, mayHold bool)) error {
+func (v *indexView) testSigns(s placedSegment, signs []uint64, positions []int, visit func(sign, position int, mayHold bool)) error {
 	var ids []int64
 	for _, sign := range signs {
 		for _, position := range positions {

@@ -10,23 +10,23 @@ import (
 	"turnfold/store/search/segment"
 )
 
-// view is the index as one query sees it. It numbers the texts of all segments in one row.
-type view struct {
+// indexView is the index as one query sees it. It numbers the texts of all segments in one row.
+type indexView struct {
 	tx       *store.Tx
-	segments []viewed
+	segments []placedSegment
 	texts    []text
 	// blocks has those that were read, by their ids.
 	blocks map[int64][]byte
 }
 
-type viewed struct {
-	*loaded
+type placedSegment struct {
+	*loadedSegment
 	// base is the number of its first text.
 	base int
 }
 
-// loaded is what is kept in memory of a segment. It never changes.
-type loaded struct {
+// loadedSegment is what is kept in memory of a segment. It never changes.
+type loadedSegment struct {
 	id, first, last, dropped int64
 	*segment.Head
 	texts []text
@@ -39,15 +39,15 @@ type text struct {
 }
 
 // view loads only the segments that have changed since the last one.
-func (c *catalogue) view(t *store.Tx) (*view, error) {
+func (c *catalogue) view(t *store.Tx) (*indexView, error) {
 	stored, err := db.Collect(t.SQL, `SELECT id, first, last, dropped FROM segments ORDER BY last`, nil,
-		func(rows *sql.Rows, s *loaded) error { return rows.Scan(&s.id, &s.first, &s.last, &s.dropped) })
+		func(rows *sql.Rows, s *loadedSegment) error { return rows.Scan(&s.id, &s.first, &s.last, &s.dropped) })
 	if err != nil {
 		return nil, err
 	}
 	c.Lock()
 	defer c.Unlock()
-	v, current, count := &view{tx: t, blocks: map[int64][]byte{}}, make(map[int64]*loaded, len(stored)), 0
+	v, current, count := &indexView{tx: t, blocks: map[int64][]byte{}}, make(map[int64]*loadedSegment, len(stored)), 0
 	for _, s := range stored {
 		known := c.segments[s.id]
 		if known == nil || known.dropped != s.dropped {
@@ -55,7 +55,7 @@ func (c *catalogue) view(t *store.Tx) (*view, error) {
 				return nil, err
 			}
 		}
-		current[s.id], v.segments, count = known, append(v.segments, viewed{known, count}), count+len(known.texts)
+		current[s.id], v.segments, count = known, append(v.segments, placedSegment{known, count}), count+len(known.texts)
 	}
 	c.segments, v.texts = current, make([]text, 0, count)
 	for _, s := range v.segments {
@@ -64,7 +64,7 @@ func (c *catalogue) view(t *store.Tx) (*view, error) {
 	return v, nil
 }
 
-func (c *catalogue) load(v *view, s loaded) (*loaded, error) {
+func (c *catalogue) load(v *indexView, s loadedSegment) (*loadedSegment, error) {
 	head, err := db.First(v.tx.SQL, `SELECT data FROM segment_blocks WHERE id = ?`, db.Args(blockID(s.id, 0)), db.ScanOne[[]byte])
 	if db.IgnoreNotFound(err) != nil {
 		return nil, err
@@ -91,7 +91,7 @@ func (c *catalogue) load(v *view, s loaded) (*loaded, error) {
 var errDamaged = &db.Fault{Advice: "the search index is damaged; delete cache.db, and it is rebuilt with nothing lost", Err: db.ErrDamaged}
 
 // fetch reads the blocks that have not been read yet.
-func (v *view) fetch(ids []int64) error {
+func (v *indexView) fetch(ids []int64) error {
 	ids = slices.DeleteFunc(ids, func(id int64) bool { return v.blocks[id] != nil })
 	if len(ids) == 0 {
 		return nil
@@ -108,9 +108,9 @@ func (v *view) fetch(ids []int64) error {
 }
 
 // find visits what each segment has of some words, in no order.
-func (v *view) find(lookups []segment.Lookup, visit func(in viewed, word []byte, postings segment.Postings)) error {
+func (v *indexView) find(lookups []segment.Lookup, visit func(in placedSegment, word []byte, postings segment.Postings)) error {
 	type probe struct {
-		in     viewed
+		in     placedSegment
 		lookup *segment.Lookup
 		block  int64
 	}

@@ -27,9 +27,9 @@ func anyOf(spellings []string) (lookups []segment.Lookup) {
 }
 
 // spellings lists, in order, the words that some lookups find and that have at most so many letters and nothing else.
-func (v *view) spellings(lookups []segment.Lookup, longest int) ([]string, error) {
+func (v *indexView) spellings(lookups []segment.Lookup, longest int) ([]string, error) {
 	known := map[string]bool{}
-	err := v.find(lookups, func(_ viewed, word []byte, _ segment.Postings) {
+	err := v.find(lookups, func(_ placedSegment, word []byte, _ segment.Postings) {
 		word = bytes.TrimPrefix(word, []byte(words.Inner))
 		if !known[string(word)] && utf8.RuneCount(word) <= longest && words.IsSpelt(string(word)) {
 			known[string(word)] = true
@@ -39,7 +39,7 @@ func (v *view) spellings(lookups []segment.Lookup, longest int) ([]string, error
 }
 
 // formsOf lists the known words that have the same stem as one.
-func (v *view) formsOf(word string) ([]string, error) {
+func (v *indexView) formsOf(word string) ([]string, error) {
 	stem := words.Stem(word)
 	start := words.FormsStart(stem)
 	longest := utf8.RuneCountInString(start) + len("izations")
@@ -50,7 +50,7 @@ func (v *view) formsOf(word string) ([]string, error) {
 }
 
 // knownSlips lists the known words that are one slip away from any of these.
-func (v *view) knownSlips(from ...string) ([]string, error) {
+func (v *indexView) knownSlips(from ...string) ([]string, error) {
 	var slips []string
 	for _, word := range from {
 		slips = append(slips, words.Slips(word)...)

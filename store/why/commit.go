@@ -83,7 +83,7 @@ func (f *finder) foldersToAsk() ([]string, error) {
 	const query = `SELECT root FROM places WHERE kind = ? AND machine = ''
 		ORDER BY (SELECT max(key) FROM sessions WHERE place = places.id) DESC`
 	roots, err := db.Collect(f.tx.SQL, query, db.Args(int(project.Repository)), db.ScanOne[string])
-	roots = slices.DeleteFunc(roots, func(root string) bool { return !exists(root + "/.git") })
+	roots = slices.DeleteFunc(roots, func(root string) bool { return !existsLocally(root + "/.git") })
 	return roots[:min(len(roots), repositoriesAsked)], err
 }
 

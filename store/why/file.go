@@ -34,13 +34,8 @@ func fileAt(absolute string) file {
 
 func (f file) path() string { return filepath.FromSlash(path.Join(f.top, f.name)) }
 
-func exists(path string) bool {
-	if !disk.IsLocal(path) {
-		return false
-	}
-	_, err := os.Stat(path)
-	return err == nil
-}
+// existsLocally never looks at a path that names another host.
+func existsLocally(path string) bool { return disk.IsLocal(path) && disk.Exists(path) }
 
 // fileLeads lists the turns that edited the file in question. It also returns that file, if the question names one on this machine.
 func (f *finder) fileLeads() ([]lead, *file, error) {
@@ -52,7 +47,7 @@ func (f *finder) fileLeads() ([]lead, *file, error) {
 	if !filepath.IsAbs(typed) && f.Dir != "" {
 		absolute = filepath.Join(f.Dir, typed)
 	}
-	if exists(absolute) {
+	if existsLocally(absolute) {
 		found := fileAt(absolute)
 		if info, err := os.Stat(absolute); err == nil && info.IsDir() {
 			folder := strings.TrimRight(f.Path, `/\`)

@@ -133,7 +133,7 @@ func (f *finder) filesBehind(edits []lead) (files []file) {
 		}
 		seen[edit.path] = true
 		for _, path := range []string{f.inMainWorktree(edit), filepath.FromSlash(edit.path)} {
-			if exists(path) && !slices.Contains(files, fileAt(path)) {
+			if existsLocally(path) && !slices.Contains(files, fileAt(path)) {
 				files = append(files, fileAt(path))
 			}
 		}
@@ -145,11 +145,11 @@ func (f *finder) filesBehind(edits []lead) (files []file) {
 func (f *finder) inMainWorktree(edit lead) string {
 	const query = `SELECT root FROM places JOIN sessions ON place = places.id WHERE key = ? AND places.machine = ''`
 	root, err := db.First(f.tx.SQL, query, db.Args(edit.doer), db.ScanOne[string])
-	if err != nil || !exists(root) {
+	if err != nil || !existsLocally(root) {
 		return ""
 	}
 	for rest, more := edit.path, true; more && len(rest) >= len(f.Path); _, rest, more = strings.Cut(rest, "/") {
-		if path := filepath.Join(root, rest); exists(path) {
+		if path := filepath.Join(root, rest); existsLocally(path) {
 			return path
 		}
 	}

@@ -19,10 +19,11 @@ type Question struct {
 }
 
 var (
-	hash        = regexp.MustCompile(`^[0-9a-f]{4,64}$`)
-	revision    = regexp.MustCompile(`^HEAD([~^]\d*)*$`)
-	commitURL   = regexp.MustCompile(`^https?://.+/commits?/([0-9a-f]{4,64})\b`)
-	requestURL  = regexp.MustCompile(`^(?:https?://(?:www\.)?([^/]+)|(\w[\w-]*\.[\w.-]+))(/.+?/(?:pull|pulls|merge_requests|pull-requests)/\d+)(?:$|[/?#])`)
+	hash       = regexp.MustCompile(`^[0-9a-f]{4,64}$`)
+	revision   = regexp.MustCompile(`^HEAD([~^]\d*)*$`)
+	commitURL  = regexp.MustCompile(`^https?://.+/commits?/([0-9a-f]{4,64})\b`)
+	requestURL = regexp.MustCompile(
+		`^(?:https?://(?:www\.)?([^/]+)|(\w[\w-]*\.[\w.-]+))(/.+?/(?:pull|pulls|merge_requests|pull-requests)/\d+)(?:$|[/?#])`)
 	requestName = regexp.MustCompile(`^[#!](\d+)$`)
 	fileURL     = regexp.MustCompile(`^https?://.+?/blob/[^/]+/([^?#]+)[^#]*(#L\d+)?`)
 	// Compilers and editors add a column or a range.

@@ -15,7 +15,7 @@ import (
 func (f *finder) editsOf(wanted file) ([]lead, error) {
 	if wanted.top == "" {
 		leads, err := f.editsEndingIn(path.Base(wanted.name))
-		same := memo(func(edited string) bool { return exists(edited) && fileAt(edited) == wanted })
+		same := memo(func(edited string) bool { return existsLocally(edited) && fileAt(edited) == wanted })
 		return slices.DeleteFunc(leads, func(l lead) bool { return l.path != wanted.name && (l.fed || !same(l.path)) }), err
 	}
 	leads, err := f.editsEndingIn(wanted.name)
@@ -52,7 +52,7 @@ const (
 
 // judge tells another worktree from a subfolder that has a file of the same name, and from another repository.
 func (f file) judge(folder string) verdict {
-	if exists(folder) {
+	if existsLocally(folder) {
 		if fileAt(filepath.Join(folder, f.name)) == (file{filepath.ToSlash(disk.Resolved(folder)), f.name, f.repository}) {
 			return same
 		}
@@ -61,7 +61,7 @@ func (f file) judge(folder string) verdict {
 	// The folder is gone.
 	guess := project.Guess(folder, "")
 	switch {
-	case exists(filepath.Join(f.top, path.Base(folder), f.name)):
+	case existsLocally(filepath.Join(f.top, path.Base(folder), f.name)):
 		return other
 	case guess.Kind == project.Repository && guess.Root == f.repository:
 		return same

@@ -91,7 +91,8 @@ func TestPathCannotForgeAPatch(t *testing.T) {
 func TestPath(t *testing.T) {
 	for _, c := range [][4]string{
 		{"/r", "/r", "/r/a.go", "a.go"}, {"/r/", "", "./a.go", "a.go"}, {"/r", "/r/sub", "a.go", "sub/a.go"}, {"/r", "/r", "../x", "/x"},
-		{"/r", "/r", "/rest/a.go", "/rest/a.go"}, {`C:\r`, `C:\r`, `C:\r\b\a.go`, "b/a.go"}, {"", "", "/a.go", "/a.go"}, {"/r", "/r", "~/a", "~/a"},
+		{"/r", "/r", "/rest/a.go", "/rest/a.go"}, {`C:\r`, `C:\r`, `C:\r\b\a.go`, "b/a.go"},
+		{"", "", "/a.go", "/a.go"}, {"/r", "/r", "~/a", "~/a"},
 		{"[hidden]", "[hidden]/sub", "[hidden]/sub/a.go", "sub/a.go"},
 	} {
 		if got := Path(c[0], c[1], c[2]); got != c[3] {
