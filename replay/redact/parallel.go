@@ -14,7 +14,7 @@ type load int
 
 func (l *load) add(bytes int) { *l += load(bytes + 128) }
 
-func (l load) full() bool { return l >= 512<<10 }
+func (l load) full() bool { return l >= 256<<10 }
 
 // pipeline works on one batch while its caller reads the next.
 type pipeline struct {

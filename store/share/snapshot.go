@@ -65,7 +65,7 @@ func (s *Snapshot) play(key snapshotKey) ([]Member, error) {
 		players[i] = replay.NewPlayer(replay.InFull)
 	}
 	var c chunk.Chunk
-	err = s.eachPacked(func(member, firstSeq int, packed []byte) (err error) {
+	err = s.eachPacked(func(member, _ int, packed []byte) (err error) {
 		if c.Records, err = db.Decompress(packed, c.Records[:0]); err != nil {
 			return err
 		}
