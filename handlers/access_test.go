@@ -83,7 +83,8 @@ func newWalk(t *testing.T) *walk {
 
 func (w *walk) member(login string) actor {
 	ctx, store := w.t.Context(), w.Library.Links.Store
-	cookie, err := store.Admit(ctx, signin.Identity{Issuer: w.Team.Provider.Issuer, Subject: login, Login: login, Domain: "example.com"}, time.Now())
+	cookie, err := store.SignIn(ctx, signin.Identity{Issuer: w.Team.Provider.Issuer,
+		Subject: login, Login: login, Domain: "example.com"}, time.Now())
 	check(w.t, err)
 	who, err := store.TeammateWith(ctx, cookie, share.InBrowser, time.Now())
 	check(w.t, err)
@@ -238,7 +239,8 @@ func (w *walk) try(handler http.Handler, r route, to target, as actor, what stri
 				shown := strings.Contains(fmt.Sprint(got.Header(), got.Body), chatText)
 				// A made-up turn or session is not found by someone who is let in, either.
 				refused := got.Code == http.StatusUnauthorized || got.Code == http.StatusForbidden
-				mustShow := method == "GET" && slices.Contains([]string{"/s/:token", "/s/:token/export", "/s/:token/find", "/team", "/team/search"}, r.path)
+				mustShow := method == "GET" && slices.Contains([]string{"/s/:token", "/s/:token/export",
+					"/s/:token/find", "/team", "/team/search"}, r.path)
 				hidden := refused || got.Code == http.StatusNotFound && (to.token == "A-GUESSED-TOKEN" || strings.Contains(what, "share port"))
 				if allowed && (refused || got.Code >= 500 || mustShow && !shown) || !allowed && (!hidden || shown) {
 					w.t.Errorf("%s: %s %s: status %d, shows the chat: %t; allowed: %t", what, method, r.path, got.Code, shown, allowed)

@@ -20,7 +20,7 @@ const (
 
 // editor is the session or a subagent, with its URL and the edition of its events.
 type editor struct {
-	member
+	sessionChat
 	base    string
 	edition int64
 }
@@ -61,7 +61,7 @@ func (r *sessionRequest) changesIn(turns []*replay.Turn) (*changes, error) {
 	}
 	memo := &r.server.fileSizes
 	memo.once.Do(func() { memo.kept, _ = lru.New[uint64, views.FileSize](keptFileSizes) })
-	own := editor{member{r.page.Session, r.chat}, r.renderer.Base, r.page.Edition}
+	own := editor{sessionChat{r.page.Session, r.chat}, r.renderer.Base, r.page.Edition}
 	c := &changes{editors: append([]editor{own}, subagents...), sizes: memo.kept}
 	c.Renderers = []*views.Renderer{r.renderer}
 	for _, subagent := range subagents {

@@ -21,7 +21,7 @@ func findInLink(r *sessionRequest) (reply, error) {
 			found.Hits = append(found.Hits, views.FoundHit{URL: r.renderer.URL("") + "#sharer", Where: "note", Snippet: snippet})
 		}
 	}
-	own := editor{member: member{r.page.Session, r.chat}, base: r.renderer.Base}
+	own := editor{sessionChat: sessionChat{r.page.Session, r.chat}, base: r.renderer.Base}
 	for i, in := range append([]editor{own}, subagents...) {
 		occurrences, err := library.FindIn(r.Request().Context(), in.chat, found.Query, hitsInLink+1-len(found.Hits))
 		if err != nil {

@@ -69,7 +69,7 @@ func callWithID(chat library.Chat, id string) (views.Place, error) {
 
 // startURL leads from a subagent to the call that started it in the session at base.
 func startURL(base string, subagent *replay.Session) string {
-	return base + "/start?of=" + member{session: subagent}.slug()
+	return base + "/start?of=" + sessionChat{session: subagent}.slug()
 }
 
 // goToStart opens the call that started a subagent, in the session or in another of its subagents.
@@ -80,7 +80,8 @@ func goToStart(r *sessionRequest) (reply, error) {
 		return r.goTo(r.renderer.Base), err
 	}
 	started := subagents[i].session
-	callers := append([]editor{{member: member{r.page.Session, r.chat}, base: r.renderer.Base}}, slices.Delete(subagents, i, i+1)...)
+	own := editor{sessionChat: sessionChat{r.page.Session, r.chat}, base: r.renderer.Base}
+	callers := append([]editor{own}, slices.Delete(subagents, i, i+1)...)
 	for _, caller := range callers {
 		place, err := caller.callThatStarted(started)
 		if err != nil {
@@ -94,7 +95,7 @@ func goToStart(r *sessionRequest) (reply, error) {
 }
 
 // callThatStarted returns no turn if the call is not this member's.
-func (m member) callThatStarted(subagent *replay.Session) (views.Place, error) {
+func (m sessionChat) callThatStarted(subagent *replay.Session) (views.Place, error) {
 	if place, err := callWithID(m.chat, subagent.CallID); err != nil || place.Turn != nil {
 		return place, err
 	}

@@ -75,9 +75,9 @@ func (s *Server) inPreview(serve part) echo.HandlerFunc {
 		if p == nil {
 			return echo.NewHTTPError(http.StatusGone, "This preview has lapsed. Press Refresh preview.")
 		}
-		var family []member
+		var family []sessionChat
 		for _, played := range p.Snapshot.Family() {
-			family = append(family, member{&played.Session, library.PlayedChat(played)})
+			family = append(family, sessionChat{&played.Session, library.PlayedChat(played)})
 		}
 		r, err := s.guestRequest(c, "/previews/"+p.id, family, p.link, func() (*replay.Played, error) { return p.Snapshot, nil })
 		if err != nil {

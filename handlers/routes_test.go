@@ -48,13 +48,15 @@ func offer(handler http.Handler, method, path, token string) *httptest.ResponseR
 func TestEveryOwnerRouteRefusesOtherTokens(t *testing.T) {
 	s, publisherToken, linkToken := guardedServer(t)
 	handler := s.Handler()
-	if link, api := offer(handler, "GET", "/s/"+linkToken, ""), offer(handler, "GET", "/api/shares", publisherToken); link.Code != 200 || api.Code != 200 {
+	if link, api := offer(handler, "GET", "/s/"+linkToken, ""), offer(handler, "GET", "/api/shares", publisherToken); link.Code != 200 ||
+		api.Code != 200 {
 		t.Fatalf("the tokens do not work where they should: %d, %d", link.Code, api.Code)
 	}
 	walked := 0
 	for _, r := range s.routes() {
 		// By path and not by the table's own mark, so that marking a route public by mistake fails too.
-		if slices.ContainsFunc([]string{"/s/", "/static/", "/healthz", "/api/", "/team"}, func(open string) bool { return strings.HasPrefix(r.path, open) }) {
+		if slices.ContainsFunc([]string{"/s/", "/static/", "/healthz", "/api/", "/team"},
+			func(open string) bool { return strings.HasPrefix(r.path, open) }) {
 			continue
 		}
 		walked++

@@ -49,7 +49,8 @@ func (s *Server) showSearch(c echo.Context) error {
 			results.Origins, err = s.originsOf(ctx, frame, query.Query)
 		}
 		if found.More {
-			results.Next = views.URL(c.Request().Context(), "/search", "q", text, "session", c.QueryParam("session"), "skip", strconv.Itoa(query.Skip+query.Limit))
+			results.Next = views.URL(c.Request().Context(), "/search",
+				"q", text, "session", c.QueryParam("session"), "skip", strconv.Itoa(query.Skip+query.Limit))
 		}
 		if isFragment(c) {
 			return frame.Results(results), err
@@ -69,7 +70,9 @@ func shownResults(query search.Query, found search.Results, entry func(*store.Se
 func shownMatch(match search.Match, entry views.Entry) views.Match {
 	shown := views.Match{Entry: entry, Marked: match.Title, Looseness: match.Looseness(), FirstLoose: match.FirstLoose}
 	for _, hit := range match.Hits {
-		shown.Hits = append(shown.Hits, views.Hit{SessionID: hit.SessionID, Where: hit.Where(), Turn: hit.Turn, Seq: hit.Seq, Phrase: hit.Phrase, Snippet: hit.Snippet})
+		shown.Hits = append(shown.Hits, views.Hit{
+			SessionID: hit.SessionID, Where: hit.Where(), Turn: hit.Turn, Seq: hit.Seq, Phrase: hit.Phrase, Snippet: hit.Snippet,
+		})
 	}
 	return shown
 }

@@ -53,7 +53,7 @@ func (s *Server) ownerRequest(c echo.Context, session *library.Session, cursor s
 	r.ownSubagents = func() (found []editor, err error) {
 		children, err := session.OwnSubagents()
 		for _, child := range children {
-			found = append(found, editor{member{&child.Session.Session, child.Chat}, views.SessionURL(ctx, child.ID), child.Edition})
+			found = append(found, editor{sessionChat{&child.Session.Session, child.Chat}, views.SessionURL(ctx, child.ID), child.Edition})
 		}
 		return found, err
 	}

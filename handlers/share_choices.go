@@ -21,9 +21,9 @@ func (s *Server) usualChoices(ctx context.Context, format string) (views.ShareCh
 		choices.Format = format
 		return choices, nil
 	}
-	usual, err := s.Library.Links.Usual(ctx)
-	choices.From, choices.Expires = usual.From, usual.To.UsualLifetime()
-	setDestination(&choices, usual.To)
+	defaults, err := s.Library.Links.Defaults(ctx)
+	choices.From, choices.Expires = defaults.From, defaults.To.UsualLifetime()
+	setDestination(&choices, defaults.To)
 	return choices, err
 }
 

@@ -58,7 +58,7 @@ func (s *Server) usePreview(c echo.Context, form views.ShareForm, link share.Lin
 		link, err = s.createOnce(ctx, form, p.Draft, c.FormValue("another") != "")
 	}
 	if err == nil && form.Remember {
-		err = s.Library.Links.Remember(ctx, share.Usual{To: p.To, From: p.From})
+		err = s.Library.Links.SetDefaults(ctx, share.Defaults{To: p.To, From: p.From})
 	}
 	if next = "/shares?new=" + strconv.FormatInt(link.ID, 10); before != "" && link.URL != before {
 		next += "&done=moved"

@@ -91,12 +91,12 @@ func (s *Server) finishSignIn(c echo.Context) error {
 	ctx, store := c.Request().Context(), s.Library.Links.Store
 	who, err := s.Team.Provider.Finish(ctx, pending.Attempt, c.QueryParam("code"))
 	if err != nil && who.Subject != "" {
-		err = errors.Join(err, store.TurnAway(ctx, who))
+		err = errors.Join(err, store.EndTokensOf(ctx, who))
 	}
 	if err != nil {
 		return s.failSignIn(c, pending.Next, err)
 	}
-	token, err := store.Admit(ctx, who, s.Now())
+	token, err := store.SignIn(ctx, who, s.Now())
 	if err != nil {
 		return s.failSignIn(c, pending.Next, err)
 	}

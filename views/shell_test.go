@@ -11,7 +11,8 @@ import (
 )
 
 func TestShellCommandReachesTheProgramAsWritten(t *testing.T) {
-	for _, word := range []string{"plain-1.2", "two words", "it's", `"`, "$(echo no)", "`echo no`", "a;b && c | d > e", "*", "~", "{a,b}", "=a", "!!", "#", "é"} {
+	for _, word := range []string{"plain-1.2", "two words", "it's", `"`, "$(echo no)", "`echo no`",
+		"a;b && c | d > e", "*", "~", "{a,b}", "=a", "!!", "#", "é"} {
 		dir := filepath.Join(t.TempDir(), word)
 		if err := os.Mkdir(dir, 0o700); err != nil {
 			t.Fatal(err)
@@ -42,7 +43,8 @@ func TestShellCommandOnAnotherMachineRunsOnlyWhatItShows(t *testing.T) {
 	}
 	there := []string{"env", "SHELL=echo", "sh", "-c"}
 	line := ShellCommandOn(there, dir, []string{"agent", "--resume", "s-1"})
-	if got, err := exec.Command("sh", "-c", line).CombinedOutput(); err != nil || string(got) != "-lic agent --resume s-1\n" || !strings.Contains(line, dir) {
+	if got, err := exec.Command("sh", "-c", line).CombinedOutput(); err != nil ||
+		string(got) != "-lic agent --resume s-1\n" || !strings.Contains(line, dir) {
 		t.Errorf("%s printed %q (%v)", line, got, err)
 	}
 	for _, word := range []string{"$(no)", "`no`", `a"b`, "it's", "it’s", "a;b", "a\nb", "!!"} {

@@ -35,7 +35,8 @@ func writesLine(hit why.Hit) bool { return hit.Link == why.Wrote || hit.Link == 
 
 // HitPlace words where a hit is in its listed session.
 func HitPlace(match why.Match, hit why.Hit) string {
-	place := when(hit.Number > 0, "turn "+itoa(hit.Number)+", ") + when(hit.Doer != match.Session, "a subagent, ") + when(hit.Turn.Abandoned, "rewound")
+	place := when(hit.Number > 0, "turn "+itoa(hit.Number)+", ") + when(hit.Doer != match.Session, "a subagent, ") +
+		when(hit.Turn.Abandoned, "rewound")
 	return strings.TrimSuffix(place, ", ")
 }
 

@@ -63,5 +63,6 @@ func (b *bench) firstUsage() {
 	s.awaitIdle()
 	s.time("/changes")
 	time.Sleep(time.Second)
-	row("/usage: as the first page; a second after another; again", "%s; %s; %s", round(asFirstPage), round(s.time("/usage")), round(s.time("/usage")))
+	row("/usage: as the first page; a second after another; again", "%s; %s; %s",
+		round(asFirstPage), round(s.time("/usage")), round(s.time("/usage")))
 }

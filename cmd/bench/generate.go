@@ -59,12 +59,14 @@ func (w writer) call(c *sample.Chat) {
 	case 0:
 		c.Read(path, 1, w.lines(1+w.IntN(120), codeLine))
 	case 1:
-		c.Edit(path, 10, " "+strings.TrimSpace(w.lines(1, codeLine)), "-"+strings.TrimSpace(w.lines(1, codeLine)), "+"+strings.TrimSpace(w.lines(1, codeLine)))
+		code := func() string { return strings.TrimSpace(w.lines(1, codeLine)) }
+		c.Edit(path, 10, " "+code(), "-"+code(), "+"+code())
 	default:
 		c.Bash("go test ./"+path, w.lines(1+w.IntN(30), "ok  %s/%s  %s %s"))
 	}
 	// Hooks report their progress around every call.
-	c.Record("progress", sample.Object{"data": sample.Object{"type": "hook_progress", "hookEvent": "PostToolUse", "command": "scripts/format.sh"}})
+	hook := sample.Object{"type": "hook_progress", "hookEvent": "PostToolUse", "command": "scripts/format.sh"}
+	c.Record("progress", sample.Object{"data": hook})
 }
 
 func (w writer) turn(c *sample.Chat, calls int) {

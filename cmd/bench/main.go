@@ -38,7 +38,8 @@ func main() {
 	giant := flag.String("giant", "", "use this Claude Code `file` as the giant session (default: a generated one)")
 	megabytes := flag.Int("mb", 300, "size of the generated archive")
 	readers := flag.String("readers", "", "time each reader on the files in this `folder` (default: the archive)")
-	only := flag.String("only", "index,start,pages,browser,features,exports,mcp,upkeep,shapes,large,team,feed,readers", "the groups of rows to measure")
+	only := flag.String("only", "index,start,pages,browser,features,exports,mcp,upkeep,shapes,large,team,feed,readers",
+		"the groups of rows to measure")
 	flag.StringVar(&b.baselinePage, "baseline", "", "static HTML `file` whose first paint is S (default: an export of a short session)")
 	flag.StringVar(&b.common, "common", "test", "a common `word` to search for")
 	flag.StringVar(&b.file, "file", "README.md", "the `name` of a file that many sessions edit")
@@ -67,7 +68,8 @@ func main() {
 		*readers = b.archive
 	}
 	b.j, b.giantJ = jqTime(b.archive), jqTime(b.giant)
-	row("J: jq on the archive; on the giant", "%s for %d MB; %s for %d MB", round(b.j), size(b.archive)/1e6, round(b.giantJ), size(b.giant)/1e6)
+	row("J: jq on the archive; on the giant", "%s for %d MB; %s for %d MB",
+		round(b.j), size(b.archive)/1e6, round(b.giantJ), size(b.giant)/1e6)
 	for _, group := range []struct {
 		name    string
 		measure func()

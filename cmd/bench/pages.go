@@ -80,7 +80,8 @@ func (b *bench) pages() {
 	row("Peak memory serving both", "%d MB", peakMegabytes(s.command.Process))
 
 	link := strings.TrimSpace(string(must(b.command("data", "share", strings.TrimPrefix(typical, "/sessions/"), "--yes").Output())))
-	if report, err := exec.Command("wrk", "-t1", "-c50", "-d5s", "-H", "Accept-Encoding: gzip", link).Output(); err != nil || strings.Contains(string(report), "Non-2xx") {
+	report, err := exec.Command("wrk", "-t1", "-c50", "-d5s", "-H", "Accept-Encoding: gzip", link).Output()
+	if err != nil || strings.Contains(string(report), "Non-2xx") {
 		row("One share page, requests a second", "not measured: wrk is missing, or got errors")
 	} else {
 		row("One share page, requests a second", "%s", wrkRate.FindSubmatch(report)[1])

@@ -91,7 +91,8 @@ func (b *bench) team() {
 	for bytes.Contains(m.open("/team"), []byte("still being added")) {
 		time.Sleep(time.Second)
 	}
-	row("A team server with 10,000 links: its disk; its memory", "%d MB; %d MB", size(filepath.Join(b.work, "team"))/1e6, peakMegabytes(s.command.Process))
+	row("A team server with 10,000 links: its disk; its memory", "%d MB; %d MB",
+		size(filepath.Join(b.work, "team"))/1e6, peakMegabytes(s.command.Process))
 	cookie := m.Jar.Cookies(must(url.Parse(link)))[0].String()
 	row("  A public link", "%s", s.load(m.upload(tokens[0], "readers=anyone", snapshot(teamLinks-1)), cookie))
 	row("  A members-only link", "%s", s.load(link, cookie))

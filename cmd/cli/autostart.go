@@ -21,7 +21,8 @@ func (a *app) autostartCommand() *cobra.Command {
 	var off bool
 	command := &cobra.Command{
 		Use: "autostart", Short: "Start turnfold now and at every login", Args: cobra.NoArgs,
-		Long:    "Agents delete old transcripts, and turnfold archives them only while it runs. This sets up a\nsystemd user unit, a launchd agent or a Startup item. Use turnfold open to read.",
+		Long: "Agents delete old transcripts, and turnfold archives them only while it runs. This sets up a\n" +
+			"systemd user unit, a launchd agent or a Startup item. Use turnfold open to read.",
 		Example: "  turnfold autostart\n  turnfold autostart --off",
 		RunE: func(*cobra.Command, []string) error {
 			program, err := installedPath()

@@ -140,7 +140,8 @@ func TestLoginItemsOfOtherSystems(t *testing.T) {
 		Values    []string `xml:"dict>dict>string"`
 	}
 	must(t, xml.Unmarshal([]byte(a.loginItem("darwin", oddProgram).content), &plist))
-	if got, want := slices.Concat(plist.Arguments, plist.Values), []string{oddProgram, "--no-open", a.dataDir, "a<b%"}; !slices.Equal(got, want) {
+	if got, want := slices.Concat(plist.Arguments, plist.Values),
+		[]string{oddProgram, "--no-open", a.dataDir, "a<b%"}; !slices.Equal(got, want) {
 		t.Errorf("the plist's arguments and variables are %q, want %q", got, want)
 	}
 	holds(t, a.loginItem("windows", `C:\100% R&D\turnfold.exe`).content,

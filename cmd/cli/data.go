@@ -153,5 +153,6 @@ func choose(file string, ids []string, id string) (int, error) {
 	case len(ids) == 0:
 		return 0, fmt.Errorf("%s holds no turn of a chat", file)
 	}
-	return 0, fmt.Errorf("%s holds %s; choose one with --session, such as %s", file, views.Count(len(ids), "session"), strings.Join(ids[:min(len(ids), 5)], ", "))
+	return 0, fmt.Errorf("%s holds %s; choose one with --session, such as %s",
+		file, views.Count(len(ids), "session"), strings.Join(ids[:min(len(ids), 5)], ", "))
 }

@@ -59,12 +59,12 @@ func (a *app) shareCommand() *cobra.Command {
 }
 
 // request fills in what the flags leave open.
-func (o shareOptions) request(usual share.Usual) (request share.Request, err error) {
-	request.To, request.Follow, request.Public, request.WithPassword = usual.To, o.follow, o.public, o.password
+func (o shareOptions) request(defaults share.Defaults) (request share.Request, err error) {
+	request.To, request.Follow, request.Public, request.WithPassword = defaults.To, o.follow, o.public, o.password
 	if request.Choices, err = o.parse(excerpt.Work); err != nil {
 		return request, err
 	}
-	if request.From, request.Note = usual.From, strings.TrimSpace(o.note); o.fromGiven {
+	if request.From, request.Note = defaults.From, strings.TrimSpace(o.note); o.fromGiven {
 		request.From = strings.TrimSpace(o.from)
 	}
 	if o.to != "" {
@@ -111,16 +111,16 @@ func (a *app) share(ctx context.Context, source string, o shareOptions) error {
 			return nil
 		}
 		a.tell("Later links go there too, unless --to says otherwise.")
-		return d.Links.Remember(ctx, share.Usual{To: draft.To, From: draft.From})
+		return d.Links.SetDefaults(ctx, share.Defaults{To: draft.To, From: draft.From})
 	})
 }
 
 func (a *app) draftToShare(ctx context.Context, d *data, source string, o shareOptions) (*share.Draft, error) {
-	usual, err := d.Links.Usual(ctx)
+	defaults, err := d.Links.Defaults(ctx)
 	if err != nil {
 		return nil, err
 	}
-	request, err := o.request(usual)
+	request, err := o.request(defaults)
 	if err != nil {
 		return nil, err
 	}

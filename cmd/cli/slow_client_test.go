@@ -40,7 +40,9 @@ func TestSlowClientsAreDropped(t *testing.T) {
 				ctx, stop := context.WithCancel(t.Context())
 				listener, done := make(pipes), make(chan error)
 				go func() {
-					done <- serveUntilDone(ctx, listener, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(io.Discard, r.Body) }))
+					done <- serveUntilDone(ctx, listener, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+						_, _ = io.Copy(io.Discard, r.Body)
+					}))
 				}()
 				near, far := net.Pipe()
 				listener <- far

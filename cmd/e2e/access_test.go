@@ -27,7 +27,8 @@ func TestOwnerTokenIsExchangedForACookie(t *testing.T) {
 	equal(t, "redirect", []any{r.status, r.header.Get("Location")}, []any{http.StatusSeeOther, folder + "/sessions/s?view=messages"})
 	cookie, err := http.ParseSetCookie(r.header.Get("Set-Cookie"))
 	must(t, err)
-	equal(t, "cookie", []any{cookie.HttpOnly, cookie.SameSite, cookie.Secure, cookie.MaxAge}, []any{true, http.SameSiteLaxMode, false, 400 * 24 * 60 * 60})
+	equal(t, "cookie", []any{cookie.HttpOnly, cookie.SameSite, cookie.Secure, cookie.MaxAge},
+		[]any{true, http.SameSiteLaxMode, false, 400 * 24 * 60 * 60})
 	lacks(t, cookie.String(), ownerToken)
 	equal(t, "with the cookie", s.asGuest(folder+"/sessions/s", signedIn).status, http.StatusOK)
 	for name, r := range map[string]response{
@@ -70,7 +71,8 @@ func TestOwnerTokenIsMadeOnceAndKeptPrivate(t *testing.T) {
 func TestOwnerRoutesCheckTheHost(t *testing.T) {
 	t.Parallel()
 	s := newWorld(t).serve()
-	for host, status := range map[string]int{"localhost:1": 200, "[::1]:1": 200, "rebound.example": 403, "localhost.example": 403, "127.0.0.1.example": 403} {
+	for host, status := range map[string]int{"localhost:1": 200, "[::1]:1": 200, "rebound.example": 403,
+		"localhost.example": 403, "127.0.0.1.example": 403} {
 		equal(t, host, s.asGuest("/", asOwner, header{"Host", host}).status, status)
 	}
 	holds(t, s.asGuest("/", asOwner, header{"Host", "box.example:8080"}).body, "--url http://box.example:8080")
@@ -87,7 +89,8 @@ func TestCrossOriginWritesAreRefused(t *testing.T) {
 		return s.send(http.MethodPost, folder+"/shares/revoke", strings.NewReader("link=1"), signedIn, asForm, from).status
 	}
 	// Another port on this machine is the same site, so SameSite does not stop it.
-	for _, from := range []header{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"}, {"Origin", "http://127.0.0.1:1"}, {"Origin", "null"}} {
+	for _, from := range []header{{"Sec-Fetch-Site", "cross-site"}, {"Sec-Fetch-Site", "same-site"},
+		{"Origin", "http://127.0.0.1:1"}, {"Origin", "null"}} {
 		equal(t, from[1], revoke(from), http.StatusForbidden)
 	}
 	equal(t, "the link", s.asGuest(link).status, http.StatusOK)
@@ -100,7 +103,8 @@ func TestContentSecurityPolicy(t *testing.T) {
 	w.write(oneTurn())
 	s := w.serve()
 	preview := s.page("/sessions/s/share").Find("iframe").AttrOr("src", "")
-	for address, ancestors := range map[string]string{"/": "none", "/sessions/s": "none", "/shares": "none", "/missing": "none", w.share("s"): "none", preview: "self"} {
+	for address, ancestors := range map[string]string{"/": "none", "/sessions/s": "none", "/shares": "none",
+		"/missing": "none", w.share("s"): "none", preview: "self"} {
 		r := s.asGuest(address, asOwner)
 		policy := r.header.Get("Content-Security-Policy")
 		holds(t, policy, "default-src 'none'", "script-src 'self';", "img-src 'self';", "base-uri 'none'", "frame-ancestors '"+ancestors+"'")

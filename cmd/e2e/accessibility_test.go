@@ -27,15 +27,19 @@ func TestEveryPageIsAccessibleAndFitsAPhone(t *testing.T) {
 	long := strings.Repeat("unbroken", 40)
 	wide := sample.NewChat("wide", longAgo)
 	wide.Dir, wide.Branch, wide.Model = "/"+long, long, long
-	wide.User([]object{{"type": "text", "text": long}, imageBlock(pixel)}).Tool("mcp__"+long, object{long: long}, long).Bash(long, numbered("\x1b[3%dmcolour", 7)+numbered("%d", 50))
+	wide.User([]object{{"type": "text", "text": long}, imageBlock(pixel)}).Tool("mcp__"+long, object{long: long}, long).
+		Bash(long, numbered("\x1b[3%dmcolour", 7)+numbered("%d", 50))
 	wide.Edit(long+".go", 12345, "-// "+long, "+x := 'a' + f(1)").Ask(long, long, long)
-	w.write(wide.Answer("# Head\n\n- [x] done\n\n|" + strings.Repeat(" column |", 12) + "\n|" + strings.Repeat("-|", 12) + "\n\n```\n" + long + "\n```\n> [link](https://example.com/) `" + long + "`"))
-	w.write(deliveringChat().Compact("So far.").User(long).Bash("make "+long+"test", "ok").Bash("git commit", "[main def5678] "+long).Fail(long))
+	w.write(wide.Answer("# Head\n\n- [x] done\n\n|" + strings.Repeat(" column |", 12) + "\n|" + strings.Repeat("-|", 12) +
+		"\n\n```\n" + long + "\n```\n> [link](https://example.com/) `" + long + "`"))
+	w.write(deliveringChat().Compact("So far.").User(long).Bash("make "+long+"test", "ok").
+		Bash("git commit", "[main def5678] "+long).Fail(long))
 	w.writeFile(long[:200]+".json", "{}")
 	s := w.serve()
 	link := strings.TrimSpace(w.ok("share", "wide", "--yes"))
 	pages := append([]string{
-		"/", "/?q=is:needs-you", "/usage", "/search?q=unbroken", "/search", "/shares", "/skipped", "/missing", strings.TrimPrefix(link, s.url), "/s/unknown",
+		"/", "/?q=is:needs-you", "/usage", "/search?q=unbroken", "/search", "/shares", "/skipped",
+		"/missing", strings.TrimPrefix(link, s.url), "/s/unknown",
 		"/sessions/wide/files", "/sessions/wide/summary", "/sessions/s/summary", "/search?q=cart.py:1", "/why?q=abc1234",
 		"/sources", "/sessions/wide/share", "/sessions/wide/forget", "/sessions/" + sample.UUID("build") + "/subagents",
 	}, attributes(s.page("/").Find("[data-session]"), "href")...)

@@ -20,7 +20,8 @@ func (w *world) writeArchive(sessions int) []*sample.Chat {
 	for i := range chats {
 		chats[i] = sample.NewChat(fmt.Sprint("chat-", i), longAgo.Add(time.Duration(i)*time.Hour))
 		for turn := range 4 {
-			chats[i].User(fmt.Sprintf("Question %d of %d", turn, i)).Bash("make", strings.Repeat(sample.UUID(fmt.Sprint(i, turn))+"\n", 10)).Answer("An **answer**.")
+			chats[i].User(fmt.Sprintf("Question %d of %d", turn, i)).
+				Bash("make", strings.Repeat(sample.UUID(fmt.Sprint(i, turn))+"\n", 10)).Answer("An **answer**.")
 		}
 		if w.write(chats[i]); i%4 == 0 {
 			w.write(chats[i].Subagent(fmt.Sprint("scout", i)).User("Look around.").Answer("Nothing here."))
@@ -87,7 +88,8 @@ func (w *world) removeCache() {
 
 // spilledTo is what Claude Code records of an output that it saved in a side file.
 func spilledTo(path string) string {
-	return "<persisted-output>\nOutput too large (90KB). Full output saved to: " + path + "\n\nPreview (first 2KB):\nthe start\n...\n</persisted-output>"
+	return "<persisted-output>\nOutput too large (90KB). Full output saved to: " + path +
+		"\n\nPreview (first 2KB):\nthe start\n...\n</persisted-output>"
 }
 
 // The release with schema 2 wrote it, so it must never be made again. It holds a data

@@ -111,7 +111,9 @@ func (p profile) newTab(width int) *tab {
 func (p profile) allowClipboard(b *tab) {
 	p.t.Helper()
 	must(p.t, proto.EmulationSetFocusEmulationEnabled{Enabled: true}.Call(b))
-	clipboard := []proto.BrowserPermissionType{proto.BrowserPermissionTypeClipboardReadWrite, proto.BrowserPermissionTypeClipboardSanitizedWrite}
+	clipboard := []proto.BrowserPermissionType{
+		proto.BrowserPermissionTypeClipboardReadWrite, proto.BrowserPermissionTypeClipboardSanitizedWrite,
+	}
 	must(p.t, proto.BrowserGrantPermissions{Permissions: clipboard, BrowserContextID: p.BrowserContextID}.Call(p))
 }
 

@@ -111,7 +111,8 @@ func (c *child) end() {
 func (w *world) spawn(signal os.Signal, args ...string) *server {
 	w.t.Helper()
 	var out output
-	s, process := &server{world: w, errs: &output{}}, w.command("program", append([]string{"--no-open", "--listen", "127.0.0.1:0"}, args...)...)
+	s, process := &server{world: w, errs: &output{}},
+		w.command("program", append([]string{"--no-open", "--listen", "127.0.0.1:0"}, args...)...)
 	process.Stdout, process.Stderr, process.Cancel, process.WaitDelay = &out, s.errs, func() error { return nil }, patience
 	must(w.t, process.Start())
 	done := make(chan struct{})

@@ -80,7 +80,9 @@ func TestOtherServersOnThisMachineGetNoCookie(t *testing.T) {
 			eventually(t, "the browser starts", func() bool { return n.sent.String() != "" })
 			eventually(t, "it visits the other server", func() bool { return n.heard.String() != "" })
 			holds(t, n.sent.String(), "200 "+folder+"/shares\n")
-			eventually(t, "a plain address leads the owner in", func() bool { return strings.Contains(n.sent.String(), "200 "+folder+"/sessions/s\n") })
+			eventually(t, "a plain address leads the owner in", func() bool {
+				return strings.Contains(n.sent.String(), "200 "+folder+"/sessions/s\n")
+			})
 			holds(t, n.heard.String(), "/app")
 			lacks(t, n.heard.String(), cookie[1], "turnfold", folder[2:], ownerToken)
 		})

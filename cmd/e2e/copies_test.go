@@ -39,7 +39,8 @@ func TestForgettingCoversEveryCopyAndLeavesNoBytes(t *testing.T) {
 	links = append(links, w.share(chat.ID, "--content", "all"))
 	equal(t, "the sessions", len(w.titles()), 4)
 
-	words := []string{"promptword", "thinkingword", "spilledword", "unnamedword", "unknownword", "subagentword", "cutword", "titleword", "nameword", "cGl4ZWxzcGl4ZWxz"}
+	words := []string{"promptword", "thinkingword", "spilledword", "unnamedword", "unknownword",
+		"subagentword", "cutword", "titleword", "nameword", "cGl4ZWxzcGl4ZWxz"}
 	holds(t, w.storedAnywhere(), words...)
 	w.ok("forget", chat.ID)
 	lacks(t, w.storedAnywhere(), words...)
@@ -64,7 +65,8 @@ func TestAnEarlierVersionIsOnItsSessionsPageAndInSearch(t *testing.T) {
 	earlier := decoded[[]sessionJSON](w, "search", "--json", "thinkingword")[0].Hits[0].Version
 	equal(t, "the earlier versions", decoded[[]sessionJSON](w, "list", "--json")[0].Earlier, []string{earlier})
 	w.fails("forget "+chat.ID+" to do that", "forget", earlier)
-	equal(t, "where its page offers to forget", s.page("/sessions/"+earlier).Find("a.danger").AttrOr("href", ""), "/sessions/"+chat.ID+"/forget")
+	equal(t, "where its page offers to forget", s.page("/sessions/"+earlier).Find("a.danger").AttrOr("href", ""),
+		"/sessions/"+chat.ID+"/forget")
 	holds(t, w.ok("export", earlier, "--format", "json", "--no-redact"), "thinkingword", "spilledword")
 	holds(t, s.send(http.MethodGet, "/search?q=thinkingword", nil, asOwner).body, "/sessions/"+earlier)
 	link := s.page("/sessions/"+chat.ID).Find("#versions a").AttrOr("href", "/missing")
@@ -104,7 +106,8 @@ func chatGPTExport(t testing.TB, turns ...int) string {
 			last = id
 		}
 		conversations = append(conversations, sample.Object{
-			"id": fmt.Sprint("talk-", i), "title": fmt.Sprint("Talk ", i), "mapping": mapping, "current_node": last, "create_time": 1_780_000_000 - 100*i,
+			"id": fmt.Sprint("talk-", i), "title": fmt.Sprint("Talk ", i), "mapping": mapping,
+			"current_node": last, "create_time": 1_780_000_000 - 100*i,
 		})
 	}
 	export, err := json.Marshal(conversations)

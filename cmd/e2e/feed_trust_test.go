@@ -22,7 +22,8 @@ func TestAFeedCannotTouchAnotherMachinesSession(t *testing.T) {
 	w := newWorld(t)
 	box, other := w.newMachine("devbox"), w.newMachine("other")
 	for owner, name := range map[*world]string{w: "mine", other.world: "theirs"} {
-		chat := sample.NewChat(sample.UUID(name), longAgo).User(name).Record("system", sample.Object{"subtype": "turn_duration", "uuid": name + "-leaf"})
+		chat := sample.NewChat(sample.UUID(name), longAgo).User(name).
+			Record("system", sample.Object{"subtype": "turn_duration", "uuid": name + "-leaf"})
 		owner.write(chat)
 		// It knows the whole chat, and adds to it in every way that one file can add to another.
 		must(t, sample.Append(chat.Path(box.chats), strings.TrimSpace(string(fileBytes(t, chat.Path(owner.chats))))))
@@ -36,7 +37,8 @@ func TestAFeedCannotTouchAnotherMachinesSession(t *testing.T) {
 	equal(t, "the others' sessions", w.rows("--query", "-machine:devbox"), []string{"mine 1", "other: theirs 1"})
 	for _, forged := range decoded[[]sessionJSON](w, "list", "--json", "machine:devbox") {
 		holds(t, w.ok("export", forged.ID, "--format", "json"), "Forged.", "Spied.")
-		equal(t, "a rebuilt cache leaves the same", func() string { w.removeCache(); return w.exports()[sample.UUID("mine")] }(), before[sample.UUID("mine")])
+		equal(t, "a rebuilt cache leaves the same", func() string { w.removeCache(); return w.exports()[sample.UUID("mine")] }(),
+			before[sample.UUID("mine")])
 		w.ok("forget", forged.ID)
 	}
 	equal(t, "the sessions", w.exports(), before)

@@ -19,7 +19,8 @@ func writeTool(c *sample.Chat, path, content string) *sample.Chat {
 func editingFamily() (parent, subagent *sample.Chat) {
 	parent = writeTool(sample.NewChat("s", longAgo).User("One."), "new.go", "a\nb\n").Answer("Done.").User("Two.")
 	call := parent.Call("Agent", object{"description": "Edit", "prompt": "Edit it."})
-	subagent = parent.Subagent("a1").User("Edit it.").Edit("new.go", 1, " a", "-b", "+private").Edit("lib/sub.go", 4, "-x", "+y").Answer("Edited.")
+	subagent = parent.Subagent("a1").User("Edit it.").Edit("new.go", 1, " a", "-b", "+private").
+		Edit("lib/sub.go", 4, "-x", "+y").Answer("Edited.")
 	parent.Wait(time.Hour).Result(call, "Edited.", false, object{"agentId": "a1"})
 	for i := range 4 {
 		parent.Edit("new.go", 1, fmt.Sprint("+", i), " "+[]string{"a", "0", "1", "2"}[i])

@@ -9,7 +9,8 @@ func TestVersionHelpAndCompletions(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	holds(t, w.ok("--version"), "turnfold version "+"v1.2.3")
-	for _, command := range []string{"", "serve", "index", "list", "search", "usage", "export", "share", "shares", "revoke", "publishers", "forget", "restore", "backup", "open", "autostart"} {
+	for _, command := range []string{"", "serve", "index", "list", "search", "usage", "export", "share", "shares",
+		"revoke", "publishers", "forget", "restore", "backup", "open", "autostart"} {
 		holds(t, w.ok(append(strings.Fields(command), "--help")...), "Examples:\n  turnfold ")
 	}
 	for _, shell := range []string{"bash", "zsh", "fish", "powershell"} {

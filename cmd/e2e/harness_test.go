@@ -46,7 +46,9 @@ func newWorld(t testing.TB) *world {
 	t.Helper()
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
-	w := &world{t: t, home: home, data: filepath.Join(home, "data"), chats: filepath.Join(home, ".claude", "projects", "-home-dev-voice-memos")}
+	w := &world{
+		t: t, home: home, data: filepath.Join(home, "data"), chats: filepath.Join(home, ".claude", "projects", "-home-dev-voice-memos"),
+	}
 	w.env = map[string]string{"HOME": home, "TURNFOLD_DATA": w.data, "TURNFOLD_TOKEN": ownerToken}
 	must(t, os.MkdirAll(w.chats, 0o700))
 	return w
@@ -93,7 +95,8 @@ func (o *output) String() string {
 
 func (w *world) outside(out, errs io.Writer) cli.Env {
 	return cli.Env{
-		In: strings.NewReader(w.input), Out: out, Errs: errs, Getenv: func(name string) string { return w.env[name] }, Now: w.now, Version: "v1.2.3",
+		In: strings.NewReader(w.input), Out: out, Errs: errs, Getenv: func(name string) string { return w.env[name] },
+		Now: w.now, Version: "v1.2.3",
 		Dir: w.dir, PrivateAddress: func() string { return w.network },
 	}
 }

@@ -105,7 +105,8 @@ func TestTheNoticeOfSkipsStaysAwayUntilThereIsANewKind(t *testing.T) {
 	w.write(drifted("b", "hologram"))
 	w.ok("index")
 	page := s.page("/")
-	equal(t, "notices, and links to what was skipped", []int{page.Find("#unread").Length(), page.Find(`nav [href="/skipped"]`).Length()}, []int{0, 1})
+	equal(t, "notices, and links to what was skipped",
+		[]int{page.Find("#unread").Length(), page.Find(`nav [href="/skipped"]`).Length()}, []int{0, 1})
 	w.write(drifted("c", "telepathy"))
 	w.ok("index")
 	holds(t, text(s.page("/").Find("#unread")), "telepathy")
@@ -119,7 +120,8 @@ func TestAStarredSubagentIsUnderStarred(t *testing.T) {
 	s := w.serve()
 	address := s.page("/sessions/s/subagents").Find(`main a[href*="a1"]`).AttrOr("href", "")
 	s.post(address+"/star", "starred", "1")
-	equal(t, "starred, and all", [][]string{s.listed("?starred=1"), s.listed("")}, [][]string{{strings.TrimPrefix(address, "/sessions/")}, {"s"}})
+	equal(t, "starred, and all", [][]string{s.listed("?starred=1"), s.listed("")},
+		[][]string{{strings.TrimPrefix(address, "/sessions/")}, {"s"}})
 }
 
 func TestSlipsAreNamedInPlainWords(t *testing.T) {

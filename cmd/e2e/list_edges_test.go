@@ -53,7 +53,8 @@ func TestFiltersFollowSessionsThatComeChangeAndGo(t *testing.T) {
 	first.Branch, second.Branch = "moved", "new"
 	w.write(first.User("More.").Answer("Done."), second.User("Other.").Answer("Done."), second.Subagent("a1").User("Look.").Answer("Seen."))
 	w.ok("index")
-	equal(t, "after changes", []string{total(), s.matching("branch:moved"), s.matching("branch:new")}, []string{"2 sessions", "first", "second"})
+	equal(t, "after changes", []string{total(), s.matching("branch:moved"), s.matching("branch:new")},
+		[]string{"2 sessions", "first", "second"})
 	s.post("/sessions/second/forget")
 	equal(t, "after one is forgotten", total(), "1 session")
 }

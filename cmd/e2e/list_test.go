@@ -33,13 +33,15 @@ func TestListGroupsAndFilters(t *testing.T) {
 		sample.NewChat("silent", longAgo).User("Go.").Bash("ls", ""),
 		other.User("Go.").Answer("Done."),
 	)
-	must(t, os.Chtimes(w.writeFile("acp.jsonl", sample.NewLog("acp").Prompt("Go.").Say("Done.").Stop("end_turn").Lines...), longAgo, longAgo.AddDate(0, 0, -9)))
+	must(t, os.Chtimes(w.writeFile("acp.jsonl", sample.NewLog("acp").Prompt("Go.").Say("Done.").Stop("end_turn").Lines...),
+		longAgo, longAgo.AddDate(0, 0, -9)))
 	s := w.serve()
 	s.post("/sessions/silent/star", "starred", "1")
 
 	for query, want := range map[string]string{
 		"": "running other silent waiting acp", "?project=ledger": "other", "?branch=queue": "other", "?model=claude-opus-4-8": "other",
-		"?agent=goose+(ACP)": "acp", "?starred=1": "silent", "?state=running": "running", "?state=waiting": "waiting", "?state=unanswered": "silent",
+		"?agent=goose+(ACP)": "acp", "?starred=1": "silent", "?state=running": "running",
+		"?state=waiting": "waiting", "?state=unanswered": "silent",
 		"?from=2026-08-20&to=2026-08-23": "waiting", "?project=ledger&starred=1": "",
 	} {
 		equal(t, query, strings.Join(s.listed(query), " "), want)
@@ -86,7 +88,8 @@ func TestStarAndNameSurviveARereadAndARestart(t *testing.T) {
 
 	s = w.serve()
 	page := s.page("/sessions/s")
-	equal(t, "the page", []any{text(page.Find("h1")), page.Find("article").Length(), s.listed("?starred=1")}, []any{"Zebra <b>", 2, []string{"s"}})
+	equal(t, "the page", []any{text(page.Find("h1")), page.Find("article").Length(), s.listed("?starred=1")},
+		[]any{"Zebra <b>", 2, []string{"s"}})
 	equal(t, "resume", text(page.Find("#resume code")), "cd /home/dev/voice-memos && claude --resume s")
 	holds(t, w.ok("search", "zebra"), "Zebra <b>")
 	equal(t, "its export", decoded[object](w, "export", "s", "--format", "json")["title"], any("Zebra <b>"))
@@ -97,7 +100,8 @@ func TestStarAndNameSurviveARereadAndARestart(t *testing.T) {
 func TestArchiveAndForget(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	gone, kept := sample.NewChat("gone-1", longAgo).User("Aardvark").Answer("Done."), sample.NewChat("kept-1", longAgo).User("Buffalo").Answer("Done.")
+	gone, kept := sample.NewChat("gone-1", longAgo).User("Aardvark").Answer("Done."),
+		sample.NewChat("kept-1", longAgo).User("Buffalo").Answer("Done.")
 	w.write(gone, kept)
 	w.ok("index")
 	must(t, os.Remove(gone.Path(w.chats)))
@@ -123,7 +127,8 @@ func TestNothingFoundSaysWhereItLooked(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	w.env["CLAUDE_CONFIG_DIR"] = filepath.Join(w.home, "elsewhere")
-	holds(t, text(w.serve().page("/").Find("#nothing-found")), filepath.Join(w.home, "elsewhere", "projects")+" does not exist", "turnfold PATH", "turnfold --demo")
+	holds(t, text(w.serve().page("/").Find("#nothing-found")), filepath.Join(w.home, "elsewhere", "projects")+" does not exist",
+		"turnfold PATH", "turnfold --demo")
 }
 
 func TestMessagesNameTheCause(t *testing.T) {

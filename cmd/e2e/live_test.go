@@ -18,7 +18,8 @@ const picture = `[document.title, $("#heading").innerText, $("#tabs").innerText,
 const caughtUp = `!$$(".fallback, .htmx-request").some((element) => element.checkVisibility())`
 
 func eventfulChat(at time.Time) *sample.Chat {
-	c := sample.NewChat("s", at).User("One.").Think("Hm.").Say("Looking.").Bash("ls", "Exit code 1").Edit("a.go", 1, "-a", "+b").Title("Titled")
+	c := sample.NewChat("s", at).User("One.").Think("Hm.").Say("Looking.").
+		Bash("ls", "Exit code 1").Edit("a.go", 1, "-a", "+b").Title("Titled")
 	c.Local("/cost", "$1").Queued("Also this.").Say("Asking.").Ask("Which?", "A", "A", "B").Answer("First **answer**.")
 	fork := c.Parent
 	c.User("Two.").Answer("Second.").Local("/model", "Set.").Parent = fork

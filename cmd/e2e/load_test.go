@@ -31,7 +31,8 @@ func TestManyReadersDuringIndexingAndAppends(t *testing.T) {
 	chat := w.writeArchive(1)[0]
 	link := pathOfLink(w.ok("share", "chat-0", "--yes", "--follow"))
 	s := w.serve()
-	paths := []string{"/", "/sessions/chat-0", link, "/search?q=question", "/usage", "/recent", "/changes", "/sessions/chat-0/outline", link + "/export?format=md"}
+	paths := []string{"/", "/sessions/chat-0", link, "/search?q=question", "/usage", "/recent",
+		"/changes", "/sessions/chat-0/outline", link + "/export?format=md"}
 	for _, path := range paths {
 		s.page(path)
 	}
@@ -83,7 +84,9 @@ func TestManyReadersDuringIndexingAndAppends(t *testing.T) {
 		w.write(chat.User("One more question").Answer("One more answer."))
 		time.Sleep(100 * time.Millisecond)
 	}
-	eventually(t, "the archive is read", func() bool { return s.send(http.MethodGet, "/sessions/chat-1", nil, asOwner).status == http.StatusOK })
+	eventually(t, "the archive is read", func() bool {
+		return s.send(http.MethodGet, "/sessions/chat-1", nil, asOwner).status == http.StatusOK
+	})
 	// They leave in mid-request, as closed tabs do.
 	leave()
 	reading.Wait()

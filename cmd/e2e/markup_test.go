@@ -53,7 +53,8 @@ func hostileExport(t *testing.T) string {
 		events = append(events, e)
 		return &events[len(events)-1]
 	}
-	for _, kind := range []replay.Kind{replay.About, replay.Spent, replay.Shell, replay.Output, replay.Task, replay.Thinking, replay.Note, replay.Compaction, replay.Message} {
+	for _, kind := range []replay.Kind{replay.About, replay.Spent, replay.Shell, replay.Output, replay.Task,
+		replay.Thinking, replay.Note, replay.Compaction, replay.Message} {
 		add(kind, string(kind))
 	}
 	for _, kind := range []replay.ToolKind{"run", "read", "edit", "search", "web", "todo", "question", "plan", "subagent", "other"} {
@@ -96,7 +97,8 @@ func TestTranscriptTextStaysText(t *testing.T) {
 
 	b := s.browse("/", desktop)
 	for _, address := range []string{
-		s.url + "/", session, session + "/summary", session + "/files", session + "/subagents", session + "/share", s.url + "/shares", s.url + "/usage",
+		s.url + "/", session, session + "/summary", session + "/files", session + "/subagents",
+		session + "/share", s.url + "/shares", s.url + "/usage",
 		s.url + "/search?q=hostile", s.url + "/search?q=" + url.QueryEscape(hostile), link, "file://" + filepath.ToSlash(export),
 	} {
 		b.visit(address)
@@ -108,7 +110,8 @@ func TestTranscriptTextStaysText(t *testing.T) {
 	}
 	for _, requested := range b.requested() {
 		// The browser draws its own date picker from a data URL.
-		if !strings.HasPrefix(requested, s.url+"/") && !strings.HasPrefix(requested, "data:") && !strings.HasSuffix(requested, "/export.html") || strings.HasPrefix(requested, s.url+"/injected") {
+		if !strings.HasPrefix(requested, s.url+"/") && !strings.HasPrefix(requested, "data:") && !strings.HasSuffix(requested, "/export.html") ||
+			strings.HasPrefix(requested, s.url+"/injected") {
 			t.Errorf("the browser asked for %s", requested)
 		}
 	}

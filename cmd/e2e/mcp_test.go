@@ -30,7 +30,8 @@ func (w *world) connect(args ...string) agentClient {
 		_ = serverOut.Close()
 		ended <- status
 	}()
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(w.t.Context(), &sdk.IOTransport{Reader: clientIn, Writer: clientOut}, nil)
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).
+		Connect(w.t.Context(), &sdk.IOTransport{Reader: clientIn, Writer: clientOut}, nil)
 	must(w.t, err)
 	w.t.Cleanup(func() {
 		_ = session.Close()
@@ -77,11 +78,13 @@ func TestAnAgentReadsItsOwnHistory(t *testing.T) {
 	quoted("search", object{"query": "frozen account"}, "turn 2")
 	quoted("list", nil, "agent ·", "2 turns")
 	quoted("show", object{"session": "ag", "last": 1}, "> yes", "> Opened.")
-	quoted("why", object{"query": branch.top + "/src/cart.go:4"}, "turn 1: wrote this line of src/cart.go", "Prompt: Totals must", "Agent: Clamping it.")
+	quoted("why", object{"query": branch.top + "/src/cart.go:4"}, "turn 1: wrote this line of src/cart.go",
+		"Prompt: Totals must", "Agent: Clamping it.")
 	quoted("why", object{"query": branch.git("rev-parse", "HEAD")}, "Charge frozen accounts nothing", "Earlier: Totals must")
 
 	w.write(chat.User("And marmalade?").Tool("mcp__turnfold__search", object{"query": "quince"}, "No session matches quince.").
-		Answer("The token is " + strings.Repeat("far away, ", 20) + "and so is the store. " + strings.Repeat("Further. ", 40) + "See `ReviewTokenStore`."))
+		Answer("The token is " + strings.Repeat("far away, ", 20) + "and so is the store. " +
+			strings.Repeat("Further. ", 40) + "See `ReviewTokenStore`."))
 	quoted("search", object{"query": "marmalade"}, "turn 3")
 	quoted("search", object{"query": "ReviewTokenStore"}, "ReviewTokenStore")
 	equal(t, "its own search", c.call("search", object{"query": "quince"}), "No session matches.")
@@ -104,7 +107,8 @@ func TestAnAgentSeesOnlyItsProjectUnlessAllowedAll(t *testing.T) {
 		{"search", object{"query": "discount"}}, {"search", object{"query": "discount project:clients/shop"}},
 		{"search", object{"query": "discount project:*"}}, {"list", nil}, {"list", object{"query": "project:clients/shop"}},
 		{"show", object{"session": "agent-of-other"}}, {"show", object{"session": "agent-"}},
-		{"why", object{"query": "fedc987"}}, {"why", object{"query": other.top + "/src/cart.go:1"}}, {"why", object{"query": "cart.go project:*"}},
+		{"why", object{"query": "fedc987"}}, {"why", object{"query": other.top + "/src/cart.go:1"}},
+		{"why", object{"query": "cart.go project:*"}},
 	}
 	limited, all := w.connect(), w.connect("--all")
 	for _, c := range calls {
@@ -115,7 +119,8 @@ func TestAnAgentSeesOnlyItsProjectUnlessAllowedAll(t *testing.T) {
 	}
 	holds(t, limited.call("search", object{"query": "discount"}), "Totals must")
 	holds(t, limited.call("list", object{"query": "project:clients/shop"}), "error: ", "--all")
-	equal(t, "a session out of reach", limited.call("show", object{"session": "agent-of-other"}), limited.call("show", object{"session": "none"}))
+	equal(t, "a session out of reach", limited.call("show", object{"session": "agent-of-other"}),
+		limited.call("show", object{"session": "none"}))
 	holds(t, limited.call("show", object{"session": chat.Path(w.chats)}), "error: ")
 
 	w.dir = w.newRepository("unused").top

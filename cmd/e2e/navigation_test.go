@@ -44,7 +44,8 @@ func TestScrollingOutlineAndHistory(t *testing.T) {
 func TestKeysAndDensities(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	w.write(longChat("older", 12), sample.NewChat("newer", longAgo.Add(time.Hour)).User("Go.").Say("Midway.").Bash("ls", "listing").Answer("Done."))
+	w.write(longChat("older", 12), sample.NewChat("newer", longAgo.Add(time.Hour)).User("Go.").
+		Say("Midway.").Bash("ls", "listing").Answer("Done."))
 	s := w.serve()
 	b := s.browse("/", desktop)
 	b.press("j", "j", "Enter")

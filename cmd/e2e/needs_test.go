@@ -28,7 +28,8 @@ func TestWhatNeedsTheUser(t *testing.T) {
 	chat := func(id string, ago time.Duration) *sample.Chat {
 		return sample.NewChat(id, w.now().Add(-ago)).User("Go.")
 	}
-	plan, stalled, busy, delegating := chat("plan", time.Hour), chat("stalled", 5*time.Minute), chat("busy", time.Minute), chat("delegating", 5*time.Minute)
+	plan, stalled, busy, delegating := chat("plan", time.Hour), chat("stalled", 5*time.Minute),
+		chat("busy", time.Minute), chat("delegating", 5*time.Minute)
 	plan.Call("ExitPlanMode", object{"plan": "## Plan\n\nSplit the table."})
 	stalled.Call("Bash", object{"command": "git push --force"})
 	busy.Call("Read", object{"file_path": busy.Dir + "/a.go"})
@@ -43,13 +44,15 @@ func TestWhatNeedsTheUser(t *testing.T) {
 	s := w.serve()
 
 	want := map[string]string{
-		"question": "Asks: Which?", "asks": "Asks: Should I push it?", "plan": "Plan to approve: Split the table.", "failed": "Failed: API Error: 529",
+		"question": "Asks: Which?", "asks": "Asks: Should I push it?",
+		"plan": "Plan to approve: Split the table.", "failed": "Failed: API Error: 529",
 		"stalled": "May need approval: git push --force", "permission": "Needs approval: rm -r build",
 	}
 	equal(t, "Needs you", s.outcomes("#needs-you"), want)
 	equal(t, "Running", s.outcomes("#running"), map[string]string{"busy": "Read a.go", "delegating": "Agent Look around"})
 	equal(t, "each once", len(s.listed("")), 11)
-	equal(t, "the filters", []int{len(s.listed("?q=is:needs-you")), len(s.listed("?q=-is:needs-you")), len(s.listed("?q=agent:goose"))}, []int{6, 5, 1})
+	equal(t, "the filters", []int{len(s.listed("?q=is:needs-you")), len(s.listed("?q=-is:needs-you")), len(s.listed("?q=agent:goose"))},
+		[]int{6, 5, 1})
 	equal(t, "the tab", text(s.page("/sessions/offer").Find("title")), "(6) Go. · turnfold")
 	for _, session := range decoded[[]sessionJSON](w, "list", "--json") {
 		equal(t, "JSON of "+session.ID, []any{session.NeedsYou, session.URL}, []any{want[session.ID] != "", s.url + "/sessions/" + session.ID})

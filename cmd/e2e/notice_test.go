@@ -26,14 +26,24 @@ func TestEmptyTurnNotice(t *testing.T) {
 		state  string
 		notice []string
 	}{
-		"an unadvertised command":           {log().Prompt("/pr-fixup").Stop("end_turn").Lines, "empty", []string{unrecognised}},
-		"an advertised command":             {log().Prompt("  /COMMIT all ").Stop("end_turn").Lines, "empty", []string{"/COMMIT ran but produced no output." + resend}},
-		"one advertised after the prompt":   {log().Prompt("/late").Commands("late").Stop("end_turn").Lines, "empty", []string{"/late ran but produced no output." + resend}},
-		"one advertised after the end":      {log().Prompt("/pr-fixup").Stop("end_turn").Commands("pr-fixup").Lines, "empty", []string{unrecognised}},
-		"a plain prompt":                    {log().Prompt("Hello?").Chunks("agent_thought", "Hm.").Stop("end_turn").Lines, "empty", []string{noOutput}},
-		"a slash alone":                     {log().Prompt("/ commit").Stop("end_turn").Lines, "empty", []string{noOutput}},
-		"a text response":                   {log().Prompt("/pr-fixup").Say("Done.").Stop("end_turn").Lines, "answered", nil},
-		"a tool call":                       {log().Prompt("/pr-fixup").Call("c", "ls").Finish("c", "completed", "").Stop("end_turn").Lines, "no_closing", nil},
+		"an unadvertised command": {log().Prompt("/pr-fixup").Stop("end_turn").Lines, "empty", []string{unrecognised}},
+		"an advertised command": {
+			log().Prompt("  /COMMIT all ").Stop("end_turn").Lines, "empty", []string{"/COMMIT ran but produced no output." + resend},
+		},
+		"one advertised after the prompt": {
+			log().Prompt("/late").Commands("late").Stop("end_turn").Lines, "empty", []string{"/late ran but produced no output." + resend},
+		},
+		"one advertised after the end": {
+			log().Prompt("/pr-fixup").Stop("end_turn").Commands("pr-fixup").Lines, "empty", []string{unrecognised},
+		},
+		"a plain prompt": {
+			log().Prompt("Hello?").Chunks("agent_thought", "Hm.").Stop("end_turn").Lines, "empty", []string{noOutput},
+		},
+		"a slash alone":   {log().Prompt("/ commit").Stop("end_turn").Lines, "empty", []string{noOutput}},
+		"a text response": {log().Prompt("/pr-fixup").Say("Done.").Stop("end_turn").Lines, "answered", nil},
+		"a tool call": {
+			log().Prompt("/pr-fixup").Call("c", "ls").Finish("c", "completed", "").Stop("end_turn").Lines, "no_closing", nil,
+		},
 		"an ending that is read twice":      {log().Prompt("Hello?").Stop("end_turn").Stop("end_turn").Lines, "empty", []string{noOutput}},
 		"an orphan":                         {log().Prompt("/pr-fixup").Connect().Lines, "cut_off", nil},
 		"a quick chat":                      {quick.Lines, "empty", nil},

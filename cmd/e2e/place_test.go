@@ -66,7 +66,8 @@ func TestASubagentLeadsBackToItsCallAndIsReadInPlace(t *testing.T) {
 	s := w.serve()
 	own := s.page("/sessions/s/subagents").Find(".sheet .entry")
 	innermost := s.page(own.FilterFunction(holding("Dig.")).AttrOr("href", ""))
-	equal(t, "the caller of a subagent's subagent", text(s.page(innermost.Find(".parent").AttrOr("href", "")).Find(".call[open] .target")), "Deeper")
+	equal(t, "the caller of a subagent's subagent",
+		text(s.page(innermost.Find(".parent").AttrOr("href", "")).Find(".call[open] .target")), "Deeper")
 
 	b, r := s.read(own.FilterFunction(holding("Find it.")).AttrOr("href", ""), desktop)
 	r.navigate(`$(".parent").click()`)

@@ -60,7 +60,8 @@ func priceServer(t *testing.T, requests *atomic.Int32) string {
 func spending(models ...string) *sample.Chat {
 	chat := sample.NewChat(sample.UUID("spending"), longAgo).User("Go.")
 	for _, model := range models {
-		chat.Record("assistant", object{"message": object{"id": model, "model": model, "content": "Done.", "usage": object{"input_tokens": 300_000}}})
+		chat.Record("assistant", object{"message": object{"id": model, "model": model,
+			"content": "Done.", "usage": object{"input_tokens": 300_000}}})
 	}
 	return chat
 }

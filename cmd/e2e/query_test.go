@@ -31,7 +31,8 @@ func idsOf(sessions []sessionJSON) string {
 
 // writeThreeProjects writes the sessions cart, pay and docs. Pay's subagent used another model, and edited a file.
 func (w *world) writeThreeProjects() {
-	cart, pay, docs := sample.NewChat("cart", longAgo), sample.NewChat("pay", longAgo.AddDate(0, 0, 2)), sample.NewChat("docs", longAgo.AddDate(0, 1, 0))
+	cart, pay, docs := sample.NewChat("cart", longAgo), sample.NewChat("pay", longAgo.AddDate(0, 0, 2)),
+		sample.NewChat("docs", longAgo.AddDate(0, 1, 0))
 	cart.Dir, cart.Branch, cart.Model = "/work/shop", "main", "claude-opus-4-8"
 	pay.Dir, pay.Branch = `C:\work\my ledger`, "queue"
 	docs.Dir, docs.Branch = "/work/site", "main"
@@ -53,11 +54,14 @@ func TestOneLanguageForTheListAndTheCommands(t *testing.T) {
 	s.post("/sessions/docs/star", "starred", "1")
 	for text, want := range map[string]string{
 		"project:SHOP": "cart", `project:"my ledger"`: "pay", "project:shop project:site": "cart docs", "-project:shop": "docs pay", "project:s*": "cart docs",
-		"project:sho": "", "agent:claude": "cart docs pay", "-agent:claude-code": "", "model:opus": "cart", "model:haiku": "pay", "-model:haiku": "cart docs",
+		"project:sho": "", "agent:claude": "cart docs pay", "-agent:claude-code": "", "model:opus": "cart",
+		"model:haiku": "pay", "-model:haiku": "cart docs",
 		"branch:main -is:starred": "cart", "machine:" + store.ThisMachine(): "cart docs pay", "machine:elsewhere": "", "state:failed": "pay",
-		"file:cart.go": "cart", "file:shop/src/cart.go": "cart", "file:/work/shop/src/Cart.go": "cart", "file:rc/cart.go": "", `file:pay\minicart.go`: "pay",
+		"file:cart.go": "cart", "file:shop/src/cart.go": "cart", "file:/work/shop/src/Cart.go": "cart",
+		"file:rc/cart.go": "", `file:pay\minicart.go`: "pay",
 		"file:*.go": "cart pay", "file:src/": "cart", "-file:cart.go": "docs pay", "file:c_rt.go": "", "file:%": "", `project:"') OR 1 --"`: "",
-		"retry": "cart docs pay", "retry -css": "docs pay", "-css": "docs pay", `"retry budget"`: "cart", "retry in:prompt": "cart pay", "retry in:tool": "docs",
+		"retry": "cart docs pay", "retry -css": "docs pay", "-css": "docs pay", `"retry budget"`: "cart",
+		"retry in:prompt": "cart pay", "retry in:tool": "docs",
 		"tool:run": "docs", "tool:bash": "docs", "tool:edit": "cart pay", "-tool:Edit": "docs", "tool:claude-opus-4-8": "",
 		"zebra": "pay", "retry branch:main": "cart docs", "std::vec --force": "docs", "on:2026-08": "cart pay", "after:2026-09": "docs",
 	} {
@@ -115,7 +119,8 @@ func TestADateMatchesASessionThatWasActiveThen(t *testing.T) {
 	s := w.serve()
 	for text, want := range map[string]string{
 		"on:2026-08-24": "", "on:2026-08-25": "long", "on:2026-08-26": "", "on:2026-08-27": "long", "on:2026-08-28": "", "on:2026-08-29": "long",
-		"on:2026-08-31": "long", "before:2026-08-26": "long", "before:2026-08-25": "", "after:2026-09": "", "-on:2026-08-27": "", "-on:2026-08-26": "long",
+		"on:2026-08-31": "long", "before:2026-08-26": "long", "before:2026-08-25": "",
+		"after:2026-09": "", "-on:2026-08-27": "", "-on:2026-08-26": "long",
 	} {
 		equal(t, text, s.matching(text), want)
 	}

@@ -144,7 +144,8 @@ func TestSeamsGiveTheCostsThatTheHeaderAddsUp(t *testing.T) {
 	c := longChat("s", 9).User("Delegate.")
 	call := c.Call("Agent", object{"prompt": "Find it."})
 	subagent := c.Subagent("a1").User("Find it.")
-	c.Wait(time.Hour).Result(call, "Found.", false, object{"agentId": "a1"}).Answer("Done.").User("Once more.").Bash("ls", "ok").Answer("Done.")
+	c.Wait(time.Hour).Result(call, "Found.", false, object{"agentId": "a1"}).Answer("Done.").
+		User("Once more.").Bash("ls", "ok").Answer("Done.")
 	later := c.Subagent("a2").User("Again.")
 	for range 20 {
 		subagent.Bash("ls", "ok")

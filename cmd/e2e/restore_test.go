@@ -28,12 +28,16 @@ func filesIn(t testing.TB, folder string) map[string]string {
 // writeWholeChat writes a chat with an image, a subagent, a long output in a side file, and files that no record names.
 func (w *world) writeWholeChat() *sample.Chat {
 	chat := sample.NewChat(sample.UUID("whole"), longAgo)
-	image := sample.Object{"type": "image", "source": sample.Object{"type": "base64", "media_type": "image/png", "data": strings.Repeat("cGl4ZWxz", 9000)}}
+	image := sample.Object{
+		"type": "image", "source": sample.Object{"type": "base64", "media_type": "image/png", "data": strings.Repeat("cGl4ZWxz", 9000)},
+	}
 	side := w.writeFile(filepath.Join(chat.ID, "tool-results", "b1.txt"), "the start", "spilledword")
 	w.writeFile(filepath.Join(chat.ID, "tool-results", "page-1.jpg"), "unnamedword")
 	w.writeFile(filepath.Join(chat.ID, "workflows", "scripts", "count.js"), "count()")
-	chat.User([]sample.Object{{"type": "text", "text": "Explain promptword."}, image}).Think("thinkingword").Bash("make", spilledTo(side)).Answer("Done.")
-	w.write(chat.Raw(sample.Object{"type": "from-the-future", "body": "unknownword"}), chat.Subagent("scout").User("Look.").Answer("subagentword"))
+	chat.User([]sample.Object{{"type": "text", "text": "Explain promptword."}, image}).
+		Think("thinkingword").Bash("make", spilledTo(side)).Answer("Done.")
+	w.write(chat.Raw(sample.Object{"type": "from-the-future", "body": "unknownword"}),
+		chat.Subagent("scout").User("Look.").Answer("subagentword"))
 	return chat
 }
 

@@ -112,5 +112,6 @@ func (w *world) withAWSProfile(lines ...string) {
 	delete(w.env, "AWS_SECRET_ACCESS_KEY")
 	w.env["AWS_PROFILE"] = "work"
 	must(w.t, os.MkdirAll(filepath.Join(w.home, ".aws"), 0o700))
-	must(w.t, os.WriteFile(filepath.Join(w.home, ".aws", "config"), fmt.Appendf(nil, "[profile work]\n%s\n", strings.Join(lines, "\n")), 0o600))
+	must(w.t, os.WriteFile(filepath.Join(w.home, ".aws", "config"),
+		fmt.Appendf(nil, "[profile work]\n%s\n", strings.Join(lines, "\n")), 0o600))
 }

@@ -36,7 +36,8 @@ func TestShippedSchemaOpens(t *testing.T) {
 	opener := played.Events.Content(&played.Turns[0].Openers[0])
 	equal(t, "the image", opener.Images[0].Data[:4], []byte("\x89PNG"))
 	equal(t, "the subagent", played.Subagents[0].Title, "Find the uploader.")
-	holds(t, w.ok("export", "kept", "--format", "md", "--content", "all"), "Why does it stall?", "grep -n chunkSize", "+last := n >= size", "The flag was never sent.", "It is in upload.go.")
+	holds(t, w.ok("export", "kept", "--format", "md", "--content", "all"), "Why does it stall?", "grep -n chunkSize",
+		"+last := n >= size", "The flag was never sent.", "It is in upload.go.")
 
 	// It is a backup.
 	w.ok("shares", "resume", "--all")
@@ -45,7 +46,8 @@ func TestShippedSchemaOpens(t *testing.T) {
 		page := s.page(path)
 		equal(t, "states at "+path, attributes(page.Find("article"), "data-state"), []string{"answered", "answered"})
 		holds(t, text(page.Selection), "My own name", "2 tool calls", "The flag was never sent.")
-		equal(t, "the image at "+path, s.send(http.MethodGet, page.Find("article img").AttrOr("src", "/missing"), nil, asOwner).header.Get("Content-Type"), "image/png")
+		equal(t, "the image at "+path, s.send(http.MethodGet, page.Find("article img").AttrOr("src", "/missing"),
+			nil, asOwner).header.Get("Content-Type"), "image/png")
 	}
 	w.ok("revoke", links[0].URL)
 	equal(t, "the link, revoked", s.statusOfLink(links[0].URL), http.StatusNotFound)

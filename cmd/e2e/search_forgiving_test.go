@@ -23,7 +23,8 @@ func (s *server) ranked(query string) string {
 func TestSearchForgives(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	tokens := sample.NewChat("tokens", longAgo).User("Reviewers get logged out.").Edit("src/MyStatCard.tsx", 1, "+new ReviewTokenStore(parseHTTPHeader)")
+	tokens := sample.NewChat("tokens", longAgo).User("Reviewers get logged out.").
+		Edit("src/MyStatCard.tsx", 1, "+new ReviewTokenStore(parseHTTPHeader)")
 	tokens.Answer("The cause is in `retry_budget()`, which is **never** reset. See [the guide](https://example.com/x) first.")
 	ports := sample.NewChat("ports", longAgo).User("The daemon keeps crashing. Проверь соединение.")
 	ports.Bash("git checkout -b fix", "listen EADDRINUSE: address already in use :::3000").Answer("Freed the colour service's port.")
@@ -65,7 +66,8 @@ func TestSearchForgives(t *testing.T) {
 		equal(t, query, s.ranked(query), want)
 	}
 	holds(t, text(s.page("/search?q=crashing").Find("#results")), "1 session with an exact match, and 1 other", "Close matches")
-	equal(t, "a passage", text(s.results("never reset").Find(".hit span")), "The cause is in retry_budget(), which is never reset. See the guide first.")
+	equal(t, "a passage", text(s.results("never reset").Find(".hit span")),
+		"The cause is in retry_budget(), which is never reset. See the guide first.")
 	holds(t, w.ok("search", "deamon"), "close match: “daemon” for “deamon”")
 }
 
@@ -120,7 +122,8 @@ func TestSearchOpensWithTheHitInView(t *testing.T) {
 	c.Edit("big.go", 1, numbered("+row %d", 12_000)+"+a deep manatee\n"+strings.TrimSpace(numbered("+row %d", 300)))
 	c.Bash("cat wide", strings.Repeat("wide ", 600)+"dugong")
 	w.write(c.Answer(numbered("Paragraph %d.\n", 80) + "The **otter** is `here`, in [the atlas](https://example.com/beluga).\n\n" +
-		strings.Repeat("| wide_column_heading ", 30) + "| last |\n" + strings.Repeat("|---", 31) + "|\n" + strings.Repeat("| x ", 30) + "| orca |"))
+		strings.Repeat("| wide_column_heading ", 30) + "| last |\n" + strings.Repeat("|---", 31) +
+		"|\n" + strings.Repeat("| x ", 30) + "| orca |"))
 	s := w.serve()
 	b := s.browse("/", phone)
 	for query, want := range map[string]string{
@@ -145,7 +148,8 @@ func TestASubagentsHitCountsForItsParent(t *testing.T) {
 	parent := longChat("s", 2).User("Find the leak.")
 	call := parent.Call("Task", object{"prompt": "Look around."})
 	subagent := parent.Subagent("a1").User("Look around.").Answer("It is the walrus.")
-	w.write(parent.Wait(time.Hour).Result(call, "Found it.", false, object{"agentId": "a1"}).Answer("Done.").User("Thanks.").Answer("Bye."), subagent)
+	w.write(parent.Wait(time.Hour).Result(call, "Found it.", false, object{"agentId": "a1"}).
+		Answer("Done.").User("Thanks.").Answer("Bye."), subagent)
 	s := w.serve()
 	equal(t, "sessions", s.ranked("walrus"), "s")
 	equal(t, "with a word of each", s.ranked("walrus leak"), "s ≈ the words are far apart")

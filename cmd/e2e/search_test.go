@@ -31,7 +31,8 @@ func TestSearch(t *testing.T) {
 	a := sample.NewChat("a", longAgo).Title("Quarterly report").User("Le CAFÉ est fermé in Straße").Think("pondering")
 	a.Bash("vim cmd/main.go", "\x1b[31mcrimson\x1b[0m headword "+filler+" midword "+filler+" tailword")
 	a.Tool("mcp__x__y", object{"note": "first\nescaped"}, `{"log":"one\nreturned"}`).Edit("x.cpp", 1, "+// in C++ set retry_limit = 3 => ok").Answer("The **connection** reset twice. 数据库连接失败")
-	b := sample.NewChat("b", longAgo.Add(time.Hour)).User("go to the main road, reset the connection, limit the retry, plain c").Bash("ls", "quarterly 据数").Answer("Done.")
+	b := sample.NewChat("b", longAgo.Add(time.Hour)).User("go to the main road, reset the connection, limit the retry, plain c").
+		Bash("ls", "quarterly 据数").Answer("Done.")
 	w.write(a, b)
 	w.writeFile("acp.jsonl", sample.NewLog("c").Prompt("Hi.").Say("strea", "med wo", "rd").Stop("end_turn").Lines...)
 	s := w.serve()
@@ -45,7 +46,8 @@ func TestSearch(t *testing.T) {
 	} {
 		equal(t, query, strings.Join(slices.Sorted(slices.Values(s.found(query))), " "), want)
 	}
-	for _, query := range []string{`"`, `""`, "*", "a*", "AND", "NEAR(", "x OR", "words:", "-", "^", `\`, "'; DROP", "\x00", "\xff", "%", strings.Repeat("é ", 500)} {
+	for _, query := range []string{`"`, `""`, "*", "a*", "AND", "NEAR(", "x OR", "words:", "-", "^",
+		`\`, "'; DROP", "\x00", "\xff", "%", strings.Repeat("é ", 500)} {
 		s.found(query)
 	}
 
@@ -103,7 +105,8 @@ func TestSearchInBrowserReachesUnloadedTurns(t *testing.T) {
 func TestSearchKeepsCompactionsApart(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	w.write(sample.NewChat("s", w.now()).User("One.").Answer("First.").Compact("Ends on gamma").User("Two.").Answer("Second.").Compact("Then delta"))
+	w.write(sample.NewChat("s", w.now()).User("One.").Answer("First.").Compact("Ends on gamma").
+		User("Two.").Answer("Second.").Compact("Then delta"))
 	s := w.serve()
 	equal(t, "hits for the first summary's last words", len(s.found(`"on gamma"`)), 1)
 	equal(t, "hits across both summaries", len(s.found(`"gammaThen delta"`)), 0)

@@ -37,7 +37,8 @@ func numbered(format string, count int) string {
 func longChat(id string, turns int) *sample.Chat {
 	c := sample.NewChat(id, longAgo)
 	for i := 1; i <= turns; i++ {
-		c.User(fmt.Sprint("Question ", i)).Bash(fmt.Sprint("step ", i), "ok").Answer(fmt.Sprint("Answer ", i, "\n\n", strings.Repeat("More.\n\n", 4)))
+		c.User(fmt.Sprint("Question ", i)).Bash(fmt.Sprint("step ", i), "ok").
+			Answer(fmt.Sprint("Answer ", i, "\n\n", strings.Repeat("More.\n\n", 4)))
 	}
 	return c
 }
@@ -59,7 +60,8 @@ func TestToolViews(t *testing.T) {
 	c.Tool("Write", object{"file_path": c.Dir + "/new.go", "content": "package a\n\nvar b = 1\n"}, "Created.")
 	c.Tool("Grep", object{"pattern": "limit", "glob": "*.go"}, "a.go:42")
 	c.Tool("WebFetch", object{"url": "https://example.com/a"}, "**Bold** page")
-	c.Tool("TodoWrite", object{"todos": []object{{"content": "One", "status": "completed"}, {"content": "Two", "status": "in_progress"}}}, "Noted.")
+	c.Tool("TodoWrite", object{"todos": []object{{"content": "One", "status": "completed"},
+		{"content": "Two", "status": "in_progress"}}}, "Noted.")
 	c.Tool("mcp__db__query", object{"sql": "select 1"}, `{"rows":[1]}`)
 	c.Result(c.Call("Bash", object{"command": "rm -rf /"}), "The user doesn't want to proceed with this tool use.", true, nil)
 	c.Result(c.Call("Read", object{"file_path": "shot.png"}), []object{imageBlock(pixel), imageBlock(base64.StdEncoding.EncodeToString([]byte("<svg/>")))}, false, nil)
@@ -81,10 +83,12 @@ func TestToolViews(t *testing.T) {
 	equal(t, "diff numbers", attributes(calls.Eq(1).Find(".line"), "data-n"), []string{"41", "42", "42"})
 	equal(t, "changed words", texts(calls.Eq(1).Find("mark")), []string{"="})
 	equal(t, "highlighted in the diff", text(calls.Eq(1).Find("del .k")), "return")
-	equal(t, "file read", []string{calls.Eq(2).Find(".line").AttrOr("data-n", ""), text(calls.Eq(2).Find(".line").First())}, []string{"7", "def g():"})
+	equal(t, "file read", []string{calls.Eq(2).Find(".line").AttrOr("data-n", ""), text(calls.Eq(2).Find(".line").First())},
+		[]string{"7", "def g():"})
 	equal(t, "file written", texts(calls.Eq(3).Find("ins")), []string{"package a", "", "var b = 1"})
 	equal(t, "search", texts(calls.Eq(4).Find("pre")), []string{`{ "glob": "*.go" }`, "a.go:42"})
-	equal(t, "web page", []string{calls.Eq(5).Find("[data-body] a").AttrOr("href", ""), text(calls.Eq(5).Find("strong"))}, []string{"https://example.com/a", "Bold"})
+	equal(t, "web page", []string{calls.Eq(5).Find("[data-body] a").AttrOr("href", ""), text(calls.Eq(5).Find("strong"))},
+		[]string{"https://example.com/a", "Bold"})
 	equal(t, "checklist", texts(calls.Eq(6).Find("li")), []string{"☑ One", "▶ Two"})
 	equal(t, "tidy JSON", calls.Eq(7).Find("pre").Last().Text(), "{\n  \"rows\": [\n    1\n  ]\n}")
 	equal(t, "plan", []string{text(page.Find(".plan h3")), text(page.Find(".plan .verdict"))}, []string{"Steps", "✓ Approved"})
@@ -107,7 +111,8 @@ func TestLongOutputShowsHeadAndTail(t *testing.T) {
 	output := page.Find(".call .block").Last()
 	holds(t, text(output), "line 1.", "line 16.Show 474 more linesline 491.", "line 500.")
 	holds(t, text(s.follow(output.Find(".gap")).Selection), "line 1.", "line 250.", "line 500.")
-	equal(t, "what is copied", s.send(http.MethodGet, output.Find(".copy").AttrOr("data-copy", ""), nil, asOwner).body, numbered("line %d.", 500))
+	equal(t, "what is copied", s.send(http.MethodGet, output.Find(".copy").AttrOr("data-copy", ""), nil, asOwner).body,
+		numbered("line %d.", 500))
 	holds(t, text(s.follow(page.Find(".opener .gap")).Selection), "typed 100.")
 	holds(t, w.ok("export", "s", "--content", "all"), "line 250.", "typed 100.")
 }
@@ -161,7 +166,8 @@ func TestSubagentsAndTasks(t *testing.T) {
 	call := c.Call("Agent", object{"description": "Look", "prompt": "Find it."})
 	c.Result(call, "Launched.", false, object{"agentId": "a1", "status": "async_launched"}).Answer("Started.")
 	c.User(sample.Notification(call, "completed", "Looked")).Answer("Found.")
-	w.write(c, c.Subagent("a1").User("Find it.").Bash("rg it", "here").Answer("It is here."), c.Subagent("aside_question-1").User("Which port?").Answer("80"))
+	w.write(c, c.Subagent("a1").User("Find it.").Bash("rg it", "here").Answer("It is here."),
+		c.Subagent("aside_question-1").User("Which port?").Answer("80"))
 	s := w.serve()
 
 	equal(t, "the list", attributes(s.page("/").Find("[data-session]"), "data-session"), []string{"s"})
@@ -170,8 +176,10 @@ func TestSubagentsAndTasks(t *testing.T) {
 	holds(t, text(page.Find("#facts")), "2 turns", "100k tok")
 	own := s.page(page.Find(".subagent .jump").AttrOr("href", ""))
 	equal(t, "its parent", text(s.page(own.Find(".parent").AttrOr("href", "")).Find(".call[open] > summary .target")), "Look")
-	equal(t, "the task's call", text(s.page(page.Find(".task .jump").AttrOr("href", "")).Find("[data-fold][open] .call[open] > summary .target")), "Look")
-	equal(t, "all subagents", slices.Sorted(slices.Values(texts(s.page("/sessions/s/subagents").Find(".sheet .title")))), []string{"Find it.", "Which port?"})
+	equal(t, "the task's call", text(s.page(page.Find(".task .jump").AttrOr("href", "")).
+		Find("[data-fold][open] .call[open] > summary .target")), "Look")
+	equal(t, "all subagents", slices.Sorted(slices.Values(texts(s.page("/sessions/s/subagents").Find(".sheet .title")))),
+		[]string{"Find it.", "Which port?"})
 	holds(t, text(parse(t, w.ok("export", "s", "--content", "all")).Find("main")), "It is here.", "Side question · Which port?")
 }
 

@@ -75,7 +75,8 @@ func bucketRefusals(t *testing.T, w *world, storage s3Server) {
 	w.failsApart("lets anyone read", "share", "s", "--yes", "--to", "s3://open")
 	w.env["AWS_SECRET_ACCESS_KEY"] = "mistyped"
 	w.failsApart("SignatureDoesNotMatch", "share", "s", "--yes", "--to", "s3://chats/refused")
-	equal(t, "files and links", []int{storage.versions("open", ""), storage.versions("chats", "refused/"), len(w.linksApart())}, []int{0, 0, 0})
+	equal(t, "files and links", []int{storage.versions("open", ""), storage.versions("chats", "refused/"), len(w.linksApart())},
+		[]int{0, 0, 0})
 }
 
 func bucketWithAProfile(t *testing.T, w *world, storage s3Server) {
@@ -103,7 +104,8 @@ func bucketOnThePage(t *testing.T, w *world, storage s3Server) {
 	equal(t, "the next form's destination", s.page("/sessions/s/share").Find("#bucket").AttrOr("value", ""), "s3://chats/page")
 	address, err := url.Parse(link)
 	must(t, err)
-	_, err = storage.DeleteObject(t.Context(), &s3.DeleteObjectInput{Bucket: new("chats"), Key: new(strings.TrimPrefix(address.Path, "/chats/"))})
+	_, err = storage.DeleteObject(t.Context(),
+		&s3.DeleteObjectInput{Bucket: new("chats"), Key: new(strings.TrimPrefix(address.Path, "/chats/"))})
 	must(t, err)
 	holds(t, text(s.page("/shares").Find(".link.expired")), "S3 bucket s3://chats/page", "no longer has this link")
 	w.failsApart("no longer has this link", "shares", "update", link, "--yes")

@@ -79,7 +79,8 @@ func TestShareListenerServesOnlyLinks(t *testing.T) {
 	holds(t, s.crawlShare(link), "The last chunk has no flag.")
 	equal(t, "styles", s.asGuest(address+s.guestPage(link).Find(`[rel="stylesheet"]`).AttrOr("href", "")).status, http.StatusOK)
 	equal(t, "under a tunnel's name", s.asGuest(link, header{"Host", "abc.tunnel.example"}).status, http.StatusOK)
-	for _, path := range []string{"/", "/?token=" + ownerToken, "/sessions/s", "/shares", "/api/shares", "/s/../sessions/s", "/static/../sessions/s"} {
+	for _, path := range []string{"/", "/?token=" + ownerToken, "/sessions/s", "/shares",
+		"/api/shares", "/s/../sessions/s", "/static/../sessions/s"} {
 		r := s.asGuest(address+path, asOwner)
 		equal(t, path, r.status, http.StatusNotFound)
 		lacks(t, r.body, "uploads stall")

@@ -17,7 +17,8 @@ func markedChat(w *world) {
 		data := base64.StdEncoding.EncodeToString([]byte(imageStart + mark))
 		return sample.Object{"type": "image", "source": sample.Object{"type": "base64", "media_type": "image/png", "data": data}}
 	}
-	chat := sample.NewChat("s", longAgo).Title("mark-title").User("mark-first-prompt").Bash("mark-first-call", "ok").Answer("mark-first-answer")
+	chat := sample.NewChat("s", longAgo).Title("mark-title").User("mark-first-prompt").
+		Bash("mark-first-call", "ok").Answer("mark-first-answer")
 	beforeRewind := chat.Parent
 	chat.User("mark-rewound").Answer("mark-rewound")
 	chat.Parent = beforeRewind
@@ -35,11 +36,13 @@ func markedChat(w *world) {
 }
 
 var (
-	proseMarks   = []string{"mark-prompt", "mark-message", "mark-answer"}
-	workMarks    = []string{"mark-command", "mark-path", "mark-diff"}
-	outputMarks  = []string{"mark-output", "mark-thinking", "mark-subagent-prompt", "mark-subagent-output", "mark-subagent-answer", "mark-local-output", "mark-shell-output", "mark-task-output", "mark-pasted-image", "mark-tool-image"}
+	proseMarks  = []string{"mark-prompt", "mark-message", "mark-answer"}
+	workMarks   = []string{"mark-command", "mark-path", "mark-diff"}
+	outputMarks = []string{"mark-output", "mark-thinking", "mark-subagent-prompt", "mark-subagent-output", "mark-subagent-answer",
+		"mark-local-output", "mark-shell-output", "mark-task-output", "mark-pasted-image", "mark-tool-image"}
 	outsideMarks = []string{"mark-title", "mark-first-prompt", "mark-first-answer", "mark-last-prompt", "mark-last-answer"}
-	everyMark    = slices.Concat(proseMarks, workMarks, outputMarks, outsideMarks, []string{"mark-first-call", "mark-compaction", "mark-rewound", "mark-other-session"})
+	everyMark    = slices.Concat(proseMarks, workMarks, outputMarks, outsideMarks,
+		[]string{"mark-first-call", "mark-compaction", "mark-rewound", "mark-other-session"})
 )
 
 func marksIn(text string) []string {

@@ -26,7 +26,8 @@ func TestExportsTakeContentAndRanges(t *testing.T) {
 		}
 		usual := map[string]string{"html": "work", "md": "work", "json": "all"}[format]
 		equal(t, format+" by default", marksIn(export()), marksIn(export("--content", usual)))
-		holds(t, export("--content", "all"), slices.Concat(proseMarks, workMarks, outsideMarks, []string{"mark-output", "mark-thinking", "mark-subagent-output", "mark-rewound"})...)
+		holds(t, export("--content", "all"),
+			slices.Concat(proseMarks, workMarks, outsideMarks, []string{"mark-output", "mark-thinking", "mark-subagent-output", "mark-rewound"})...)
 		equal(t, format, marksIn(export("--turns", "2", "--content", "messages")), slices.Sorted(slices.Values(proseMarks)))
 		// The PNG signature, in base 64.
 		lacks(t, export("--content", "work"), append(outputMarks, "iVBORw0KGg", "mark-compaction", "mark-rewound")...)
@@ -86,7 +87,8 @@ func TestHTMLExportWorksOffline(t *testing.T) {
 func trustingRender(t *testing.T, source string) *goquery.Document {
 	t.Helper()
 	var out bytes.Buffer
-	must(t, goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe())).Convert([]byte(source), &out))
+	must(t, goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe())).
+		Convert([]byte(source), &out))
 	return parse(t, out.String())
 }
 
@@ -107,7 +109,8 @@ func TestMarkdownExportStaysInert(t *testing.T) {
 	t.Parallel()
 	const image = "<img src=x>"
 	texts := []string{
-		"</details>" + image, "<!-- open", "```\nopen fence", "````\n" + image + "\n```", "![x](http://127.0.0.1:1/x)", "![x][r]\n\n[r]: http://127.0.0.1:1/x",
+		"</details>" + image, "<!-- open", "```\nopen fence", "````\n" + image + "\n```",
+		"![x](http://127.0.0.1:1/x)", "![x][r]\n\n[r]: http://127.0.0.1:1/x",
 		"[x](javascript:alert(1))", "[x](java&#115;cript:alert(1))", "[x](\njavascript:alert(1))", `[x](javascript\:alert(1))`, "[x](<javascript:alert(1)>)",
 		"    " + image, `\` + image, `\\` + image, "<\x1b[0mimg src=x>", "| a | b |\n|---|---|\n| `x | " + image + "` |", "`` ` ``" + image + "`",
 		"Ask @octocat (@octocat), and it fixes #12",
@@ -115,7 +118,8 @@ func TestMarkdownExportStaysInert(t *testing.T) {
 	w := newWorld(t)
 	for i, hostile := range texts {
 		chat := sample.NewChat(string(rune('a'+i)), longAgo).Title(hostile).User(hostile).Think(hostile).Bash(hostile, hostile)
-		chat.Tool("TodoWrite", sample.Object{"todos": []sample.Object{{"content": hostile}}}, "ok").Say(hostile).Tool(hostile, sample.Object{"query": hostile}, "ok")
+		chat.Tool("TodoWrite", sample.Object{"todos": []sample.Object{{"content": hostile}}}, "ok").
+			Say(hostile).Tool(hostile, sample.Object{"query": hostile}, "ok")
 		w.write(chat.Say("- a list").Answer(hostile).User("Next").Answer("# The end"))
 		page := trustingRender(t, w.ok("export", chat.Path(w.chats), "--format", "md", "--content", "all"))
 		equal(t, hostile+": live markup", page.Find(`img, script, a:not([href^="http"])`).Length(), 0)

@@ -77,7 +77,8 @@ func TestAGistIsNotCalledRevokedUntilItIsGone(t *testing.T) {
 	hub := w.withGitHub()
 	w.write(oneTurn())
 	link := w.okApart("share", "s", "--yes", "--to", "gist").Out
-	for token, want := range map[string]string{"bob": "another account's", "unscoped": "gh auth refresh", "expired": "gh auth login", "": "gh auth login"} {
+	for token, want := range map[string]string{"bob": "another account's", "unscoped": "gh auth refresh",
+		"expired": "gh auth login", "": "gh auth login"} {
 		w.env["GH_TOKEN"] = token
 		w.failsApart(want, "revoke", link)
 	}

@@ -16,7 +16,8 @@ var exportFormats = []string{"html", "md", "json"}
 
 // oneTurn is the session "s", long quiet.
 func oneTurn() *sample.Chat {
-	return sample.NewChat("s", longAgo).User("Why do uploads stall?").Bash("grep -r flag", "upload.go:12").Answer("The last chunk has no flag.")
+	return sample.NewChat("s", longAgo).User("Why do uploads stall?").
+		Bash("grep -r flag", "upload.go:12").Answer("The last chunk has no flag.")
 }
 
 // share makes a link with the command.
@@ -79,7 +80,8 @@ func (s *server) crawlShare(link string) string {
 		if location := r.header.Get("Location"); location != "" {
 			add(location)
 		}
-		if r.status != http.StatusOK || !strings.HasPrefix(r.header.Get("Content-Type"), "text/html") || r.header.Get("Content-Disposition") != "" {
+		if r.status != http.StatusOK || !strings.HasPrefix(r.header.Get("Content-Type"), "text/html") ||
+			r.header.Get("Content-Disposition") != "" {
 			continue
 		}
 		get(queue[0], asFragment)

@@ -166,7 +166,9 @@ func TestLinkHeadersViewsAndLogs(t *testing.T) {
 	}
 	for _, address := range []string{link, link, link + "/outline", link + "/export?format=md", link + "/export?format=pdf", link + "x"} {
 		h := s.asGuest(address).header
-		got := []string{h.Get("X-Robots-Tag"), h.Get("Cache-Control"), h.Get("Referrer-Policy"), h.Get("X-Content-Type-Options"), h.Get("Set-Cookie")}
+		got := []string{
+			h.Get("X-Robots-Tag"), h.Get("Cache-Control"), h.Get("Referrer-Policy"), h.Get("X-Content-Type-Options"), h.Get("Set-Cookie"),
+		}
 		equal(t, address, got, []string{"noindex", "no-store", "no-referrer", "nosniff", ""})
 	}
 	equal(t, "HEAD", s.send(http.MethodHead, link, nil).status, http.StatusOK)

@@ -9,8 +9,10 @@ import (
 
 // fourTurns has a failure in its third.
 func fourTurns() *sample.Chat {
-	chat := sample.NewChat("s", longAgo).User("First").Bash("env", "other output").Answer("One.").User("Second, private").Answer("Two.").User("Third")
-	chat.Bash("ls", "other output").Result(chat.Call("Bash", sample.Object{"command": "make upload"}), "panic: DB_PASSWORD=Zk83hfQp1x timed out", true, nil)
+	chat := sample.NewChat("s", longAgo).User("First").Bash("env", "other output").Answer("One.").
+		User("Second, private").Answer("Two.").User("Third")
+	chat.Bash("ls", "other output").Result(chat.Call("Bash", sample.Object{"command": "make upload"}),
+		"panic: DB_PASSWORD=Zk83hfQp1x timed out", true, nil)
 	return chat.Answer("Three.").User("Fourth").Answer("Four.")
 }
 

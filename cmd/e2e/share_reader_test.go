@@ -24,7 +24,8 @@ func TestAReaderLearnsWhoSharedItAndWhy(t *testing.T) {
 		equal(t, "the sharer", texts(page.Find("#sharer > *")), []string{"Shared by Ana <b>Lima", "See [REDACTED]. DB_PASSWORD=[REDACTED]"})
 		holds(t, page.Find(`[property="og:description"]`).AttrOr("content", ""), "1 turn · 1 file changed · 1 commit", "Shared by Ana")
 		markdown := s.asGuest(link + ".md")
-		equal(t, "headers", []string{markdown.header.Get("Content-Type"), markdown.header.Get("Content-Disposition")}, []string{"text/markdown; charset=utf-8", ""})
+		equal(t, "headers", []string{markdown.header.Get("Content-Type"), markdown.header.Get("Content-Disposition")},
+			[]string{"text/markdown; charset=utf-8", ""})
 		holds(t, markdown.body, "Shared by Ana", "Commit abc1234")
 		lacks(t, s.crawlShare(link)+markdown.body+w.storedShares(), "Globex", "Zk83hfQp1x")
 		w.ok("revoke", link+".md")

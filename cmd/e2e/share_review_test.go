@@ -11,7 +11,8 @@ import (
 )
 
 func reviewedChat() *sample.Chat {
-	return sample.NewChat("s", longAgo).User("Mail ana@globex.io about it. DB_PASSWORD=Tr0ub4dor-x9 works.").Answer("I wrote to ana@globex.io.")
+	return sample.NewChat("s", longAgo).User("Mail ana@globex.io about it. DB_PASSWORD=Tr0ub4dor-x9 works.").
+		Answer("I wrote to ana@globex.io.")
 }
 
 func TestPreviewListsFindingsAndKeepsTheChoices(t *testing.T) {

@@ -121,7 +121,8 @@ func TestPlantedSecretsReachNoReader(t *testing.T) {
 	if kept := len(found(w.ok("export", file, "--format", "json", "--no-redact"))); kept < len(p.keys)/2 {
 		t.Fatalf("only %d of %d secrets are there without redaction", kept, len(p.keys))
 	}
-	for _, choices := range [][]string{{"--content", "messages"}, {"--content", "work"}, {"--content", "all"}, {"--content", "all", "--turns", "2-"}} {
+	for _, choices := range [][]string{{"--content", "messages"}, {"--content", "work"},
+		{"--content", "all"}, {"--content", "all", "--turns", "2-"}} {
 		choices = append(choices, "--hide", p.word)
 		link, summary, status := w.run(append([]string{"share", "s", "--yes"}, choices...)...)
 		equal(t, "status", status, 0)

@@ -90,7 +90,8 @@ func TestPublishingFromTheFormAndFollowing(t *testing.T) {
 	token := regexp.MustCompile(`tfp_\w+`).FindString(team.post("/publishers", "name", "laptop").body)
 	lacks(t, team.asGuest("/shares", asOwner).body, token)
 	holds(t, text(s.previewWith("to", "team", "server", team.url).Find("#problem")), "needs a publisher token")
-	lacks(t, s.post("/sessions/s/share", "content", "work", "to", "team", "server", team.url, "token", token).body, token, "needs a publisher token")
+	lacks(t, s.post("/sessions/s/share", "content", "work", "to", "team", "server", team.url, "token", token).body,
+		token, "needs a publisher token")
 	equal(t, "uploads before confirming", len(team.links()), 0)
 	equal(t, "redirect", s.previewWith("to", "team", "server", team.url, "follow", "1").confirm().header.Get("Location"), "/shares?new=1")
 	link := w.links()[0].URL
@@ -125,10 +126,12 @@ func TestPublisherReachesOnlyItsOwnLinks(t *testing.T) {
 			status, _ := team.api(token, method, "/"+link+"?expires=1", uploadOf(`"events":[{"kind":"prompt","text":"Replaced"}]`))
 			return status
 		}
-		got := []int{status(mine, upload.Token), status(mine, owners), status(mine, "unknown"), status("", upload.Token), status(upload.Token, upload.Token), status(ownerToken, upload.Token)}
+		got := []int{status(mine, upload.Token), status(mine, owners), status(mine, "unknown"), status("", upload.Token),
+			status(upload.Token, upload.Token), status(ownerToken, upload.Token)}
 		equal(t, method, got, []int{403, 403, 410, 401, 401, 401})
 	}
-	equal(t, "titles", []string{text(team.guestPage(upload.URL).Find("h1")), text(team.guestPage("/s/" + owners).Find("h1"))}, []string{"Hello", "Why do uploads stall?"})
+	equal(t, "titles", []string{text(team.guestPage(upload.URL).Find("h1")), text(team.guestPage("/s/" + owners).Find("h1"))},
+		[]string{"Hello", "Why do uploads stall?"})
 
 	team.ok("publishers", "remove", "theirs")
 	status, _ := team.api(theirs, http.MethodDelete, "/"+upload.Token, "")
@@ -200,7 +203,8 @@ func TestHostileUploadsAreHarmless(t *testing.T) {
 			team.guestPage(receipt.URL)
 			lacks(t, team.crawlShare(receipt.URL), "Victim", "image/svg")
 			for _, part := range []string{"?view=everything", "/files", "/export?format=html"} {
-				equal(t, name+": live markup", team.guestPage(receipt.URL+part).Find(`script:not([src]), [onerror], [href^="javascript"], img[src^="http"]`).Length(), 0)
+				equal(t, name+": live markup", team.guestPage(receipt.URL+part).
+					Find(`script:not([src]), [onerror], [href^="javascript"], img[src^="http"]`).Length(), 0)
 			}
 		} else {
 			equal(t, name+": "+receipt.Error, status, http.StatusBadRequest)

@@ -28,7 +28,8 @@ func TestShowKeepsToItsBudgetAndSaysWhatItLeftOut(t *testing.T) {
 			shown := w.ok("show", "s", form, "--budget", fmt.Sprint(budget))
 			holds(t, shown, "Request 1.", "Request 60.")
 			equal(t, fmt.Sprint(len(shown), " bytes are within ", budget), len(shown) <= 3*budget, true)
-			equal(t, "it says so if it leaves any out", strings.Contains(shown, "Left out to keep to the budget: turns 2-"), !strings.Contains(shown, "Request 2."))
+			equal(t, "it says so if it leaves any out", strings.Contains(shown, "Left out to keep to the budget: turns 2-"),
+				!strings.Contains(shown, "Request 2."))
 		}
 	}
 	whole := w.ok("show", "s", "--budget", "0")
@@ -49,7 +50,8 @@ func TestShowIsTheSameForASessionAFileALinkAndThePage(t *testing.T) {
 	chat := deliveringChat()
 	fork := chat.Parent
 	chat.User("taken back").Answer("taken back").Parent = fork
-	chat.User("Log in\n## Turn 9").Bash("cat .env", "DB_PASSWORD="+secret).Ask("Which?", "Staging", "Staging", "Live").Answer("Used " + secret + ".")
+	chat.User("Log in\n## Turn 9").Bash("cat .env", "DB_PASSWORD="+secret).
+		Ask("Which?", "Staging", "Staging", "Live").Answer("Used " + secret + ".")
 	w.write(chat)
 	s := w.serve()
 	shown := w.ok("show", "s")

@@ -26,8 +26,10 @@ func TestLibraryHoldsOnlyWorkingTeamLinks(t *testing.T) {
 	ada, cookie := team.member("ada@example.com")
 	bo, _ := team.member("bo@example.com")
 	// Both have a session with the same id, and a clone of the same project.
-	ada.write(chatIn("/home/ada/src/ledger", "s", "Retry budget", "The backoff doubles."), chatIn("/home/ada/site", "t", "Dark theme", "Backoff too."))
-	bo.write(chatIn("/home/bo/work/ledger", "s", "Rounding error", "Use cents, Globex."), chatIn("/home/bo/x", "p", "Private matter", "Backoff."))
+	ada.write(chatIn("/home/ada/src/ledger", "s", "Retry budget", "The backoff doubles."),
+		chatIn("/home/ada/site", "t", "Dark theme", "Backoff too."))
+	bo.write(chatIn("/home/bo/work/ledger", "s", "Rounding error", "Use cents, Globex."),
+		chatIn("/home/bo/x", "p", "Private matter", "Backoff."))
 	team.write(chatIn("/srv/own", "o", "The owner's own", "Backoff."))
 	retry, theme := ada.share("s", "--to", team.url), ada.share("t", "--to", team.url, "--expires", "1h")
 	rounding := bo.share("s", "--to", team.url)
@@ -40,7 +42,8 @@ func TestLibraryHoldsOnlyWorkingTeamLinks(t *testing.T) {
 	for asked, want := range map[string]string{
 		"": "Rounding error, Dark theme, Retry budget", "author:ada": "Dark theme, Retry budget", "-author:ada@example.com": "Rounding error",
 		"project:ledger": "Rounding error, Retry budget", "project:ledger author:bo": "Rounding error", "author:nobody": "",
-		"backoff author:ada -theme": "Retry budget", "backoff author:bo": "", "file:t.go": "Dark theme", "private": "", "on:today cents": "Rounding error",
+		"backoff author:ada -theme": "Retry budget", "backoff author:bo": "", "file:t.go": "Dark theme",
+		"private": "", "on:today cents": "Rounding error",
 	} {
 		equal(t, "the list for "+asked, found("", asked), want)
 	}
@@ -97,7 +100,8 @@ func TestHostileUploadsDoNotHarmTheLibrary(t *testing.T) {
 		team.api(token, http.MethodPost, "", uploadOf(strings.ReplaceAll(fields, "@", hostileText)))
 	}
 	kinds := strings.Fields("prompt shell task rejection output message thinking call result permission decision note compaction end rewind spent about")
-	parts := []string{`"text":"alert"`, `"id":"a"`, `"opener":"a"`, `"join":"append"`, `"join":"replace"`, `"tool":{"kind":"edit","diffs":[{}]}`,
+	parts := []string{`"text":"alert"`, `"id":"a"`, `"opener":"a"`, `"join":"append"`,
+		`"join":"replace"`, `"tool":{"kind":"edit","diffs":[{}]}`,
 		`"tool":{"kind":"run"}`, `"outcome":{}`, `"images":[{}]`, `"at":-1`, `"local":true`, `"count":1`, `"deeds":[{"kind":"commit"}]`}
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 20 {

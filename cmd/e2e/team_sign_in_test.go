@@ -79,7 +79,8 @@ func TestSignInsLapse(t *testing.T) {
 	equal(t, "signing in, out of it", team.trySignIn(account("cy@other.example")).status, http.StatusForbidden)
 	equal(t, "the earlier sign-in", team.asGuest("/team", contractor).status, http.StatusUnauthorized)
 
-	equal(t, "signing out from another site", team.send("POST", "/team/sign-out", nil, cookie, header{"Origin", "https://other.example"}).status, 403)
+	equal(t, "signing out from another site",
+		team.send("POST", "/team/sign-out", nil, cookie, header{"Origin", "https://other.example"}).status, 403)
 	backup := filepath.Join(team.home, "backup")
 	team.ok("backup", backup)
 	team = team.restart()
@@ -101,11 +102,13 @@ func TestSignInTakesOnlyItsOwnBrowsersAnswer(t *testing.T) {
 	holds(t, team.errs.String(), "invalid_grant")
 	lacks(t, team.asGuest("/team/sign-in?next=/s/TOKEN").header.Get("Location"), "TOKEN")
 
-	for _, next := range []string{"https://other.example/", "//other.example", `/s/..\..\other.example`, "/s/../shares", "javascript:alert(1)"} {
+	for _, next := range []string{"https://other.example/", "//other.example",
+		`/s/..\..\other.example`, "/s/../shares", "javascript:alert(1)"} {
 		equal(t, next, team.asGuest(team.toProviderAndBack(ada, next)).header.Get("Location"), "/team")
 	}
 	back, attempt = team.toProviderAndBack(ada, "/team")
-	holds(t, team.asGuest(back+"&error=access_denied&error_description="+url.QueryEscape("<b>No</b>"), attempt).body, "access_denied: &lt;b&gt;No")
+	holds(t, team.asGuest(back+"&error=access_denied&error_description="+url.QueryEscape("<b>No</b>"), attempt).body,
+		"access_denied: &lt;b&gt;No")
 
 	must(t, team.provider.Server.Close())
 	team = team.restart()

@@ -18,7 +18,8 @@ func TestCommandsPrintNoControlCharacters(t *testing.T) {
 	w := newWorld(t)
 	chat := sample.NewChat("s"+controls, longAgo).Title(word)
 	chat.Dir, chat.Branch, chat.Model = "/"+word, word, word
-	chat.User(word).Think(word).Bash(word, word).Tool(word, sample.Object{word: word}, word).Edit(word, 1, "+"+word).Ask(word, word, word).Answer(word)
+	chat.User(word).Think(word).Bash(word, word).Tool(word, sample.Object{word: word}, word).
+		Edit(word, 1, "+"+word).Ask(word, word, word).Answer(word)
 	chat.Raw(sample.Object{"type": word})
 	chat.Lines = append(chat.Lines, "{damaged "+word)
 	w.write(chat)

@@ -47,7 +47,8 @@ func TestUsageForAnyPeriodAndFilter(t *testing.T) {
 	s := w.serve()
 	for asked, want := range map[string]string{
 		"": "$19.00", "on:2026-08": "$16.00 $3.00", "on:2026-08 project:shop": "$6.00 $3.00", "-on:2026-08": "$3.00", "model:haiku": "$1.00",
-		"-model:haiku": "$18.00", "cart": "$9.00", "-project:shop": "$10.00", "after:2026-08-26 before:2026-08-29": "$10.00 $6.00", "tool:search": "$10.00",
+		"-model:haiku": "$18.00", "cart": "$9.00", "-project:shop": "$10.00",
+		"after:2026-08-26 before:2026-08-29": "$10.00 $6.00", "tool:search": "$10.00",
 	} {
 		figures := texts(s.page("/usage?q="+url.QueryEscape(asked), inUTC).Find("#total > :first-child dd:not(.meta), #previous a"))
 		equal(t, "the page for "+asked, strings.Join(figures, " "), want)
@@ -60,11 +61,14 @@ func TestUsageForAnyPeriodAndFilter(t *testing.T) {
 	}
 	page := s.page("/usage?q=on:2026-08&by=model", inUTC)
 	equal(t, "figures", texts(page.Find("#total dt, #total dd")), []string{
-		"Cost at list prices", "$16.00", "up 433%", "July 2026", "$3.00", "Tokens", "15M", "Read from cache", "67%", "Sessions", "2", "Active days", "2",
+		"Cost at list prices", "$16.00", "up 433%", "July 2026", "$3.00", "Tokens", "15M",
+		"Read from cache", "67%", "Sessions", "2", "Active days", "2",
 	})
 	equal(t, "the legend", texts(page.Find(".legend li")), []string{sonnet, haiku})
-	equal(t, "a subagent counts for its parent", texts(page.Find("#sessions td")), []string{"Write the docs.", "4M", "$10.00", "Fix the cart.", "11M", "$6.00"})
-	holds(t, w.ok("usage", "on:2026-08", "--by", "model"), "· "+haiku, "July 2026", "Searching", "2 sessions, with 67% of input read from cache")
+	equal(t, "a subagent counts for its parent", texts(page.Find("#sessions td")),
+		[]string{"Write the docs.", "4M", "$10.00", "Fix the cart.", "11M", "$6.00"})
+	holds(t, w.ok("usage", "on:2026-08", "--by", "model"), "· "+haiku, "July 2026",
+		"Searching", "2 sessions, with 67% of input read from cache")
 }
 
 func TestEveryBarAndRowOpensItsSessions(t *testing.T) {
@@ -84,7 +88,8 @@ func TestEveryBarAndRowOpensItsSessions(t *testing.T) {
 	equal(t, "weeks", opened("/usage?q=on:2026", ".bar > a"), []string{"shop", "shop site"})
 	equal(t, "hours", opened("/usage?q=on:2026-08-27", ".bar > a"), []string{"site"})
 	equal(t, "parts of a bar", opened("/usage?q=on:2026&by=model", ".bar g a"), []string{"shop", "shop site", "site"})
-	equal(t, "rows", opened("/usage", "#projects a, #models a, #agents a, #tools a"), []string{"site", "shop", "shop site", "site", "shop site", "site", "site"})
+	equal(t, "rows", opened("/usage", "#projects a, #models a, #agents a, #tools a"),
+		[]string{"site", "shop", "shop site", "site", "shop site", "site", "site"})
 }
 
 // The server counts again only what has changed, and the command counts everything.
@@ -141,7 +146,8 @@ func TestUsageOfOddPeriods(t *testing.T) {
 	s := w.serve()
 	for _, zone := range []string{"UTC", "America/Santiago", "Australia/Lord_Howe", "Pacific/Apia"} {
 		for asked, tokens := range map[string]string{
-			"": "16M", "days:99999": "16M", "before:9999": "16M", "after:0002": "16M", "after:8000": "1", "before:1971": "1", "on:2026 -on:2026-07": "15M",
+			"": "16M", "days:99999": "16M", "before:9999": "16M", "after:0002": "16M", "after:8000": "1",
+			"before:1971": "1", "on:2026 -on:2026-07": "15M",
 			"on:2026-07 on:2026-08": "16M", "after:2011-12-20 before:2012-01-10": "", "on:2026-10-04": "",
 		} {
 			page := s.page("/usage?measure=tokens&q="+url.QueryEscape(asked), header{"Cookie", "turnfold_zone=" + zone})

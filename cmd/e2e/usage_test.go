@@ -23,7 +23,8 @@ func TestUsage(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	original := sample.NewChat(sample.UUID("original"), longAgo).User("Go.")
-	original.Record("assistant", object{"message": object{"content": []object{{"type": "tool_use", "id": "c", "name": "Bash"}}}}).Result("c", "no", true, nil)
+	original.Record("assistant", object{"message": object{"content": []object{{"type": "tool_use", "id": "c", "name": "Bash"}}}}).
+		Result("c", "no", true, nil)
 	spend(original, "msg_1", "claude-sonnet-4-6", 1_000_000)
 	// A resumed session starts with a copy of its original's records.
 	resumed := sample.NewChat(sample.UUID("resumed"), longAgo.Add(48*time.Hour))
@@ -52,5 +53,6 @@ func TestUsage(t *testing.T) {
 	holds(t, text(s.page("/usage?days=7").Find("main")), "No tokens or tool calls were recorded")
 
 	must(t, os.WriteFile(filepath.Join(w.data, "prices.tsv"), []byte("\uFEFFmy-model\t4\t8\r\nclaude-sonnet-4-6\t1\t1\r\n"), 0o600))
-	equal(t, "with the user's prices", decoded[struct{ Total usageJSON }](w, "usage", "--json").Total, usageJSON{Tokens: 3_500_000, CostUSD: new(5.0)})
+	equal(t, "with the user's prices", decoded[struct{ Total usageJSON }](w, "usage", "--json").Total,
+		usageJSON{Tokens: 3_500_000, CostUSD: new(5.0)})
 }

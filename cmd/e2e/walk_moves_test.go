@@ -185,7 +185,9 @@ func (w *walk) grow() {
 	w.server.write(w.chat.Title(title))
 	w.await(fmt.Sprintf(`document.title.startsWith(%q)`, title))
 	if before.AtEnd {
-		w.expect("a reader at the end follows", func(s sight) bool { return s.AtEnd && strings.HasSuffix(s.Last, w.chat.turns[len(w.chat.turns)-1]) })
+		w.expect("a reader at the end follows", func(s sight) bool {
+			return s.AtEnd && strings.HasSuffix(s.Last, w.chat.turns[len(w.chat.turns)-1])
+		})
 	} else {
 		w.expect("an update moves nothing", func(s sight) bool { return before.sameStep(s) || before.NearEnd && s.AtEnd })
 	}

@@ -87,7 +87,8 @@ func shop(w *world) (main, branch checkout, chat *sample.Chat) {
 	branch.save("src/cart.go", append(first, "\treturn sum()", "}")...)
 	chat.Bash("git commit -am 'Clamp totals at zero'", branch.commit("Clamp totals at zero")).Answer("Clamped.")
 
-	chat.User("yes").Edit("src/cart.go", 5, " \t\treturn 0", " \t}", "+\tif isFrozen(account) {", "+\t\treturn 0", "+\t}", " \treturn sum()", " }")
+	chat.User("yes").Edit("src/cart.go", 5, " \t\treturn 0", " \t}", "+\tif isFrozen(account) {",
+		"+\t\treturn 0", "+\t}", " \treturn sum()", " }")
 	branch.save("src/cart.go", append(first, "\tif isFrozen(account) {", "\t\treturn 0", "\t}", "\treturn sum()", "}")...)
 	chat.Bash("git commit -am 'Charge frozen accounts nothing'", branch.commit("Charge frozen accounts nothing"))
 	w.write(chat.Bash("gh pr create --fill", openedRequest).Answer("Opened."))
@@ -121,7 +122,8 @@ func TestWhyStillFindsALineAfterARebaseOrSquash(t *testing.T) {
 			t.Parallel()
 			w := newWorld(t)
 			main, branch, _ := shop(w)
-			main.save("src/cart.go", "// Package cart adds up.", "// It is by hand.", "package cart", "", "func Total() int {", "\treturn sum()", "}")
+			main.save("src/cart.go", "// Package cart adds up.", "// It is by hand.",
+				"package cart", "", "func Total() int {", "\treturn sum()", "}")
 			main.commit("Document")
 			if way == "rebase" {
 				branch.git("rebase", "main")
@@ -131,11 +133,13 @@ func TestWhyStillFindsALineAfterARebaseOrSquash(t *testing.T) {
 				main.commit("Limits (#9)\n\n* Clamp totals at zero\n\n* Charge frozen accounts nothing")
 			}
 			main.git("worktree", "remove", branch.top)
-			for line, want := range map[int]string{1: "", 5: "", 6: "agent 1 wrote", 7: "agent 1 wrote", 9: "agent 2 wrote", 10: "agent 2 wrote", 12: ""} {
+			for line, want := range map[int]string{1: "", 5: "", 6: "agent 1 wrote", 7: "agent 1 wrote",
+				9: "agent 2 wrote", 10: "agent 2 wrote", 12: ""} {
 				equal(t, fmt.Sprint("line ", line), w.why(fmt.Sprint("src/cart.go:", line)), want)
 			}
 			equal(t, "the new commit", w.why(main.git("rev-parse", "HEAD")), made)
-			holds(t, w.ok("why", "src/cart.go:9"), "if isFrozen(account) {", "Prompt:  yes", "Earlier: Totals must never go below zero", "/sessions/agent?")
+			holds(t, w.ok("why", "src/cart.go:9"), "if isFrozen(account) {", "Prompt:  yes",
+				"Earlier: Totals must never go below zero", "/sessions/agent?")
 
 			main.git("mv", "src/cart.go", "src/total.go")
 			main.commit("Rename")
@@ -179,7 +183,8 @@ func TestWhyTracesWhatAPersonOrACommandDid(t *testing.T) {
 	w := newWorld(t)
 	repository := w.newRepository("shop")
 	w.dir = repository.top
-	chat := repository.chat("s", time.Minute).User("Add a limit").Edit("limit.py", 1, "+name = 'the daily limit'", "+limit = compute(name)").Answer("Added.")
+	chat := repository.chat("s", time.Minute).User("Add a limit").
+		Edit("limit.py", 1, "+name = 'the daily limit'", "+limit = compute(name)").Answer("Added.")
 	repository.save("limit.py", `name = "the daily limit"`, "limit = compute( name )")
 	repository.commit("By hand, and formatted")
 	repository.save("made.txt", "made by a command")
@@ -212,7 +217,8 @@ func TestWhyListsManySessionsInPages(t *testing.T) {
 	found := s.page("/search?q=busy.go")
 	first := s.open(found.Find("#origins .all"))
 	rest := s.open(first.Find(".more a"))
-	equal(t, "the sessions", []int{found.Find(".origin").Length(), first.Find(".origin").Length(), rest.Find(".origin").Length()}, []int{3, 25, 5})
+	equal(t, "the sessions", []int{found.Find(".origin").Length(), first.Find(".origin").Length(), rest.Find(".origin").Length()},
+		[]int{3, 25, 5})
 }
 
 func TestTheSearchBoxAnswersWhy(t *testing.T) {
@@ -225,7 +231,8 @@ func TestTheSearchBoxAnswersWhy(t *testing.T) {
 	main.git("worktree", "remove", branch.top)
 	s := w.serve()
 	for typed, call := range map[string]string{
-		hash: "Charge frozen", openedRequest: "gh pr create", "cart.go": "isFrozen", "src/cart.go:4": "minimumTotal", main.git("rev-parse", "HEAD"): "gh pr create",
+		hash: "Charge frozen", openedRequest: "gh pr create", "cart.go": "isFrozen",
+		"src/cart.go:4": "minimumTotal", main.git("rev-parse", "HEAD"): "gh pr create",
 	} {
 		step := s.page("/search?q=" + url.QueryEscape(typed)).Find("#origins .step").First()
 		holds(t, text(s.open(step).Find(".call[open]")), call)

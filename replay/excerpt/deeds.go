@@ -8,7 +8,8 @@ import (
 )
 
 // A tally is a line of output, of which only the counts are taken.
-var counts = regexp.MustCompile(`\b\d{1,5} (passed|passing|failed|failing|failures?|skipped|errors?|warnings?|problems?|tests?|examples?)\b`)
+var counts = regexp.MustCompile(
+	`\b\d{1,5} (passed|passing|failed|failing|failures?|skipped|errors?|warnings?|problems?|tests?|examples?)\b`)
 
 // statedDeeds says what a command delivered, for a reader who does not get the output that shows it:
 // a commit's hash and subject, a pull request's address and title, a check's result and counts.

@@ -47,10 +47,14 @@ func randomEvent(random *rand.Rand) replay.Event {
 	callID := pick(random, "", "x", "y", "z")
 	join := pick(random, "", "", replay.Append, replay.Replace)
 	outcome := pick(random, nil, nil, &replay.Outcome{Failed: true}, &replay.Outcome{Denied: true})
-	prompt := replay.Event{Kind: replay.Prompt, ID: openerID(), Text: pick(random, " go", " /review", " /Plan x"), MidTurn: rarely(), Local: rarely(), Advertised: rarely()}
+	prompt := replay.Event{Kind: replay.Prompt, ID: openerID(), Text: pick(random, " go", " /review", " /Plan x"),
+		MidTurn: rarely(), Local: rarely(), Advertised: rarely()}
 	message := replay.Event{Kind: replay.Message, ID: callID, Text: pick(random, "words", "words", " "), Join: join, Final: rarely()}
-	tool := &replay.Tool{Kind: pick(random, "", replay.ToolRun, replay.ToolTodo, replay.ToolQuestion, replay.ToolPlan, replay.ToolSubagent), NoResult: rarely()}
-	end := replay.Event{Kind: replay.End, Ending: pick(random, replay.Clean, replay.Clean, replay.Likely, replay.SentBack, replay.Stopped, replay.Errored, replay.Orphaned)}
+	tool := &replay.Tool{
+		Kind: pick(random, "", replay.ToolRun, replay.ToolTodo, replay.ToolQuestion, replay.ToolPlan, replay.ToolSubagent), NoResult: rarely(),
+	}
+	end := replay.Event{Kind: replay.End,
+		Ending: pick(random, replay.Clean, replay.Clean, replay.Likely, replay.SentBack, replay.Stopped, replay.Errored, replay.Orphaned)}
 	e := pick(random, prompt, prompt, prompt, message, message, end, end,
 		replay.Event{Kind: replay.Prompt, Text: " more", Join: replay.Append},
 		replay.Event{Kind: replay.Prompt, ID: openerID()},

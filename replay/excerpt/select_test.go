@@ -55,10 +55,12 @@ func marked() *replay.Transcript {
 		replay.Event{Kind: replay.Commands, Names: []string{"@advertised", "review"}},
 		replay.Event{Kind: replay.Prompt, ID: "one", Text: "@first", Images: picture},
 		replay.Event{Kind: replay.Thinking, Text: "@thinking"},
-		replay.Event{Kind: replay.Call, ID: "@callid", Tool: &replay.Tool{Kind: replay.ToolEdit, Name: "@name", Target: "@replaced", Input: "@input"}},
+		replay.Event{Kind: replay.Call, ID: "@callid",
+			Tool: &replay.Tool{Kind: replay.ToolEdit, Name: "@name", Target: "@replaced", Input: "@input"}},
 		replay.Event{Kind: replay.Call, ID: "@callid", Join: replay.Replace, Tool: &replay.Tool{Target: "@target"}},
 		replay.Event{Kind: replay.Permission, ID: "@callid", Names: []string{"@option"}},
-		replay.Event{Kind: replay.Result, ID: "@callid", Text: "@output", Images: picture, Outcome: &replay.Outcome{Diffs: []replay.Diff{{Patch: "@diff"}}}},
+		replay.Event{Kind: replay.Result, ID: "@callid", Text: "@output", Images: picture,
+			Outcome: &replay.Outcome{Diffs: []replay.Diff{{Patch: "@diff"}}}},
 		replay.Event{Kind: replay.Call, ID: "q", Tool: &replay.Tool{Kind: replay.ToolQuestion, Questions: []replay.Question{{Text: "@question"}}}},
 		replay.Event{Kind: replay.Result, ID: "q", Text: "@answer"},
 		replay.Event{Kind: replay.Note, Text: "@note"},
@@ -99,7 +101,9 @@ func TestWhatEachSelectionHolds(t *testing.T) {
 		{excerpt.Selection{Content: excerpt.All}, all, 1111, 2},
 		{excerpt.Everything, all + " rewound advertised leaf", 1111, 2},
 		{excerpt.Selection{Content: excerpt.All, Turns: excerpt.Range{First: 2, Last: 2}}, "dir branch taskbody brief subagent prose", 1100, 0},
-		{excerpt.Selection{Content: excerpt.Messages, Turns: excerpt.Range{First: 1, Last: 2}}, "dir branch first question answer prose", 1101, 0},
+		{
+			excerpt.Selection{Content: excerpt.Messages, Turns: excerpt.Range{First: 1, Last: 2}}, "dir branch first question answer prose", 1101, 0,
+		},
 		{excerpt.Selection{Content: excerpt.All, Turns: excerpt.Range{First: 3}}, "dir later", 0, 0},
 	} {
 		selected := mustSelect(t, marked(), c.Selection)
@@ -142,7 +146,8 @@ func TestSubagentsFollowTheirTurns(t *testing.T) {
 		transcript.Subagents = append(transcript.Subagents, &replay.Transcript{Head: replay.Head{ID: id}})
 	}
 	transcript.Subagents[0].Events = []replay.Event{starts("nested")}
-	for turns, want := range map[excerpt.Range]string{{}: "own nested resumed later unclaimed", {First: 1, Last: 1}: "own nested", {First: 2}: "later"} {
+	for turns, want := range map[excerpt.Range]string{{}: "own nested resumed later unclaimed",
+		{First: 1, Last: 1}: "own nested", {First: 2}: "later"} {
 		var got []string
 		for _, subagent := range mustSelect(t, transcript, excerpt.Selection{Turns: turns, Content: excerpt.All}).Subagents {
 			got = append(got, subagent.ID)

@@ -72,7 +72,8 @@ func TestWithdrawnTurnsAndTheirTitlesAreLeftOut(t *testing.T) {
 func TestDoubtfulTurnsAreCountedAndCanBeIncluded(t *testing.T) {
 	transcript := chat("a title=T b x back=b restart c")
 	transcript.Events = append(transcript.Events, replay.Event{Kind: replay.Compaction, Text: "retold"})
-	if got, report := take(t, transcript, excerpt.Selection{KeepDoubtful: true}); got != "T: 1a 2b 3c" || report.Doubtful != 2 || report.Rewound != 1 {
+	if got, report := take(t, transcript, excerpt.Selection{KeepDoubtful: true}); got != "T: 1a 2b 3c" ||
+		report.Doubtful != 2 || report.Rewound != 1 {
 		t.Errorf("got %q, %+v", got, report)
 	}
 	if got, report := take(t, transcript, excerpt.Selection{Turns: excerpt.Range{First: 2, Last: 2}}); got != ":" || report.Doubtful != 1 {
@@ -150,7 +151,9 @@ func TestOnlyFinishedStepsFollow(t *testing.T) {
 	}
 	for n, want := range []string{"go", "go", "go", "go onetwo", "go onetwo run", "go onetwo run", "go onetwo run last"} {
 		out := encoded(t, mustSelect(t, session(events[:n+1]...), excerpt.Selection{FinishedOnly: true}))
-		got := slices.DeleteFunc([]string{"go", "one", "onetwo", "run", "last"}, func(word string) bool { return !strings.Contains(out, `"`+word+`"`) })
+		got := slices.DeleteFunc([]string{"go", "one", "onetwo", "run", "last"}, func(word string) bool {
+			return !strings.Contains(out, `"`+word+`"`)
+		})
 		if strings.Join(got, " ") != want {
 			t.Errorf("after %d events it holds %v, want %s", n+1, got, want)
 		}

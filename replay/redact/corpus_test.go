@@ -47,7 +47,8 @@ func BenchmarkSnapshotOfCorpus(b *testing.B) {
 	}
 }
 
-func mustSnapshot(t testing.TB, transcript *replay.Transcript, s excerpt.Selection, o redact.Options) (*replay.Transcript, []redact.Finding) {
+func mustSnapshot(t testing.TB, transcript *replay.Transcript, s excerpt.Selection,
+	o redact.Options) (*replay.Transcript, []redact.Finding) {
 	t.Helper()
 	result, err := prepare(t.Context(), transcript, s, o)
 	if err != nil {

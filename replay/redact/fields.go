@@ -9,11 +9,11 @@ import (
 	"turnfold/replay"
 )
 
-// nature is what a text is, where that changes what counts as a secret in it.
-type nature uint8
+// textKind is what a text is, where that changes what counts as a secret in it.
+type textKind uint8
 
 const (
-	prose nature = iota
+	prose textKind = iota
 	// label is an id or a term of the event model. It may well look random.
 	label
 	// record is raw, or was replaced. It is full of ids and signatures.
@@ -25,16 +25,16 @@ const (
 
 // source is a text to scan.
 type source struct {
-	text   string
-	nature nature
+	text     string
+	textKind textKind
 }
 
-func (s source) key() uint64 { return hashOf(s.text) + uint64(s.nature) }
+func (s source) key() uint64 { return hashOf(s.text) + uint64(s.textKind) }
 
 // field is a string of a transcript.
 type field struct {
-	text   *string
-	nature nature
+	text     *string
+	textKind textKind
 	// identifier says that it pairs one thing with another, so that distinct ones must stay distinct.
 	identifier bool
 	// command says that it is a shell command or holds one, and folder that it is the working folder.
@@ -43,7 +43,7 @@ type field struct {
 	subagent, event int
 }
 
-func (f field) source() source { return source{*f.text, f.nature} }
+func (f field) source() source { return source{*f.text, f.textKind} }
 
 // walker lists the strings of one session's events. It goes by reflection, so that a field added later cannot be missed.
 type walker struct {
@@ -51,18 +51,18 @@ type walker struct {
 	// detach gives an event its own copy of whatever holds its strings, so that a rewrite reaches nothing else.
 	detach bool
 	// outputs holds what the calls so far print, by their IDs, where that is not prose.
-	outputs map[string]nature
+	outputs map[string]textKind
 }
 
 func (w *walker) head(head *replay.Head, at field) { w.walk(reflect.ValueOf(head).Elem(), at) }
 
 // record lists the strings of an event that is raw, or was replaced.
-func (w *walker) record(e *replay.Event) { w.walk(reflect.ValueOf(e).Elem(), field{nature: record}) }
+func (w *walker) record(e *replay.Event) { w.walk(reflect.ValueOf(e).Elem(), field{textKind: record}) }
 
 // event must be given the events in order.
 func (w *walker) event(e *replay.Event, at field) {
 	if w.outputs == nil {
-		w.outputs = map[string]nature{}
+		w.outputs = map[string]textKind{}
 	}
 	at.command = e.Kind == replay.Shell || e.Kind == replay.Call && e.Tool != nil && e.Tool.Kind == replay.ToolRun
 	first := len(w.fields)
@@ -82,16 +82,16 @@ func (w *walker) event(e *replay.Event, at field) {
 	}
 }
 
-func (w *walker) mark(first int, text *string, n nature) {
+func (w *walker) mark(first int, text *string, n textKind) {
 	for i := first; i < len(w.fields); i++ {
 		if w.fields[i].text == text {
-			w.fields[i].nature = n
+			w.fields[i].textKind = n
 		}
 	}
 }
 
 // outputOf says what a call's output is.
-func outputOf(tool *replay.Tool) nature {
+func outputOf(tool *replay.Tool) textKind {
 	prints := hasAnyPrefix(tool.Target, "cat ", "head ", "tail ", "type ") && !strings.ContainsAny(tool.Target, ";&|<>")
 	lastArgument := tool.Target[strings.LastIndex(tool.Target, " ")+1:]
 	switch {
@@ -182,11 +182,11 @@ func (w *walker) members(v reflect.Value, at field) {
 		case m.term && value.Len() <= len("in_progress") && termBytes.all(value.String()):
 			continue // hiding part of a kind or a status would break it
 		case m.identifier:
-			at.nature, at.identifier = label, true
+			at.textKind, at.identifier = label, true
 		case m.folder:
 			at.folder = true
 		case isDiff && !m.path && isSecretsFile(diff.Path):
-			at.nature = secretsFile
+			at.textKind = secretsFile
 		}
 		w.walk(value, at)
 	}

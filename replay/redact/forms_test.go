@@ -34,7 +34,9 @@ func (m maker) fill(form string) string {
 // sharedAs returns what a default link makes of a text in a prompt, an answer, a command or the named file.
 func sharedAs(t *testing.T, place, text string) string {
 	t.Helper()
-	e := replay.Event{Kind: replay.Call, Tool: &replay.Tool{Kind: replay.ToolEdit, Diffs: []replay.Diff{{Path: "/srv/app/" + place, New: text}}}}
+	e := replay.Event{
+		Kind: replay.Call, Tool: &replay.Tool{Kind: replay.ToolEdit, Diffs: []replay.Diff{{Path: "/srv/app/" + place, New: text}}},
+	}
 	switch place {
 	case "prompt", "answer", "keep", "bash":
 		e = replay.Event{Kind: replay.Message, Text: text}

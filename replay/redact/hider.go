@@ -80,13 +80,13 @@ func (h *hider) spansIn(ctx context.Context, f field) []span {
 }
 
 func (h *hider) matches(ctx context.Context, spans []span, text string, settled []span, isCommand bool) []span {
-	spans = h.known.match(paceOf(ctx), spans, text, settled)
-	for _, s := range h.values.match(paceOf(ctx), nil, text, settled) {
+	spans = h.known.match(cancelCheckOf(ctx), spans, text, settled)
+	for _, s := range h.values.match(cancelCheckOf(ctx), nil, text, settled) {
 		if standsAsValue(text, s.start, s.end, isCommand) {
 			spans = append(spans, s)
 		}
 	}
-	spans = h.words.match(paceOf(ctx), spans, text)
+	spans = h.words.match(cancelCheckOf(ctx), spans, text)
 	return h.homes.match(spans, text)
 }
 

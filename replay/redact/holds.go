@@ -13,5 +13,5 @@ func HoldsAny(hide []string) func(name string) bool {
 			words.add(word, 0)
 		}
 	}
-	return func(name string) bool { return len(words.match(paceOf(context.Background()), nil, name)) > 0 }
+	return func(name string) bool { return len(words.match(cancelCheckOf(context.Background()), nil, name)) > 0 }
 }

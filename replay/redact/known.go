@@ -102,7 +102,7 @@ func (k *knownSecrets) bit(text string) uint32 {
 }
 
 // match appends the places of secrets. It passes over the settled spans, which are hidden already.
-func (k *knownSecrets) match(p pace, spans []span, text string, settled []span) []span {
+func (k *knownSecrets) match(p cancelCheck, spans []span, text string, settled []span) []span {
 	var current span
 	var found []span
 	for at := 0; len(k.groups) > 0 && at+beforeEllipsis <= len(text) && !p.stopsAt(at); at++ {

@@ -55,7 +55,7 @@ func (h *hider) newPrivateFinder() *privateFinder {
 var mailboxBytes, nameTails = classOf(alphanumeric + "_-.+"), classOf(".-")
 
 func (p *privateFinder) find(ctx context.Context, text string) (hits []hit) {
-	pace := paceOf(ctx)
+	pace := cancelCheckOf(ctx)
 	add := func(k kind, start, end int) {
 		hits = append(roomFor(hits), hit{start: start, end: end, kind: k, text: text[start:end]})
 	}

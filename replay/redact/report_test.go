@@ -24,7 +24,8 @@ func mustPrepare(t *testing.T, transcript *replay.Transcript, s excerpt.Selectio
 func described(findings []redact.Finding) (lines []string) {
 	for _, f := range findings {
 		before, after := f.Context()
-		lines = append(lines, fmt.Sprintf("%s, %s%s #%d, %d×: %s«%s»%s", f.Kind, f.Turn().Subagent, f.Turn().ID, f.Turn().Number, f.Count, before, f.Text, after))
+		lines = append(lines, fmt.Sprintf("%s, %s%s #%d, %d×: %s«%s»%s", f.Kind, f.Turn().Subagent,
+			f.Turn().ID, f.Turn().Number, f.Count, before, f.Text, after))
 	}
 	return lines
 }
@@ -51,7 +52,8 @@ func TestFindingsHaveTheirContextAndCanBeShown(t *testing.T) {
 
 	again := mustPrepare(t, transcript, whole, redact.Options{Show: []string{result.Findings[0].ID(), result.Findings[3].ID()}})
 	out := encoded(t, again.Snapshot)
-	if strings.Count(out, "tulip4821") != 2 || strings.Contains(out, "Zq8h") || strings.Contains(out, "ana") || redact.CountSecrets(again.Findings) != 2 {
+	if strings.Count(out, "tulip4821") != 2 || strings.Contains(out, "Zq8h") ||
+		strings.Contains(out, "ana") || redact.CountSecrets(again.Findings) != 2 {
 		t.Errorf("got %s with %v", out, described(again.Findings))
 	}
 	if shown := again.Findings[1]; !shown.Shown || shown.ID() != result.Findings[0].ID() || shown.Count != 2 {

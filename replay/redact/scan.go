@@ -18,7 +18,7 @@ type hit struct {
 // scanner finds the secrets in one text. Each check reads a bounded stretch, or
 // one that no later check of its sort reads again, so a scan is linear.
 type scanner struct {
-	pace
+	cancelCheck
 	text string
 	hits []hit
 	// sorted counts the hits that are in order, and passed those of them that the search for tokens has left behind.
@@ -31,15 +31,15 @@ type scanner struct {
 	knownCommandEnd, knownCallEnd, listEnd                             int
 }
 
-// pace lets a loop over a long text notice that it has been cancelled.
-type pace struct {
+// cancelCheck lets a loop over a long text notice that it has been cancelled.
+type cancelCheck struct {
 	cancelled func() error
 	next      int
 }
 
-func paceOf(ctx context.Context) pace { return pace{cancelled: ctx.Err} }
+func cancelCheckOf(ctx context.Context) cancelCheck { return cancelCheck{cancelled: ctx.Err} }
 
-func (p *pace) stopsAt(at int) bool {
+func (p *cancelCheck) stopsAt(at int) bool {
 	if at < p.next {
 		return false
 	}
@@ -51,8 +51,8 @@ func (p *pace) stopsAt(at int) bool {
 }
 
 // scan lists the secrets in a text, by their places in its original.
-func scan(ctx context.Context, printed plain, n nature) []hit {
-	s := scanner{pace: paceOf(ctx), text: printed.text}
+func scan(ctx context.Context, printed plain, n textKind) []hit {
+	s := scanner{cancelCheck: cancelCheckOf(ctx), text: printed.text}
 	s.findAll(n)
 	s.findURLEncoded(n)
 	s.sortHits()
@@ -63,7 +63,7 @@ func scan(ctx context.Context, printed plain, n nature) []hit {
 	return s.hits
 }
 
-func (s *scanner) findAll(n nature) {
+func (s *scanner) findAll(n textKind) {
 	if n != label {
 		s.findPrivateKeys()
 		s.sortHits()

@@ -61,7 +61,8 @@ func wantRedacted(t *testing.T, o redact.Options, text, want string) {
 
 func TestSecretsAreHiddenAndTheirSurroundingsStay(t *testing.T) {
 	m := newMaker()
-	uuid := fmt.Sprintf("%s-%s-4%s-a%s-%s", m.of(hexDigits, 8), m.of(hexDigits, 4), m.of(hexDigits, 3), m.of(hexDigits, 3), m.of(hexDigits, 12))
+	uuid := fmt.Sprintf("%s-%s-4%s-a%s-%s", m.of(hexDigits, 8), m.of(hexDigits, 4),
+		m.of(hexDigits, 3), m.of(hexDigits, 3), m.of(hexDigits, 12))
 	password := m.of(letters, 9) + "7"
 	for _, c := range []struct{ text, secret string }{
 		{"use %s.", m.anthropicKey()},
@@ -183,8 +184,10 @@ func TestASecretFoundOnceIsHiddenEverywhere(t *testing.T) {
 }
 
 func TestASecretIsHiddenBothEncodedAndDecoded(t *testing.T) {
-	got, _ := redacted(t, redact.Options{}, "postgres://app:tulip%2Fgarden77@db", "It is tulip/garden77.", "PASSWORD='rose+bed/42'", "?x=rose%2Bbed%2F42")
-	if diff := cmp.Diff([]string{"postgres://app:[REDACTED]@db", "It is [REDACTED].", "PASSWORD='[REDACTED]'", "?x=[REDACTED]"}, got); diff != "" {
+	got, _ := redacted(t, redact.Options{}, "postgres://app:tulip%2Fgarden77@db",
+		"It is tulip/garden77.", "PASSWORD='rose+bed/42'", "?x=rose%2Bbed%2F42")
+	if diff := cmp.Diff([]string{"postgres://app:[REDACTED]@db", "It is [REDACTED].", "PASSWORD='[REDACTED]'", "?x=[REDACTED]"},
+		got); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -229,7 +232,8 @@ func TestHomeFolders(t *testing.T) {
 
 func TestOwnersWords(t *testing.T) {
 	o := redact.Options{Hide: []string{" acme ", "", "Émile", "red", "ana"}}
-	wantRedacted(t, o, "AcmeClient by ÉMILE and émile, in red, at /home/ana/x", "[REDACTED]Client by [REDACTED] and [REDACTED], in [REDACTED], at ~/x")
+	wantRedacted(t, o, "AcmeClient by ÉMILE and émile, in red, at /home/ana/x",
+		"[REDACTED]Client by [REDACTED] and [REDACTED], in [REDACTED], at ~/x")
 }
 
 func FuzzJSONStaysValid(f *testing.F) {
@@ -258,7 +262,8 @@ func FuzzAnyTextIsRedactedWhole(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		tool := &replay.Tool{Target: text, Diffs: []replay.Diff{{Path: ".env", Patch: text}}}
-		result := mustPrepare(t, session(replay.Event{Kind: replay.Call, Tool: tool}), whole, redact.Options{Hide: []string{"a b"}, Home: "/root"})
+		result := mustPrepare(t, session(replay.Event{Kind: replay.Call, Tool: tool}), whole,
+			redact.Options{Hide: []string{"a b"}, Home: "/root"})
 		described(append(result.Findings, result.Private...))
 		if got := result.Snapshot.Events[0].Tool; utf8.ValidString(text) && !utf8.ValidString(got.Target+" "+got.Diffs[0].Patch) {
 			t.Errorf("%q became %+v", text, got)

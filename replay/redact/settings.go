@@ -4,7 +4,7 @@ import "strings"
 
 // findInSecretsFiles hides every value of a secrets file: all of the text if it is one, or else
 // the settings that follow a mention of one, as in a here-document, a patch or a pasted file.
-func (s *scanner) findInSecretsFiles(n nature) {
+func (s *scanner) findInSecretsFiles(n textKind) {
 	text := s.text
 	if n == secretsFile || n == secretsOutput {
 		for at := 0; at < len(text) && !s.stopsAt(at); {

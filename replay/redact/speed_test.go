@@ -103,7 +103,8 @@ func (c *countdown) Err() error {
 func TestOneLongTextCanBeCancelled(t *testing.T) {
 	ctx := &countdown{Context: t.Context()}
 	ctx.left.Store(12)
-	if result, err := prepare(ctx, hardSession(hardShapes["prose"], 1<<20), whole, redact.Options{}); result != nil || !errors.Is(err, context.Canceled) {
+	if result, err := prepare(ctx, hardSession(hardShapes["prose"], 1<<20), whole, redact.Options{}); result != nil ||
+		!errors.Is(err, context.Canceled) {
 		t.Errorf("got the error %v", err)
 	}
 }

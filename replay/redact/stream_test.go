@@ -81,7 +81,8 @@ func TestALateSecretIsHiddenEarlyWithoutHoldingTheText(t *testing.T) {
 func TestAnyFailedReadGivesNoSnapshot(t *testing.T) {
 	for failAt := 1; ; failAt++ {
 		log := &longLog{length: 5, failAt: failAt}
-		part, err := excerpt.Take(replay.Play(replay.Head{}, log, nil, replay.WithDeeds), excerpt.Selection{Turns: excerpt.Range{First: 1, Last: 1}})
+		part, err := excerpt.Take(replay.Play(replay.Head{}, log, nil, replay.WithDeeds),
+			excerpt.Selection{Turns: excerpt.Range{First: 1, Last: 1}})
 		if err != nil {
 			continue
 		}

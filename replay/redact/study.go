@@ -11,8 +11,8 @@ import (
 	"turnfold/replay/excerpt"
 )
 
-// student is the first pass. It scans each distinct text once, and keeps only what it finds.
-type student struct {
+// firstPass is the first pass. It scans each distinct text once, and keeps only what it finds.
+type firstPass struct {
 	*hider
 	ctx  context.Context
 	work *pipeline
@@ -33,7 +33,7 @@ type scanned struct {
 
 // study learns the secrets of the excerpt, and of all that stands around it.
 func (h *hider) study(ctx context.Context, x *excerpt.Excerpt, o Options) error {
-	s := &student{hider: h, seen: map[uint64]struct{}{}, ids: map[uint64]struct{}{}, projects: map[string]bool{}}
+	s := &firstPass{hider: h, seen: map[uint64]struct{}{}, ids: map[uint64]struct{}{}, projects: map[string]bool{}}
 	s.work, s.ctx = newPipeline(ctx), ctx
 	s.readExcerpt(x)
 	err := s.readSession(x.Source(), !x.Whole())
@@ -51,7 +51,7 @@ func (h *hider) study(ctx context.Context, x *excerpt.Excerpt, o Options) error 
 	return ctx.Err()
 }
 
-func (s *student) readExcerpt(x *excerpt.Excerpt) {
+func (s *firstPass) readExcerpt(x *excerpt.Excerpt) {
 	var w walker
 	for e := range x.Events() {
 		if w.event(e, field{}); !s.take(&w) {
@@ -66,7 +66,7 @@ func (s *student) readExcerpt(x *excerpt.Excerpt) {
 }
 
 // readSession reads the texts of a session that no excerpt holds and, if asked, those that one could.
-func (s *student) readSession(session *replay.Played, shareable bool) error {
+func (s *firstPass) readSession(session *replay.Played, shareable bool) error {
 	for member := range members(session) {
 		events := member.Events.OfKind(replay.Dropped, replay.Unknown, replay.Damaged)
 		if member.Events.Replaces {
@@ -85,7 +85,7 @@ func (s *student) readSession(session *replay.Played, shareable bool) error {
 }
 
 // readLeftovers reads the texts of raw records, and of whatever was later replaced.
-func (s *student) readLeftovers(events iter.Seq2[int, *replay.Event]) {
+func (s *firstPass) readLeftovers(events iter.Seq2[int, *replay.Event]) {
 	replacedAt := map[string]int{}
 	for seq, e := range events {
 		if e.Join == replay.Replace && e.ID != "" {
@@ -104,7 +104,7 @@ func (s *student) readLeftovers(events iter.Seq2[int, *replay.Event]) {
 
 // readVersions reads the events that only other versions have. The session's calls come first,
 // since one that all versions have may be all that says which file another's result shows.
-func (s *student) readVersions(session *replay.Played, logs []replay.Log) (err error) {
+func (s *firstPass) readVersions(session *replay.Played, logs []replay.Log) (err error) {
 	var runs []iter.Seq2[int, *replay.Event]
 	for member := range members(session) {
 		runs = append(runs, member.Events.OfKind(replay.Call))
@@ -154,7 +154,7 @@ func inSequence(runs []iter.Seq2[int, *replay.Event]) iter.Seq2[int, *replay.Eve
 }
 
 // take empties the walker, and says whether to go on.
-func (s *student) take(w *walker) bool {
+func (s *firstPass) take(w *walker) bool {
 	for _, f := range w.fields {
 		if f.identifier {
 			s.ids[hashOf(*f.text)] = struct{}{}
@@ -174,16 +174,16 @@ func (s *student) take(w *walker) bool {
 	return !s.work.stopped()
 }
 
-func (s *student) flush() {
+func (s *firstPass) flush() {
 	sources := s.waiting
 	s.waiting, s.load = make([]source, 0, len(sources)), 0
 	s.work.then(func() error { return s.scan(sources) })
 }
 
-func (s *student) scan(sources []source) error {
+func (s *firstPass) scan(sources []source) error {
 	hits, logins := make([][]hit, len(sources)), make([][]string, len(sources))
 	err := inParallel(s.ctx, len(sources), func(i int) {
-		hits[i], logins[i] = scan(s.ctx, plainOf(sources[i].text), sources[i].nature), loginsIn(sources[i].text)
+		hits[i], logins[i] = scan(s.ctx, plainOf(sources[i].text), sources[i].textKind), loginsIn(sources[i].text)
 		detachHits(hits[i])
 	})
 	for i, src := range sources {

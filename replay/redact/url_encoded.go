@@ -8,7 +8,7 @@ import (
 var urlBytes = printableBut("\"'`<>")
 
 // findURLEncoded scans the runs of text that are URL-encoded, once they are decoded.
-func (s *scanner) findURLEncoded(n nature) {
+func (s *scanner) findURLEncoded(n textKind) {
 	found := s.hits
 	for end := 0; !s.stopsAt(end); {
 		i := strings.IndexByte(s.text[end:], '%')
@@ -42,12 +42,12 @@ func (h *hit) decoded() (hit, bool) {
 	return hit{kind: h.kind, text: text, reach: max(h.reach, reachOf(text))}, text != h.text
 }
 
-func (s *scanner) scanDecoded(start, end int, n nature) {
+func (s *scanner) scanDecoded(start, end int, n textKind) {
 	decoded := percentDecoded(s.text[start:end])
 	if len(decoded.escapes) == 0 {
 		return
 	}
-	inner := scanner{pace: pace{cancelled: s.cancelled}, text: decoded.text}
+	inner := scanner{cancelCheck: cancelCheck{cancelled: s.cancelled}, text: decoded.text}
 	inner.findAll(min(n, record))
 	for _, h := range inner.hits {
 		h.start, h.end = decoded.rawRange(h.start, h.end)

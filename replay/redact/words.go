@@ -102,7 +102,7 @@ func (m *wordMatcher) insert(word string, subject int32) {
 	}
 }
 
-func (m *wordMatcher) match(p pace, spans []span, text string) []span {
+func (m *wordMatcher) match(p cancelCheck, spans []span, text string) []span {
 	for _, word := range m.literals {
 		for at := 0; ; at += len(word.text) {
 			i := strings.Index(text[at:], word.text)

@@ -7,7 +7,10 @@ import (
 
 // SQLite ignores a misspelt pragma.
 func TestPragmasTakeEffect(t *testing.T) {
-	for durable, own := range map[bool]map[string]string{false: {"synchronous": "1", "secure_delete": "1"}, true: {"synchronous": "2", "secure_delete": "1"}} {
+	for durable, own := range map[bool]map[string]string{
+		false: {"synchronous": "1", "secure_delete": "1"},
+		true:  {"synchronous": "2", "secure_delete": "1"},
+	} {
 		d, err := Open(t.Context(), filepath.Join(t.TempDir(), "a #1 100% é.db"), Options{Durable: durable})
 		if err != nil {
 			t.Fatal(err)
@@ -25,7 +28,8 @@ func TestPragmasTakeEffect(t *testing.T) {
 			}
 		}
 		check(d.written, own)
-		check(d.written, map[string]string{"journal_mode": "wal", "page_size": "8192", "busy_timeout": "120000", "journal_size_limit": "16777216", "wal_autocheckpoint": "6000", "foreign_keys": "1", "fullfsync": "1"})
+		check(d.written, map[string]string{"journal_mode": "wal", "page_size": "8192", "busy_timeout": "120000",
+			"journal_size_limit": "16777216", "wal_autocheckpoint": "6000", "foreign_keys": "1", "fullfsync": "1"})
 		check(d.read, map[string]string{"query_only": "1", "busy_timeout": "120000"})
 	}
 }

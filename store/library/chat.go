@@ -61,9 +61,9 @@ type playedChat struct {
 // PlayedChat is a session that has been played.
 func PlayedChat(played *replay.Played) Chat { return &playedChat{played: played} }
 
-// SharedChat is a member of a link's snapshot.
-func SharedChat(snapshot *share.Snapshot, member share.Member) Chat {
-	return &playedChat{played: member.Played, events: func(seqs []int) (replay.Events, error) { return snapshot.Events(member, seqs) }}
+// SharedChat is a session of a link's snapshot.
+func SharedChat(snapshot *share.Snapshot, session share.SharedSession) Chat {
+	return &playedChat{played: session.Played, events: func(seqs []int) (replay.Events, error) { return snapshot.Events(session, seqs) }}
 }
 
 func (c *playedChat) Turns(from, until int) ([]*replay.Turn, error) {

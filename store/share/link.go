@@ -80,7 +80,7 @@ func (s *Store) selectLinks(tx *db.Tx, where string, args ...any) ([]Link, error
 		err := rows.Scan(&l.ID, &l.Token, &l.SessionID, &l.Publisher, &l.To, &l.URL, &l.Title, &l.Content, &l.Turns, &l.Follow,
 			&l.Created, &l.Updated, &l.Expires, &l.Views, &l.Revision, &l.WasLive, &l.Edition, &l.Trouble, &l.Revoking,
 			&l.Locator, &l.Deleted, &l.Author, &l.MembersOnly, &l.PasswordHash, &l.Paused, &l.Held)
-		l.Revoking = l.Revoking || l.To != Here && exists(markPath(s.path, revokedMark, l.Token))
+		l.Revoking = l.Revoking || l.To != Here && mayExist(markPath(s.path, revokedMark, l.Token))
 		l.Follow = l.Follow && !l.Revoking
 		return err
 	})
@@ -119,7 +119,7 @@ func (s *Store) CountWorking(ctx context.Context, sessionID string, now time.Tim
 // save adds a link if its ID is 0, and otherwise gives it a new snapshot and keeps its expiry.
 // It returns db.ErrNotFound if the link has been revoked meanwhile. A link that is kept elsewhere has no snapshot here.
 func (s *Store) save(ctx context.Context, l *Link, snapshot *replay.Played, quota Quota) error {
-	var members []packedMember
+	var members []packedSession
 	if l.To == Here {
 		members = packSnapshot(snapshot)
 	}

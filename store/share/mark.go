@@ -26,7 +26,8 @@ func markPath(database, mark, token string) string {
 	return fmt.Sprintf("%s-%s-%x", database, mark, hash[:12])
 }
 
-func exists(path string) bool {
+// mayExist errs towards a link being revoked.
+func mayExist(path string) bool {
 	_, err := os.Lstat(path)
 	return !errors.Is(err, fs.ErrNotExist)
 }
@@ -58,7 +59,7 @@ func (s *Store) endMark(link Link) string {
 	return markPath(s.path, droppedMark, link.Token)
 }
 
-func (s *Store) isMarked(link Link) bool { return exists(s.endMark(link)) }
+func (s *Store) isMarked(link Link) bool { return mayExist(s.endMark(link)) }
 
 func (s *Store) markedLinks(ctx context.Context) ([]Link, error) {
 	links, err := db.Get(ctx, s.db, func(tx *db.Tx) ([]Link, error) { return s.selectLinks(tx, ``) })

@@ -18,8 +18,8 @@ type Snapshot struct {
 	store *Store
 }
 
-// Member is a snapshot's session or one of its subagents, without its events.
-type Member struct {
+// SharedSession is a snapshot's session or one of its subagents, without its events.
+type SharedSession struct {
 	*replay.Played
 	position int
 }
@@ -40,8 +40,8 @@ func (s *Store) ReadLink(ctx context.Context, token string, use func(*Snapshot) 
 	})
 }
 
-// Members lists the session, and then its subagents.
-func (s *Snapshot) Members() ([]Member, error) {
+// Sessions lists the session, and then its subagents.
+func (s *Snapshot) Sessions() ([]SharedSession, error) {
 	key := snapshotKey{s.Link.Token, s.Link.Edition}
 	if members, kept := s.store.opened.Get(key); kept {
 		return members, nil
@@ -52,10 +52,10 @@ func (s *Snapshot) Members() ([]Member, error) {
 		// The reader who went first may only have gone away.
 		return s.play(key)
 	}
-	return members.([]Member), err
+	return members.([]SharedSession), err
 }
 
-func (s *Snapshot) play(key snapshotKey) ([]Member, error) {
+func (s *Snapshot) play(key snapshotKey) ([]SharedSession, error) {
 	heads, err := s.heads()
 	if err != nil {
 		return nil, err
@@ -81,10 +81,10 @@ func (s *Snapshot) play(key snapshotKey) ([]Member, error) {
 	for i := 1; i < len(heads); i++ {
 		subagents = append(subagents, players[i].Finish(heads[i], nil, nil))
 	}
-	var members []Member
+	var members []SharedSession
 	for i, member := range players[0].Finish(heads[0], nil, subagents).Family() {
 		member.TurnOf = nil
-		members = append(members, Member{member, i})
+		members = append(members, SharedSession{member, i})
 	}
 	s.store.opened.Add(key, members)
 	return members, nil
@@ -129,7 +129,7 @@ func (s *Store) Copy(ctx context.Context, token string) (played *replay.Played, 
 }
 
 func (s *Snapshot) copy() (*replay.Played, error) {
-	members, err := s.Members()
+	members, err := s.Sessions()
 	if err != nil {
 		return nil, err
 	}
@@ -146,8 +146,8 @@ func (s *Snapshot) copy() (*replay.Played, error) {
 	})
 }
 
-// Events reads a member's events at the given positions.
-func (s *Snapshot) Events(member Member, seqs []int) (replay.Events, error) {
+// Events reads a session's events at the given positions.
+func (s *Snapshot) Events(member SharedSession, seqs []int) (replay.Events, error) {
 	const query = `SELECT first_seq, data FROM snapshot_chunks
 		WHERE link = ? AND member = ? AND first_seq <= ? ORDER BY first_seq DESC LIMIT 1`
 	load := func(seq int) (chunk.Chunk, error) {

@@ -11,14 +11,14 @@ const (
 	insertChunk = `INSERT INTO snapshot_chunks VALUES (?, ?, ?, ?)`
 )
 
-// packedMember is a session of a snapshot, ready to be stored.
-type packedMember struct {
+// packedSession is a session of a snapshot, ready to be stored.
+type packedSession struct {
 	head   []byte
 	events *chunk.Tape
 }
 
 // packSnapshot does the slow part of saving a snapshot, before any lock is taken.
-func packSnapshot(snapshot *replay.Played) (members []packedMember) {
+func packSnapshot(snapshot *replay.Played) (members []packedSession) {
 	var spool chunk.Spool
 	for i, member := range snapshot.Family() {
 		// An upload's heads are not to be trusted.
@@ -27,20 +27,20 @@ func packSnapshot(snapshot *replay.Played) (members []packedMember) {
 			head.Agent, head.Parent = snapshot.Agent, snapshot.ID
 		}
 		encoded, _ := head.MarshalMsg(nil) // generated marshalers only append
-		members = append(members, packedMember{encoded, spool.TapeOf(member.Events.Log)})
+		members = append(members, packedSession{encoded, spool.TapeOf(member.Events.Log)})
 	}
 	return members
 }
 
 // sizeOf is what a snapshot counts for in a quota.
-func sizeOf(members []packedMember) (size int64) {
+func sizeOf(members []packedSession) (size int64) {
 	for _, member := range members {
 		size += int64(len(member.head)) + member.events.PackedSize()
 	}
 	return size
 }
 
-func saveSnapshot(tx *db.Tx, link int64, members []packedMember) error {
+func saveSnapshot(tx *db.Tx, link int64, members []packedSession) error {
 	if err := tx.Exec(`DELETE FROM snapshots WHERE link = ?`, link); err != nil {
 		return err
 	}

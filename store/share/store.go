@@ -27,7 +27,7 @@ type Store struct {
 	db   *db.DB
 	path string
 	// opened keeps the turns of the snapshots that were read last.
-	opened  *lru.Cache[snapshotKey, []Member]
+	opened  *lru.Cache[snapshotKey, []SharedSession]
 	opening singleflight.Group
 }
 
@@ -47,7 +47,7 @@ func OpenStore(ctx context.Context, path string) (*Store, error) {
 	}
 	// On a full disk this waits for a later start.
 	_ = opened.KeepSmall(ctx)
-	cache, _ := lru.New[snapshotKey, []Member](keptSnapshots) // the size is positive
+	cache, _ := lru.New[snapshotKey, []SharedSession](keptSnapshots) // the size is positive
 	return &Store{db: opened, path: path, opened: cache}, nil
 }
 

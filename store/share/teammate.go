@@ -32,8 +32,8 @@ func (s *Store) Teammates(ctx context.Context) ([]Teammate, error) {
 	})
 }
 
-// Admit records a sign-in, and returns the browser's token. Someone who was removed is known by their subject or their login.
-func (s *Store) Admit(ctx context.Context, who signin.Identity, now time.Time) (token string, err error) {
+// SignIn records a sign-in, and returns the browser's token. Someone who was removed is known by their subject or their login.
+func (s *Store) SignIn(ctx context.Context, who signin.Identity, now time.Time) (token string, err error) {
 	err = s.db.Write(ctx, func(tx *db.Tx) error {
 		const barred = `SELECT EXISTS (SELECT 1 FROM members WHERE removed AND (login = ? OR issuer = ? AND subject = ?))`
 		if removed, err := db.First(tx, barred, db.Args(who.Login, who.Issuer, who.Subject), db.ScanOne[bool]); err != nil {
@@ -41,8 +41,9 @@ func (s *Store) Admit(ctx context.Context, who signin.Identity, now time.Time) (
 		} else if removed {
 			return db.Refuse("you signed in as %s, who has been removed from this team", who.Login)
 		}
-		const save = `INSERT INTO members (issuer, subject, login, name, domain, groups, signed_in) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
-			ON CONFLICT DO UPDATE SET (login, name, domain, groups, signed_in) = (?3, ?4, ?5, ?6, ?7) RETURNING id`
+		const save = `INSERT INTO members (issuer, subject, login, name, domain, groups, signed_in) VALUES (?, ?, ?, ?, ?, ?, ?)
+			ON CONFLICT DO UPDATE SET (login, name, domain, groups, signed_in) =
+				(excluded.login, excluded.name, excluded.domain, excluded.groups, excluded.signed_in) RETURNING id`
 		values := db.Args(who.Issuer, who.Subject, who.Login, who.Name, who.Domain, strings.Join(who.Groups, "\n"), now.UnixMilli())
 		id, err := db.First(tx, save, values, db.ScanOne[int64])
 		if err != nil {
@@ -54,8 +55,8 @@ func (s *Store) Admit(ctx context.Context, who signin.Identity, now time.Time) (
 	return token, err
 }
 
-// TurnAway ends the tokens of someone whom the provider no longer vouches for.
-func (s *Store) TurnAway(ctx context.Context, who signin.Identity) error {
+// EndTokensOf ends the tokens of someone whom the provider no longer vouches for.
+func (s *Store) EndTokensOf(ctx context.Context, who signin.Identity) error {
 	const query = `DELETE FROM member_tokens WHERE member IN (SELECT id FROM members WHERE issuer = ? AND subject = ?)`
 	return s.db.Exec(ctx, query, who.Issuer, who.Subject)
 }

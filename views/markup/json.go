@@ -18,15 +18,22 @@ func Tidy(text string) (string, bool) {
 	if len(trimmed) > maxTidied || !strings.HasPrefix(trimmed, "{") && !strings.HasPrefix(trimmed, "[") {
 		return text, false
 	}
-	decoder := jsontext.NewDecoder(strings.NewReader(trimmed), jsontext.AllowDuplicateNames(true))
-	for _, err := decoder.ReadToken(); err == nil; _, err = decoder.ReadToken() {
-		if decoder.StackDepth() > maxJSONLevels {
-			return text, false
-		}
+	if nestsTooDeep(trimmed) {
+		return text, false
 	}
 	value := jsontext.Value(trimmed)
 	if value.Indent(jsontext.WithIndent("  "), jsontext.PreserveRawStrings(false)) != nil {
 		return text, false
 	}
 	return string(value), true
+}
+
+func nestsTooDeep(text string) bool {
+	decoder := jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true))
+	for decoder.StackDepth() <= maxJSONLevels {
+		if _, err := decoder.ReadToken(); err != nil {
+			return false
+		}
+	}
+	return true
 }

@@ -22,7 +22,8 @@ func found(t *testing.T, source, selector string) []string {
 
 func TestFormulasKeepTheirSource(t *testing.T) {
 	for _, formula := range []string{
-		`$x$`, `$a*b + c*d$`, `$O(n \log n)$`, `$O(n log n)$`, `$[0, 1)$`, `$2^{10}$`, `$5$`, `$a_1 < b_1$`, `$\text{cost} = \$5$`, `$|x|$`, `$α + β$`,
+		`$x$`, `$a*b + c*d$`, `$O(n \log n)$`, `$O(n log n)$`, `$[0, 1)$`, `$2^{10}$`, `$5$`,
+		`$a_1 < b_1$`, `$\text{cost} = \$5$`, `$|x|$`, `$α + β$`,
 		`\(E=mc^2\)`, `\( a_i * b_i \)`, `\[ x = 1 \]`, `\[\frac12\]`, `$$\{x\} \, y$$`, "$$a +\nb$$", "\\(a +\nb\\)",
 	} {
 		for _, around := range []string{"@", "So @, it is.", "**@**", "- (@)", "其中@表示", "It costs $5, and @ holds"} {
@@ -40,7 +41,8 @@ func TestDisplayedFormulasAreNotReadAsBlocks(t *testing.T) {
 	} {
 		for _, indent := range []string{"", "> ", "  "} {
 			source := map[string]string{"": "", "> ": "> ", "  ": "- "}[indent] + strings.ReplaceAll("So:\n"+formula+"\nAfter.", "\n", "\n"+indent)
-			if diff := cmp.Diff([]string{formula}, found(t, source, "tex-math.display")); diff != "" || !strings.Contains(markup.Markdown(source), "After.") {
+			if diff := cmp.Diff([]string{formula}, found(t, source, "tex-math.display")); diff != "" ||
+				!strings.Contains(markup.Markdown(source), "After.") {
 				t.Errorf("%q: %s", source, diff)
 			}
 		}
@@ -52,9 +54,11 @@ func TestDisplayedFormulasAreNotReadAsBlocks(t *testing.T) {
 
 func TestPricesAndVariablesAreNotFormulas(t *testing.T) {
 	for _, source := range []string{
-		"$5 and $10", "$5-$10", "$3/$15 a million", "from $1.50 to $2", "$20 (US$)", "$5, or 10$", "$5-10$", "5$ or 6$", "价格是$5到10$", "$5/月，$50/年",
+		"$5 and $10", "$5-$10", "$3/$15 a million", "from $1.50 to $2", "$20 (US$)",
+		"$5, or 10$", "$5-10$", "5$ or 6$", "价格是$5到10$", "$5/月，$50/年",
 		"$HOME/$USER", "$PATH:$HOME/bin", "${A}${B}", "$(pwd)/$(date)", "$1 and $2", "$a,$b", "$? and $@ and $#", `"$a" = "$b"`, "$x=$y", "$a$b",
-		"$PROJECT_DIR$/src", "echo $$ and then kill $$", "DO $$ BEGIN SELECT 1; END $$", "$ ls\n$ pwd", "user$ and data$", "^a$ or ^b$", "$scope.$watch",
+		"$PROJECT_DIR$/src", "echo $$ and then kill $$", "DO $$ BEGIN SELECT 1; END $$",
+		"$ ls\n$ pwd", "user$ and data$", "^a$ or ^b$", "$scope.$watch",
 		"$$ to $$$", `\$x\$`, `s/\(a\)/b/`, `\(see the notes\)`, `\[1\]`, "`$x$`", "$a `b$`", "$$\nnever closed\n\n- a list\n\n$$ here", "$A$1",
 	} {
 		if got := found(t, source, "tex-math"); len(got) > 0 {

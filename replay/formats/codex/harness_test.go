@@ -14,7 +14,8 @@ func TestTheAppsContextIsTakenOffAPrompt(t *testing.T) {
 	for sent, want := range map[string]string{
 		"\n# Files mentioned by the user:\n\n## a.png: /a.png\n\n## My request:\nCentre it\n":             "Centre it",
 		"<in-app-browser-context source=\"x\">\n- URL\n</in-app-browser-context>\n\n## My request:\nBlue": "Blue",
-		"# Notes\n\n## My request:\nAs written":                                                           "# Notes\n\n## My request:\nAs written",
+
+		"# Notes\n\n## My request:\nAs written": "# Notes\n\n## My request:\nAs written",
 	} {
 		formattest.Want(t, read(t, exchange(turn1, sent, "Done.")), "prompt: "+want+" | Done. | answered")
 	}

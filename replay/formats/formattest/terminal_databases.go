@@ -42,7 +42,8 @@ func writeOpenClaw(t testing.TB, folder string, turns []Turn) string {
 	Exec(t, path, OpenClawTables+`CREATE TABLE IF NOT EXISTS auth_profile_store AS SELECT ?1 AS store_json;
 		REPLACE INTO session_nodes VALUES ('agent:main:main', ?2, NULL, ?1);
 		REPLACE INTO session_windows VALUES (?2, 'agent:main:main', NULL, 1, 1, 1);
-		INSERT INTO trajectory_runtime_events VALUES (?2, 1, 'old', json_object('type', 'session.ended', 'data', json_object('externalAbort', 1, 'env', ?1)));
+		INSERT INTO trajectory_runtime_events VALUES (?2, 1, 'old',
+			json_object('type', 'session.ended', 'data', json_object('externalAbort', 1, 'env', ?1)));
 		REPLACE INTO transcript_events SELECT ?2, key, value, NULL FROM json_each(?3)`,
 		EditorToken, EditorChat, listOf(slices.Insert(entries, 0, header)))
 	return path

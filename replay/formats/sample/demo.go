@@ -69,7 +69,9 @@ func billingQueue(at time.Time) *Chat {
 		{"content": "Publish to both queues", "status": "completed"}, {"content": "Set message ids", "status": "in_progress"},
 		{"content": "Switch the consumer", "status": "pending"},
 	}}, "Todos have been modified.")
-	c.Edit("billing/publish.py", 18, " def publish(invoice: Invoice) -> None:", "-    legacy.send(invoice.to_json())", "+    payload = invoice.to_json()", "+    legacy.send(payload)", "+    if flags.enabled(\"billing.dual_write\"):", "+        stream.publish(\"invoices\", payload, msg_id=invoice.id)")
+	c.Edit("billing/publish.py", 18, " def publish(invoice: Invoice) -> None:", "-    legacy.send(invoice.to_json())",
+		"+    payload = invoice.to_json()", "+    legacy.send(payload)",
+		"+    if flags.enabled(\"billing.dual_write\"):", "+        stream.publish(\"invoices\", payload, msg_id=invoice.id)")
 	c.Queued("Keep the old topic name, the dashboards depend on it.")
 	c.Edit("billing/publish.py", 22, "-        stream.publish(\"invoices\", payload, msg_id=invoice.id)",
 		"+        stream.publish(\"billing.events\", payload, msg_id=invoice.id)")
