@@ -1,6 +1,7 @@
 package netdiff
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -132,4 +133,15 @@ func FuzzCompose(f *testing.F) {
 			net.Patch("f")
 		}
 	})
+}
+
+func TestVeryManyUnnumberedEditsComposeInParts(t *testing.T) {
+	diffs := make([]replay.Diff, 2*mostRegions+1)
+	for i := range diffs {
+		diffs[i] = replay.Diff{Old: fmt.Sprintf("(old %d)", i), New: fmt.Sprintf("(new %d)", i)}
+	}
+	net := Compose(diffs)
+	if added, removed := net.Size(); len(net) != 3 || net[2].Break != Unplaced || added != len(diffs) || removed != len(diffs) {
+		t.Errorf("got %d parts, with +%d -%d", len(net), added, removed)
+	}
 }

@@ -12,6 +12,8 @@ const (
 	telling = 12
 	// longestOverlap bounds the search for partial overlaps, which can take quadratic time.
 	longestOverlap = 16 << 10
+	// mostRegions bounds it too, since an edit with no line numbers is compared with each.
+	mostRegions = 128
 )
 
 func (k *knownText) placeByLine(h hunk) Break {
@@ -43,7 +45,7 @@ func (k *knownText) wrote(text string) bool {
 }
 
 func (k *knownText) placeByText(h hunk) Break {
-	if h.old == "" && len(k.regions) > 0 {
+	if h.old == "" && len(k.regions) > 0 || len(k.regions) >= mostRegions {
 		return Unplaced
 	}
 	var overlaps []overlap
