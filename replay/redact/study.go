@@ -11,7 +11,7 @@ import (
 	"turnfold/replay/excerpt"
 )
 
-// firstPass is the first pass. It scans each distinct text once, and keeps only what it finds.
+// firstPass scans each distinct text once, and keeps only what it finds.
 type firstPass struct {
 	*hider
 	ctx  context.Context

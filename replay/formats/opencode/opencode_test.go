@@ -103,7 +103,8 @@ func TestTurns(t *testing.T) {
 			[]string{"shell: ls | output: a | local"},
 		},
 		"a background task wakes the agent": {
-			[]string{user(0, synthetic("<task id=\"ses_2\" state=\"completed\">\n<summary>Tests ran</summary>\n<task_result>\nok\n</task_result>\n</task>")),
+			[]string{user(0, synthetic("<task id=\"ses_2\" state=\"completed\">\n<summary>Tests ran</summary>\n"+
+				"<task_result>\nok\n</task_result>\n</task>")),
 				assistant(10, stop, text("Green."))},
 			[]string{"task: Tests ran | Green. | answered"},
 		},
