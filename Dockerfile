@@ -1,4 +1,4 @@
-# The team server. See docs/install.md.
+# The team server. See docs/team.md.
 FROM golang:1.26 AS build
 WORKDIR /src
 COPY go.mod go.sum ./
