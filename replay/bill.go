@@ -21,15 +21,15 @@ func (b *Bill) tokens() (total int64) {
 	return total
 }
 
-// unseen is what a bill includes beyond the messages in the files.
-type unseen struct {
+// billRemainder is what a bill includes beyond the messages in the files.
+type billRemainder struct {
 	ModelUsage
 	ledger int
 	at     int64
 }
 
 // applyBills shares the cost of each bill among the messages that it includes, and returns the rest.
-func applyBills(ledgers []Ledger, entries []entry, byPayer map[uint64][]int) (rest []unseen) {
+func applyBills(ledgers []Ledger, entries []entry, byPayer map[uint64][]int) (rest []billRemainder) {
 	type filed struct {
 		*Bill
 		ledger int
@@ -66,8 +66,8 @@ func applyBills(ledgers []Ledger, entries []entry, byPayer map[uint64][]int) (re
 		for _, line := range lines {
 			// Dated at its start, it stays out of any period that leaves some of the bill's messages unread.
 			at := max(bill.Since, before.Until)
-			if usage := line.settle(at); usage.Tokens.Total() > 0 || usage.USD > 0 {
-				rest = append(rest, unseen{usage, bill.ledger, at})
+			if usage := line.shareOut(at); usage.Tokens.Total() > 0 || usage.USD > 0 {
+				rest = append(rest, billRemainder{usage, bill.ledger, at})
 			}
 		}
 	}

@@ -53,8 +53,8 @@ func (l *billLine) take(t Tokens, searches int64) {
 	l.Searches = max(l.Searches-searches, 0)
 }
 
-// settle gives each message its share of the line's cost, and returns what no message accounts for.
-func (l *billLine) settle(at int64) ModelUsage {
+// shareOut gives each message its share of the line's cost, and returns what no message accounts for.
+func (l *billLine) shareOut(at int64) ModelUsage {
 	rest := l.ModelUsage
 	if rest.Reported = l.USD > 0; !rest.Reported {
 		rest.Day = DayOf(at)

@@ -77,7 +77,7 @@ func (b *Builder) Add(e *Event) int {
 		turn = b.addRejection(e, step)
 	case Output:
 		turn = b.addOutput(e, step)
-		b.keep(b.Work.Printed(turn.N, e.Text, e.outcome().ExitCode))
+		b.keepFindings(b.Work.Printed(turn.N, e.Text, e.outcome().ExitCode))
 	case Message, Thinking:
 		turn = b.addProse(turn, e, step)
 	case Call, Result, Permission, Decision:
@@ -93,7 +93,7 @@ func (b *Builder) Add(e *Event) int {
 	case Spent:
 		b.spend(turn, e)
 	case About:
-		b.learn(e.Facts)
+		b.addFacts(e.Facts)
 	case Unknown:
 		b.countUnknown(e.Text)
 	case Damaged:
@@ -170,8 +170,8 @@ func (b *Builder) turnFor(e *Event) *Turn {
 	return b.current()
 }
 
-// working returns the turn that the agent's step goes to, and undoes its ending.
-func (b *Builder) working(turn *Turn, step Step) *Turn {
+// resumeWork returns the turn that the agent's step goes to, and undoes its ending.
+func (b *Builder) resumeWork(turn *Turn, step Step) *Turn {
 	if turn == nil {
 		turn = b.open(ByNothing, &Event{At: step.At})
 	}
@@ -193,7 +193,7 @@ func (b *Builder) addProse(turn *Turn, e *Event, step Step) *Turn {
 	if blank(e.Text) && len(e.Images) == 0 && !e.Withheld {
 		return turn
 	}
-	turn = b.working(turn, step)
+	turn = b.resumeWork(turn, step)
 	turn.Steps = append(turn.Steps, step)
 	if turn.Reply == 0 {
 		turn.Reply = KeyOf(e.Text)
@@ -247,7 +247,7 @@ func (b *Builder) addEnd(turn *Turn, e *Event, step Step) *Turn {
 	return turn
 }
 
-func (b *Builder) learn(facts *Facts) {
+func (b *Builder) addFacts(facts *Facts) {
 	if facts == nil {
 		return
 	}

@@ -50,7 +50,7 @@ func (b *Builder) addToCall(turn *Turn, e *Event, step Step) *Turn {
 
 // startCall also serves a result whose call the file does not hold.
 func (b *Builder) startCall(turn *Turn, step Step) int {
-	turn = b.working(turn, step)
+	turn = b.resumeWork(turn, step)
 	step.Kind, step.Tool = Call, ToolOther
 	b.calls[step.Key] = len(b.Ledger.Calls)
 	unnamed := b.Ledger.name("")

@@ -49,7 +49,7 @@ func (b *Builder) spend(turn *Turn, e *Event) {
 		spend.Turn, spend.Context = turn.N, u.prompt()
 	}
 	if u.Settles || u.USD > 0 && t.Total() == 0 {
-		b.settle(turn)
+		b.markPaid(turn)
 	}
 	i, repeated := b.spends[spend.Key]
 	switch {
@@ -61,8 +61,8 @@ func (b *Builder) spend(turn *Turn, e *Event) {
 	}
 }
 
-// settle marks the messages so far, and the rest of the turn's, as paid for.
-func (b *Builder) settle(turn *Turn) {
+// markPaid marks the messages so far, and the rest of the turn's, as paid for.
+func (b *Builder) markPaid(turn *Turn) {
 	for i := range b.Ledger.Spends {
 		b.Ledger.Spends[i].Reported = true
 	}

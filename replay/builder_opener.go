@@ -2,7 +2,6 @@ package replay
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -79,7 +78,7 @@ func (b *Builder) open(kind OpenerKind, e *Event) *Turn {
 	b.Summary.AllTurns++
 	b.remember(turn.ID, turn)
 	b.remember(e.ID, turn)
-	b.describe(turn)
+	b.nameSession(turn)
 	return turn
 }
 
@@ -113,8 +112,8 @@ func (b *Builder) remember(openerID string, turn *Turn) {
 	}
 }
 
-// describe takes the session's identity and fallback title from its first turns.
-func (b *Builder) describe(turn *Turn) {
+// nameSession takes the session's identity and fallback title from its first turns.
+func (b *Builder) nameSession(turn *Turn) {
 	s := &b.Summary
 	if turn.N == 0 {
 		s.FirstPrompt = turn.Mark
@@ -134,105 +133,5 @@ func (b *Builder) doubtTitle(stopped *Turn) {
 	const fewWords = 3
 	if stopped.Label == b.Summary.Title && !stopped.hasOutput() && len(strings.Fields(stopped.Label)) <= fewWords && stopped.Before == 0 {
 		b.Titled = false
-	}
-}
-
-func (b *Builder) addRejection(e *Event, step Step) *Turn {
-	turn := b.last()
-	justOpened := turn != nil && turn.Command != "" && !turn.AgentRan && !turn.Closed
-	if e.Join == Append {
-		if justOpened && turn.Rejected && turn.Label == "/"+turn.Command {
-			turn.Openers[0].extend(step)
-		}
-		return turn
-	}
-	if !justOpened || turn.Ending != "" || len(turn.Outputs) > 0 || !strings.EqualFold(turn.Command, commandName(e.Text)) {
-		// A mistyped command makes a poor title, so it opens as a local one.
-		opener := *e
-		opener.Local = true
-		turn = b.open(ByCommand, &opener)
-		turn.Openers = append(turn.Openers, step)
-	}
-	if b.Behind > 0 {
-		b.current().Closed, b.Behind = true, 0
-	}
-	turn.Rejected, turn.Ending, turn.EndSeq = true, Clean, step.Seq
-	return turn
-}
-
-func (b *Builder) addOutput(e *Event, step Step) *Turn {
-	turn := b.last()
-	if turn == nil || turn.Opener != ByCommand && turn.Opener != ByShell {
-		turn = b.open(ByNothing, &Event{ID: e.ID, At: e.At})
-	}
-	turn.Handled = true
-	turn.Outputs = appendOrJoin(turn.Outputs, e, step)
-	return turn
-}
-
-func (b *Builder) advertise(e *Event) {
-	if e.Join == Replace {
-		b.Commands = nil
-	}
-	for _, name := range e.Names {
-		name = strings.ToLower(strings.TrimPrefix(name, "/"))
-		if at, known := slices.BinarySearch(b.Commands, name); !known && len(b.Commands) < maxNames {
-			b.Commands = slices.Insert(b.Commands, at, strings.Clone(name))
-		}
-	}
-	if turn := b.last(); turn != nil && (turn.Ending == "" || turn.Ending == Likely) {
-		turn.Listed = b.listed(turn.Command)
-	}
-}
-
-func (b *Builder) listed(command string) bool {
-	_, found := slices.BinarySearch(b.Commands, strings.ToLower(command))
-	return found
-}
-
-// rewind abandons the turns between the tip and the target, and restores the
-// target's own line if that had been rewound before.
-func (b *Builder) rewind(e *Event) {
-	if e.Doubtful {
-		for turn := b.turn(b.Tip); turn != nil && !turn.Doubtful; turn = b.turn(turn.Previous) {
-			turn.Doubtful = true
-		}
-		return
-	}
-	target, known := b.Openers[e.ID]
-	if e.ID == "" {
-		target, known = b.Tip, true
-		for left := e.Count; left > 0 && target >= 0; target = b.turn(target).Previous {
-			if !b.turn(target).local() {
-				left--
-			}
-		}
-	}
-	if !known || target == b.Tip {
-		return
-	}
-	b.closeTurns()
-	for from, to := b.Tip, target; from != to; {
-		if from > to {
-			b.abandon(b.turn(from), true)
-			from = b.turn(from).Previous
-		} else {
-			b.abandon(b.turn(to), false)
-			to = b.turn(to).Previous
-		}
-	}
-	b.Tip = target
-}
-
-func (b *Builder) abandon(turn *Turn, abandoned bool) {
-	sign := 1
-	if turn.Abandoned = abandoned; abandoned {
-		sign = -1
-	}
-	for i := range turn.Steps {
-		b.Summary.countLines(turn.Steps[i].Changes, sign)
-	}
-	for step, deed := range turn.Deeds() {
-		b.noteTests(turn, step, deed)
 	}
 }

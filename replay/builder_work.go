@@ -24,12 +24,12 @@ func (b *Builder) track(call *Step, record *CallRecord, e *Event) {
 	case record.Uncalled:
 		b.Early = &Event{Kind: Result, ID: e.ID, Text: e.Text, Outcome: e.Outcome, Withheld: e.Withheld}
 	case e.Kind == Result:
-		b.keep(b.Work.Returned(place, returned(call, e)))
+		b.keepFindings(b.Work.Returned(place, returned(call, e)))
 	case b.Early != nil && b.Early.ID == e.ID && e.ID != "":
-		b.keep(b.Work.Returned(place, returned(call, b.Early)))
+		b.keepFindings(b.Work.Returned(place, returned(call, b.Early)))
 		b.Early = nil
 	case e.Tool != nil && e.Tool.NoResult:
-		b.keep(b.Work.Returned(place, work.Return{Unrecorded: true}))
+		b.keepFindings(b.Work.Returned(place, work.Return{Unrecorded: true}))
 	}
 }
 
@@ -43,7 +43,7 @@ func returned(call *Step, result *Event) work.Return {
 // trackOpener follows the commands that the user runs, and the news of background tasks.
 func (b *Builder) trackOpener(turn *Turn, e *Event, step Step) {
 	if task := e.Task; task != nil {
-		b.keep(b.Work.Notified(work.Notice{Key: KeyOf(task.CallID), Summary: e.Text, Output: task.Result, Status: task.Status}))
+		b.keepFindings(b.Work.Notified(work.Notice{Key: KeyOf(task.CallID), Summary: e.Text, Output: task.Result, Status: task.Status}))
 	}
 	switch {
 	case e.Kind != Shell || len(turn.Openers) == 0 || turn.Openers[0].Seq != step.Seq:
@@ -58,21 +58,21 @@ func (b *Builder) trackOpener(turn *Turn, e *Event, step Step) {
 
 // keepStated takes a share's word for what a command did. The Tracker never hears of that command, so it adds nothing.
 func (b *Builder) keepStated(place work.Place, deeds []Deed) {
-	room := max(maxNames-len(b.turn(place.Turn).doer(place.Step).Deeds), 0)
+	room := max(maxNames-len(b.turn(place.Turn).stepOrOpener(place.Step).Deeds), 0)
 	var findings []work.Finding
 	for _, d := range deeds[:min(len(deeds), room)] {
 		deed := work.Deed{Kind: work.Kind(d.Kind), Name: d.Name, Ref: d.Ref, Result: work.Result(d.Status), Tally: d.Tally}
 		deed.Scope, deed.Replaces = work.Scope{Dir: d.Dir, Targets: d.Targets, Filter: d.Filter}, d.Replaces
 		findings = append(findings, work.Finding{Place: place, Deed: b.Work.Stated(deed)})
 	}
-	b.keep(findings)
+	b.keepFindings(findings)
 }
 
-// keep puts findings on their steps.
-func (b *Builder) keep(findings []work.Finding) {
+// keepFindings puts findings on their steps.
+func (b *Builder) keepFindings(findings []work.Finding) {
 	for _, found := range findings {
 		turn := b.turn(found.Place.Turn)
-		deed, step := found.Deed, turn.doer(found.Place.Step)
+		deed, step := found.Deed, turn.stepOrOpener(found.Place.Step)
 		step.Deeds = deed.AddTo(step.Deeds)
 		switch {
 		case deed.Kind == work.Commit && deed.Ref != "" && deed.Replaces == "":

@@ -26,16 +26,16 @@ type checkLog struct {
 	// all is in the order of their first runs.
 	all []*openCheck
 	// families has those that were not covered since.
-	families map[family]*namesakes
+	families map[checkKey]*checkGroup
 }
 
-// family is what runs must share for one to cover another.
-type family struct {
+// checkKey is what runs must share for one to cover another.
+type checkKey struct {
 	kind      work.Kind
 	name, dir string
 }
 
-type namesakes struct {
+type checkGroup struct {
 	inOrder []*openCheck
 	byScope map[[2]string]*openCheck
 }
@@ -50,20 +50,20 @@ type openCheck struct {
 func (l *checkLog) add(run Delivery) {
 	check := l.judge(&run.Deed)
 	if run.Result != "" {
-		check.judged = run.Turn.doer(run.Step)
+		check.judged = run.Turn.stepOrOpener(run.Step)
 	}
 	check.Runs = append(check.Runs, run)
 }
 
 // judge gives a run's result to its check.
 func (l *checkLog) judge(run *work.Deed) *openCheck {
-	key := family{run.Kind, run.Name, run.Scope.Dir}
+	key := checkKey{run.Kind, run.Name, run.Scope.Dir}
 	own := l.families[key]
 	if own == nil {
 		if l.families == nil {
-			l.families = map[family]*namesakes{}
+			l.families = map[checkKey]*checkGroup{}
 		}
-		own = &namesakes{byScope: map[[2]string]*openCheck{}}
+		own = &checkGroup{byScope: map[[2]string]*openCheck{}}
 		l.families[key] = own
 	}
 	check := own.byScope[[2]string{run.Scope.Targets, run.Scope.Filter}]
@@ -86,7 +86,7 @@ func (l *checkLog) judge(run *work.Deed) *openCheck {
 }
 
 // absorb moves into a check those that its run covers.
-func (n *namesakes) absorb(check *openCheck, run *work.Deed) {
+func (n *checkGroup) absorb(check *openCheck, run *work.Deed) {
 	from := 0
 	if run.Scope.Targets != "" || run.Scope.Filter != "" {
 		from = max(len(n.inOrder)-checksCompared, 0)

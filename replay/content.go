@@ -100,12 +100,3 @@ func (t *Tool) update(by *Tool) {
 		t.Questions = by.Questions
 	}
 }
-
-// ClosingText is the closing message, its parts joined by a blank line.
-func (r *Layout) ClosingText(events Contents) string {
-	parts := make([]string, len(r.Closing))
-	for i, step := range r.Closing {
-		parts[i] = strings.TrimSpace(events.Content(&r.Steps[step]).Text)
-	}
-	return strings.Join(parts, "\n\n")
-}

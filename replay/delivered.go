@@ -35,7 +35,7 @@ func WorkOf(turns []*Turn, editedAt int64) Work {
 	lastEdit := -1
 	for _, turn := range turns {
 		for i := work.Opener; i < len(turn.Steps); i++ {
-			step := turn.doer(i)
+			step := turn.stepOrOpener(i)
 			if step == nil {
 				continue
 			}
@@ -67,7 +67,7 @@ func WorkOf(turns []*Turn, editedAt int64) Work {
 func (t *Turn) Deeds() iter.Seq2[int, work.Deed] {
 	return func(yield func(int, work.Deed) bool) {
 		for i := work.Opener; i < len(t.Steps); i++ {
-			step := t.doer(i)
+			step := t.stepOrOpener(i)
 			if step == nil {
 				continue
 			}
@@ -80,8 +80,8 @@ func (t *Turn) Deeds() iter.Seq2[int, work.Deed] {
 	}
 }
 
-// doer is the step at a Delivery's position, or nil for the opener of a turn that has none.
-func (t *Turn) doer(i int) *Step {
+// stepOrOpener is the step at a Delivery's position, or nil for the opener of a turn that has none.
+func (t *Turn) stepOrOpener(i int) *Step {
 	switch {
 	case i != work.Opener:
 		return &t.Steps[i]

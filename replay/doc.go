@@ -4,5 +4,5 @@
 package replay
 
 //go:generate go tool msgp -io=false -tests=false -file event.go
-//go:generate go tool msgp -io=false -tests=false -file index.go
+//go:generate go tool msgp -io=false -tests=false -file derived.go
 //go:generate go tool msgp -io=false -tests=false -file latest.go

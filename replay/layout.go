@@ -2,6 +2,7 @@ package replay
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -71,44 +72,44 @@ type Seam struct {
 // LayOut lays the turn out. Every page, share and export goes through it.
 func (t *Turn) LayOut(display Display) Layout {
 	runs := t.runs()
-	r := Layout{Turn: t, LastMessage: -1, Current: -1}
-	r.State, r.Reason = t.settle(display.Live, runs.closing != 0)
-	recorded := r.State
-	r.State = display.Activity.correct(recorded)
+	l := Layout{Turn: t, LastMessage: -1, Current: -1}
+	l.State, l.Reason = t.stateAndReason(display.Live, runs.closing != 0)
+	recorded := l.State
+	l.State = display.Activity.correct(recorded)
 	end := len(t.Steps)
 	for end > 0 && t.Steps[end-1].Kind == Compaction {
 		end--
-		r.Markers = slices.Insert(r.Markers, 0, end)
+		l.Markers = slices.Insert(l.Markers, 0, end)
 	}
 	allProse := display.Density == Messages || display.Density == Everything
-	r.addRows(runs.of[:end], allProse)
+	l.addRows(runs.of[:end], allProse)
 
 	switch open := t.openTrailingCalls(); {
-	case r.State == Empty && display.Surface == Main:
-		r.Notice = t.notice()
-	case r.State == Running && len(open) > 0:
-		r.Current = open[0]
-	case r.State == CutOff && recorded == Waiting:
-		r.Reason = noResult
-	case r.State == Waiting && recorded == Running:
+	case l.State == Empty && display.Surface == Main:
+		l.Notice = t.notice()
+	case l.State == Running && len(open) > 0:
+		l.Current = open[0]
+	case l.State == CutOff && recorded == Waiting:
+		l.Reason = noResult
+	case l.State == Waiting && recorded == Running:
 		// The file does not say which call asks. They are put to the user in order, and a subagent asks for calls of its own.
 		if n := len(open); n > 0 && t.Steps[open[n-1]].Tool != ToolSubagent {
-			r.Permissions = open[n-1:]
+			l.Permissions = open[n-1:]
 		}
-	case r.State == Waiting:
-		r.Permissions = slices.DeleteFunc(open, func(i int) bool { return t.Steps[i].Status != Asking || t.Steps[i].Asks() })
-		slices.Reverse(r.Permissions)
+	case l.State == Waiting:
+		l.Permissions = slices.DeleteFunc(open, func(i int) bool { return t.Steps[i].Status != Asking || t.Steps[i].Asks() })
+		slices.Reverse(l.Permissions)
 	}
 	for i := range t.Steps {
 		switch {
 		case t.Steps[i].Kind != Message:
-		case r.State == Answered && runs.of[i] == runs.closing:
-			r.Closing = append(r.Closing, i)
-		case r.State == NoClosing && runs.of[i] == 0 && !allProse:
-			r.LastMessage = i
+		case l.State == Answered && runs.of[i] == runs.closing:
+			l.Closing = append(l.Closing, i)
+		case l.State == NoClosing && runs.of[i] == 0 && !allProse:
+			l.LastMessage = i
 		}
 	}
-	return r
+	return l
 }
 
 // runs numbers the runs of messages that stay in view.
@@ -155,17 +156,17 @@ func (t *Turn) runs() runs {
 	return found
 }
 
-func (r *Layout) addRows(runOf []int, allProse bool) {
+func (l *Layout) addRows(runOf []int, allProse bool) {
 	var folded, held []int
 	folds := 0
 	// A run's messages are held back so that the steps between them join the fold before it.
 	flush := func() {
 		if len(folded) > 0 {
-			r.Rows = append(r.Rows, Row{Fold: &Fold{N: folds, Steps: folded, Seam: r.seam(folded)}})
+			l.Rows = append(l.Rows, Row{Fold: &Fold{N: folds, Steps: folded, Seam: l.seam(folded)}})
 			folds++
 		}
 		for _, i := range held {
-			r.Rows = append(r.Rows, Row{Step: i})
+			l.Rows = append(l.Rows, Row{Step: i})
 		}
 		folded, held = nil, nil
 	}
@@ -173,7 +174,7 @@ func (r *Layout) addRows(runOf []int, allProse bool) {
 		if len(held) > 0 && run != runOf[held[0]] {
 			flush()
 		}
-		switch step := &r.Steps[i]; {
+		switch step := &l.Steps[i]; {
 		case step.Asks(), step.Kind == Prompt, step.Kind == Shell, step.Kind == Message && allProse:
 			held = append(held, i)
 			flush()
@@ -222,12 +223,21 @@ func (t *Turn) seam(steps []int) Seam {
 }
 
 // Folds lists the turn's folds in order.
-func (r *Layout) Folds() []*Fold {
+func (l *Layout) Folds() []*Fold {
 	var folds []*Fold
-	for _, row := range r.Rows {
+	for _, row := range l.Rows {
 		if row.Fold != nil {
 			folds = append(folds, row.Fold)
 		}
 	}
 	return folds
+}
+
+// ClosingText is the closing message, its parts joined by a blank line.
+func (l *Layout) ClosingText(events Contents) string {
+	parts := make([]string, len(l.Closing))
+	for i, step := range l.Closing {
+		parts[i] = strings.TrimSpace(events.Content(&l.Steps[step]).Text)
+	}
+	return strings.Join(parts, "\n\n")
 }

@@ -36,7 +36,8 @@ func (l *Ledger) KindOf(call CallRecord) ToolKind {
 	return cmp.Or(ToolKind(l.Names[call.Kind]), ToolOther)
 }
 
-// Identity is the same for every copy of a call, or 0 if copies cannot be told. Ids alone collide between agents, but a copy keeps the time too.
+// Identity is the same for every copy of a call, or 0 if copies cannot be told.
+// Ids alone collide between agents, but a copy keeps the time too.
 func (c *CallRecord) Identity() uint64 {
 	if c.Key == 0 || c.At == 0 {
 		return 0

@@ -29,7 +29,7 @@ const (
 
 // State says how the turn stands in a live or a quiet session.
 func (t *Turn) State(live bool) State {
-	state, _ := t.settle(live, t.runs().closing != 0)
+	state, _ := t.stateAndReason(live, t.runs().closing != 0)
 	return state
 }
 
@@ -47,8 +47,8 @@ func (a Activity) correct(state State) State {
 	return state
 }
 
-// settle returns the state and, for CutOff, the reason to show.
-func (t *Turn) settle(live, answered bool) (State, string) {
+// stateAndReason returns the state and, for CutOff, the reason to show.
+func (t *Turn) stateAndReason(live, answered bool) (State, string) {
 	closed := t.Closed || t.Overtaken && !live
 	endedCleanly := t.Ending == Clean || t.Ending == Likely && (closed || !live)
 	open := !closed && !endedCleanly && t.Ending != Orphaned

@@ -18,11 +18,6 @@ func (t *Turn) Number() int {
 	return t.Before + 1
 }
 
-// StepAt finds the step that the event at seq is part of, or returns -1.
-func (t *Turn) StepAt(seq int) int {
-	return slices.IndexFunc(t.Steps, func(s Step) bool { return s.Holds(seq) })
-}
-
 // CallPlace names one of the turn's steps, as "3.2" does the second call of turn 3.
 func (t *Turn) CallPlace(step int) string {
 	calls := 0

@@ -31,7 +31,8 @@ func (c *Cache) Write(ctx context.Context, fn func(*Batch) error) error {
 		if err != nil {
 			return err
 		}
-		return tx.Exec(`UPDATE state SET revision = ?1, list_revision = iif(?2, ?1, list_revision), epoch = epoch + ?3, chunk_id = ?4, archive_token = ?5`,
+		return tx.Exec(`UPDATE state SET revision = ?1, list_revision = iif(?2, ?1, list_revision),
+			epoch = epoch + ?3, chunk_id = ?4, archive_token = ?5`,
 			b.revision, b.listChanged, b.rereadDue, b.chunkID, token)
 	})
 	if err == nil {
@@ -77,13 +78,13 @@ func (b *Batch) run(fn func(*Batch) error) error {
 	if err := fn(b); err != nil {
 		return err
 	}
-	if err := b.settleProjects(); err != nil {
+	if err := b.labelProjects(); err != nil {
 		return err
 	}
-	if err := b.settleFamilies(); err != nil {
+	if err := b.linkFamilies(); err != nil {
 		return err
 	}
-	return b.settleDuplicates()
+	return b.markDuplicates()
 }
 
 // CatchUp follows the archive if a crash, a restored backup or a deleted cache has put the two out of step.

@@ -35,8 +35,8 @@ type Cache struct {
 	mutex   sync.Mutex
 	changed chan struct{}
 
-	census    census
-	unsettled atomic.Pointer[unsettled]
+	facetCounts facetCounts
+	unsettled   atomic.Pointer[unsettled]
 }
 
 // Open opens the cache at path, and makes a new one if that is missing, damaged or another release's.
@@ -57,7 +57,7 @@ func Open(ctx context.Context, path string, from *archive.Archive, scope []strin
 }
 
 func removeOrphanedLog(path string) {
-	// A log that is there before the database is was not made by a process that is creating it now.
+	// A process that is creating the database makes it before its log, so the log is looked for first.
 	if _, err := os.Stat(path + "-shm"); err == nil {
 		if _, err := os.Stat(path); err != nil {
 			_ = db.Remove(path) // opening reports what is in the way

@@ -154,7 +154,7 @@ func (b *Batch) saveChats(c *Change, stale []int64) error {
 	var outdone bool
 	if c.Problem == "" {
 		var err error
-		if outdone, err = b.settleTwins(version); err != nil {
+		if outdone, err = b.dropOutdoneTwin(version); err != nil {
 			return err
 		}
 	}

@@ -82,16 +82,5 @@ func (t *Tx) Events(session *Session, seqs []int) (replay.Events, error) {
 	return events, err
 }
 
-func (b *Batch) insertChunk(session, version int64, c Chunk) error {
-	makeRoom(len(c.data))
-	b.chunkID++
-	if err := b.SQL.Exec(`INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?)`, b.chunkID, session, version, c.firstSeq, c.size, c.hash); err != nil {
-		return err
-	}
-	return b.SQL.Exec(`INSERT INTO chunk_data VALUES (?, ?, ?)`, b.chunkID, c.marks, c.data)
-}
-
-func (b *Batch) deleteChunk(id int64) error { return b.SQL.Exec(`DELETE FROM chunks WHERE id = ?`, id) }
-
 // hashSize is the size of what follows an event in its record for each of its images.
 const hashSize = len(archive.Hash{})

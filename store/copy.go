@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"turnfold/store/archive"
-	"turnfold/store/chunk"
 	"turnfold/store/db"
 )
 
@@ -25,63 +24,8 @@ func (t *Tx) RankedVersions(session int64) ([]int64, error) {
 	return db.Collect(t.SQL, query, db.Args(session), db.ScanOne[int64])
 }
 
-// OtherVersion is a copy of a session that holds something which the shown one lacks.
-type OtherVersion struct {
-	ID       int64
-	Path     string
-	Modified int64
-	Dropped  bool
-	// Items counts the content that only it holds, and FirstSeq is the event that has the first.
-	Items, FirstSeq int
-}
-
-// OtherVersions lists them newest first. One that adds nothing to those before it is left out.
-func (t *Tx) OtherVersions(session *Session) ([]OtherVersion, error) {
-	chunks, err := t.listChunks(`session = ? AND version > 0`, session.Key)
-	if err != nil {
-		return nil, err
-	}
-	var others []OtherVersion
-	var listed []Chunk
-	for _, chunks := range byVersion(chunks) {
-		known := marksOf(listed...)
-		if !slices.ContainsFunc(chunks, func(c Chunk) bool { return !known.holdsAll(c) }) {
-			continue
-		}
-		other, err := t.describeOther(chunks)
-		if err != nil {
-			return nil, err
-		}
-		others, listed = append(others, other), append(listed, chunks...)
-	}
-	return others, nil
-}
-
-// WithOtherVersions lists the sessions that may have any.
-func (t *Tx) WithOtherVersions() ([]int64, error) {
-	return db.Collect(t.SQL, `SELECT DISTINCT session FROM chunks WHERE version > 0`, nil, db.ScanOne[int64])
-}
-
-func (t *Tx) describeOther(chunks []Chunk) (OtherVersion, error) {
-	other := OtherVersion{ID: chunks[0].Version}
-	for _, c := range chunks {
-		other.Items += len(c.marks) / 8
-	}
-	err := t.SQL.Get(`SELECT path, modified, dropped FROM versions WHERE id = ?`, db.Args(other.ID), &other.Path, &other.Modified, &other.Dropped)
-	if err != nil {
-		return other, err
-	}
-	other.FirstSeq = -1
-	err = t.eachRecord(chunks[0], func(record chunk.Record) {
-		if other.FirstSeq < 0 {
-			other.FirstSeq = record.Seq
-		}
-	})
-	return other, err
-}
-
-// settle brings a session in line with its copies, after one has come, gone or changed.
-func (b *Batch) settle(session int64) error {
+// reconcileCopies brings a session in line with its copies, after one has come, gone or changed.
+func (b *Batch) reconcileCopies(session int64) error {
 	if err := b.dropCovered(session); err != nil {
 		return err
 	}
@@ -111,7 +55,8 @@ func (b *Batch) dropCovered(session int64) error {
 		version int64
 		isLog   bool
 	}
-	const query = `SELECT v.id, offset > 0 FROM copies c JOIN versions v ON v.id = c.version WHERE session = ?1 AND NOT retired AND ` + superseded + `
+	const query = `SELECT v.id, offset > 0 FROM copies c JOIN versions v ON v.id = c.version
+		WHERE session = ?1 AND NOT retired AND ` + superseded + `
 		AND v.id <> (SELECT version FROM sessions WHERE key = ?1) 
 		AND (NOT EXISTS (SELECT 1 FROM chunks WHERE session = ?1 AND version = v.id)
 			OR relayed IS NOT NULL AND EXISTS (SELECT 1 FROM copies WHERE session = ?1 AND relayed IS NULL))`
@@ -120,10 +65,7 @@ func (b *Batch) dropCovered(session int64) error {
 		return err
 	}
 	for _, c := range all {
-		if err := b.SQL.Exec(`DELETE FROM copies WHERE session = ? AND version = ?`, session, c.version); err != nil {
-			return err
-		}
-		if _, err := b.replaceChunks(session, c.version, nil, false); err != nil {
+		if err := b.deleteCopy(session, c.version); err != nil {
 			return err
 		}
 		// A log file is seldom rewritten, so a better reader can afford to look at all its versions again.
@@ -139,14 +81,14 @@ func (b *Batch) dropCovered(session int64) error {
 	return nil
 }
 
-// settleAll settles the sessions that a query lists.
-func (b *Batch) settleAll(query string, args ...any) error {
+// reconcileAll reconciles the copies of the sessions that a query lists.
+func (b *Batch) reconcileAll(query string, args ...any) error {
 	sessions, err := db.Collect(b.SQL, query, args, db.ScanOne[int64])
 	if err != nil {
 		return err
 	}
 	for _, session := range sessions {
-		if err := b.settle(session); err != nil {
+		if err := b.reconcileCopies(session); err != nil {
 			return err
 		}
 	}
@@ -163,15 +105,21 @@ func (b *Batch) dropCopies(version int64, kept []int64) error {
 		if slices.Contains(kept, session) {
 			continue
 		}
-		if err := b.SQL.Exec(`DELETE FROM copies WHERE session = ? AND version = ?`, session, version); err != nil {
+		if err := b.deleteCopy(session, version); err != nil {
 			return err
 		}
-		if _, err := b.replaceChunks(session, version, nil, false); err != nil {
-			return err
-		}
-		if err := b.settle(session); err != nil {
+		if err := b.reconcileCopies(session); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// deleteCopy takes the copy's own chunks with it. No foreign key can, since those of the shown copy have version 0.
+func (b *Batch) deleteCopy(session, version int64) error {
+	if err := b.SQL.Exec(`DELETE FROM copies WHERE session = ? AND version = ?`, session, version); err != nil {
+		return err
+	}
+	_, err := b.replaceChunks(session, version, nil, false)
+	return err
 }

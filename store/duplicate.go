@@ -35,8 +35,8 @@ func (n namesake) standsFor(fed namesake, globalID bool) bool {
 	return n.machine == "" || n.key < fed.key && n.duplicateOf == 0 && fed.holds(n)
 }
 
-// settleDuplicates looks again at the sessions that this batch has changed. It costs one statement where no machine feeds.
-func (b *Batch) settleDuplicates() error {
+// markDuplicates looks again at the sessions that this batch has changed. It costs one statement where no machine feeds.
+func (b *Batch) markDuplicates() error {
 	if len(b.families) == 0 {
 		return nil
 	}
@@ -44,14 +44,14 @@ func (b *Batch) settleDuplicates() error {
 		return db.IgnoreNotFound(err)
 	}
 	for f := range b.families {
-		if err := b.settleNamesakes(f); err != nil {
+		if err := b.markDuplicatesOf(f); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (b *Batch) settleNamesakes(f family) error {
+func (b *Batch) markDuplicatesOf(f family) error {
 	all, err := b.namesakes(f)
 	if err != nil {
 		return err

@@ -77,7 +77,8 @@ func EditsAny(files []string, args *Arguments) string {
 // editedAny is the condition that a session, or a subagent of it, edited one of these files.
 func editedAny(files []string, args *Arguments) string {
 	editors := `(SELECT session FROM edits WHERE ` + EditsAny(files, args) + `)`
-	return `+sessions.key IN ` + editors + ` OR +sessions.key IN (SELECT parent_key FROM sessions WHERE parent_key IS NOT NULL AND +key IN ` + editors + `)`
+	return `+sessions.key IN ` + editors +
+		` OR +sessions.key IN (SELECT parent_key FROM sessions WHERE parent_key IS NOT NULL AND +key IN ` + editors + `)`
 }
 
 // EditedFiles lists some of the edited files that the start of a name, or of a path's end, may go on to.

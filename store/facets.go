@@ -57,19 +57,19 @@ func (t *Tx) Facets() (Facets, error) {
 	if err != nil {
 		return Facets{}, err
 	}
-	census := &t.cache.census
-	census.mutex.Lock()
-	defer census.mutex.Unlock()
-	if revision > census.listRevision {
-		if err := census.update(t); err != nil {
+	counts := &t.cache.facetCounts
+	counts.mutex.Lock()
+	defer counts.mutex.Unlock()
+	if revision > counts.listRevision {
+		if err := counts.update(t); err != nil {
 			return Facets{}, err
 		}
-		census.facets, census.listRevision = facetsOf(census.groups), revision
+		counts.facets, counts.listRevision = facetsOf(counts.groups), revision
 	}
-	return census.facets, nil
+	return counts.facets, nil
 }
 
-func facetsOf(groups map[traits]*group) Facets {
+func facetsOf(groups map[facetValues]*group) Facets {
 	facets := Facets{Of: map[query.Key][]Facet{}, stored: map[query.Key][]string{}}
 	counts := map[query.Key]map[string]int{query.Project: {}, query.Agent: {}, query.Machine: {}, query.Model: {}, query.Branch: {}}
 	agentIDs, modelLists := map[string]bool{}, map[string]int{}
@@ -147,7 +147,8 @@ func (f Facets) named(key query.Key, values []string, args *Arguments) string {
 		lists := args.addList(slices.DeleteFunc(slices.Clone(f.modelLists), func(list string) bool {
 			return !slices.ContainsFunc(decodeModels(list), func(model string) bool { return slices.Contains(picked, model) })
 		}))
-		return `models IN ` + lists + ` OR +sessions.key IN (SELECT parent_key FROM sessions WHERE parent_key IS NOT NULL AND models IN ` + lists + `)`
+		return `models IN ` + lists +
+			` OR +sessions.key IN (SELECT parent_key FROM sessions WHERE parent_key IS NOT NULL AND models IN ` + lists + `)`
 	case key == query.Project:
 		return `sessions.project IN ` + args.addList(picked)
 	default:

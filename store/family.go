@@ -20,15 +20,16 @@ type member struct {
 }
 
 func (b *Batch) members(column string, f family) ([]member, error) {
-	query := `SELECT key, coalesce(parent_key, 0), ` + shownPath + ` FROM sessions WHERE ` + column + ` = ? AND agent = ? AND machine = ? ORDER BY key`
+	query := `SELECT key, coalesce(parent_key, 0), ` + shownPath +
+		` FROM sessions WHERE ` + column + ` = ? AND agent = ? AND machine = ? ORDER BY key`
 	return db.Collect(b.SQL, query, db.Args(f.id, f.agent, string(f.machine)), func(rows *sql.Rows, m *member) error {
 		return rows.Scan(&m.key, &m.parentKey, &m.path)
 	})
 }
 
-// settleFamilies links subagents to their parents, whichever was read first,
+// linkFamilies links subagents to their parents, whichever was read first,
 // and gives each parent the tokens and the clock of them all.
-func (b *Batch) settleFamilies() error {
+func (b *Batch) linkFamilies() error {
 	for f, lostOne := range b.families {
 		children, err := b.members("parent_id", f)
 		if err != nil {
@@ -38,14 +39,14 @@ func (b *Batch) settleFamilies() error {
 		if len(children) == 0 && !lostOne {
 			continue
 		}
-		if err := b.settleFamily(f, children); err != nil {
+		if err := b.linkFamily(f, children); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (b *Batch) settleFamily(f family, children []member) error {
+func (b *Batch) linkFamily(f family, children []member) error {
 	parents, err := b.members("own_id", f)
 	if err != nil || len(parents) == 0 {
 		return err
@@ -88,7 +89,8 @@ func nearest(parents []member, child member) int64 {
 
 func (b *Batch) totalFamily(key int64) error {
 	const inFamily = ` (key = ?1 OR parent_key = ?1)`
-	ledgers, err := db.Collect(b.SQL, `SELECT data FROM `+sessionLedgers+` WHERE`+inFamily+` ORDER BY key <> ?1, own_id`, db.Args(key), scanLedger)
+	ledgers, err := db.Collect(b.SQL, `SELECT data FROM `+sessionLedgers+` WHERE`+inFamily+` ORDER BY key <> ?1, own_id`,
+		db.Args(key), scanLedger)
 	if err != nil {
 		return err
 	}

@@ -69,7 +69,8 @@ func (t *Tx) Condition(f Filter, args *Arguments) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for _, key := range []query.Key{query.Project, query.Agent, query.Machine, query.Model, query.Branch, query.Called, query.File, query.State} {
+	keys := []query.Key{query.Project, query.Agent, query.Machine, query.Model, query.Branch, query.Called, query.File, query.State}
+	for _, key := range keys {
 		wanted, unwanted := f.Query.Filter.Values(key)
 		if wanted != nil {
 			all = append(all, `(`+hasAny(key, wanted, facets, f.Now, args)+`)`)

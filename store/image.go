@@ -67,7 +67,8 @@ func (t *Tx) Image(key []byte) (data []byte, err error) {
 		data, err = base64.StdEncoding.AppendDecode(nil, text)
 	}
 	if err != nil {
-		return nil, cmp.Or(t.ctx.Err(), fmt.Errorf("%w: an image: %v", db.ErrDamaged, err)) //nolint:errorlint // a missing image is no missing session
+		//nolint:errorlint // a missing image is no missing session
+		return nil, cmp.Or(t.ctx.Err(), fmt.Errorf("%w: an image: %v", db.ErrDamaged, err))
 	}
 	return data, nil
 }

@@ -171,39 +171,3 @@ func byVersion(chunks []Chunk) (groups [][]Chunk) {
 	}
 	return groups
 }
-
-// replaceChunks makes a copy's chunks the given ones, and returns those that it had to write. With reuse, it keeps those that are the same.
-func (b *Batch) replaceChunks(session, version int64, chunks []Chunk, reuse bool) (written []Chunk, err error) {
-	type place struct {
-		firstSeq int
-		hash     int64
-	}
-	stored := map[place]int64{}
-	const query = `SELECT first_seq, hash, id FROM chunks WHERE session = ? AND version = ?`
-	err = b.SQL.Each(query, db.Args(session, version), func(rows *sql.Rows) error {
-		var at place
-		var id int64
-		err := rows.Scan(&at.firstSeq, &at.hash, &id)
-		stored[at] = id
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	for _, c := range chunks {
-		if at := (place{c.firstSeq, c.hash}); reuse && stored[at] != 0 {
-			delete(stored, at)
-			continue
-		}
-		if err := b.insertChunk(session, version, c); err != nil {
-			return nil, err
-		}
-		written = append(written, c)
-	}
-	for _, id := range stored {
-		if err := b.deleteChunk(id); err != nil {
-			return nil, err
-		}
-	}
-	return written, nil
-}

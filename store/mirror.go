@@ -12,16 +12,16 @@ import (
 // A cache that is opened with no archive mirrors sessions that are kept elsewhere, so that they can be listed and searched
 // as the user's own are. Only Mirror and Unmirror write its sessions.
 
-// Mirrored is a session and its subagents, laid out for Batch.Mirror.
-type Mirrored struct {
+// MirrorDraft is a session and its subagents, laid out for Batch.Mirror.
+type MirrorDraft struct {
 	drafts  []*Draft
 	project string
 	edition int64
 }
 
 // LayOutMirror takes a session whose ID, and whose subagents' IDs, no other has. It is listed at the time that it last changed.
-func LayOutMirror(session *replay.Transcript, changed, edition int64) (Mirrored, error) {
-	m := Mirrored{edition: edition}
+func LayOutMirror(session *replay.Transcript, changed, edition int64) (MirrorDraft, error) {
+	m := MirrorDraft{edition: edition}
 	for i, transcript := range append([]*replay.Transcript{session}, session.Subagents...) {
 		// Its folder is another machine's, and it has no use for images.
 		d := NewDraft(archive.Identity{}, func(archive.Hash) bool { return true }, func(string) string { return "" })
@@ -45,7 +45,7 @@ func LayOutMirror(session *replay.Transcript, changed, edition int64) (Mirrored,
 }
 
 // Mirror adds a session, and returns its key.
-func (b *Batch) Mirror(m Mirrored) (int64, error) {
+func (b *Batch) Mirror(m MirrorDraft) (int64, error) {
 	first, err := db.First(b.SQL, `SELECT coalesce(max(key), 0) + 1 FROM sessions`, nil, db.ScanOne[int64])
 	if err != nil {
 		return 0, err
@@ -76,16 +76,16 @@ func (b *Batch) Unmirror(id string) error {
 	return b.SQL.Exec(`DELETE FROM sessions WHERE id = ?1 OR parent_id = ?1`, id)
 }
 
-// Mirroring is what a cache has of a session that it mirrors.
-type Mirroring struct{ Key, Edition int64 }
+// MirrorEntry is what a cache has of a session that it mirrors.
+type MirrorEntry struct{ Key, Edition int64 }
 
 // Mirrors returns them by their sessions' ids.
-func (c *Cache) Mirrors(ctx context.Context) (map[string]Mirroring, error) {
-	byID := map[string]Mirroring{}
+func (c *Cache) Mirrors(ctx context.Context) (map[string]MirrorEntry, error) {
+	byID := map[string]MirrorEntry{}
 	return byID, c.Read(ctx, func(t *Tx) error {
 		return t.SQL.Each(`SELECT id, key, edition FROM sessions WHERE parent_id IS NULL`, nil, func(rows *sql.Rows) error {
 			var id string
-			var m Mirroring
+			var m MirrorEntry
 			err := rows.Scan(&id, &m.Key, &m.Edition)
 			byID[id] = m
 			return err

@@ -25,7 +25,7 @@ type savedPlace struct {
 	project string
 }
 
-// savePlace returns the place of a draft's chat. A new one has no project until settleProjects has run.
+// savePlace returns the place of a draft's chat. A new one has no project until labelProjects has run.
 func (b *Batch) savePlace(chat archive.Chat, d *Draft) (saved savedPlace, err error) {
 	// The first answer stands, since the folder may be deleted or used again.
 	if chat.Repository == "" && d.repository != "" {
@@ -46,7 +46,8 @@ func (b *Batch) savePlace(chat archive.Chat, d *Draft) (saved savedPlace, err er
 
 func (t *Tx) places(machine string) (map[project.Place]savedPlace, error) {
 	places := map[project.Place]savedPlace{}
-	return places, t.SQL.Each(`SELECT root, kind, hint, id, project FROM places WHERE machine = ?`, db.Args(machine), func(rows *sql.Rows) error {
+	const query = `SELECT root, kind, hint, id, project FROM places WHERE machine = ?`
+	return places, t.SQL.Each(query, db.Args(machine), func(rows *sql.Rows) error {
 		var place project.Place
 		var saved savedPlace
 		err := rows.Scan(&place.Root, &place.Kind, &place.Hint, &saved.id, &saved.project)
@@ -55,8 +56,8 @@ func (t *Tx) places(machine string) (map[project.Place]savedPlace, error) {
 	})
 }
 
-// settleProjects labels every place again, since a new one may be another's repository or namesake.
-func (b *Batch) settleProjects() error {
+// labelProjects labels every place again, since a new one may be another's repository or namesake.
+func (b *Batch) labelProjects() error {
 	if !b.placesChanged {
 		return nil
 	}
@@ -113,7 +114,8 @@ func (t *Tx) ProjectAt(place project.Place) (string, error) {
 			return saved.project, nil
 		}
 	}
-	return db.First(t.SQL, `SELECT project FROM places WHERE machine <> '' AND project = nullif(?, '')`, db.Args(labels[place]), db.ScanOne[string])
+	const elsewhere = `SELECT project FROM places WHERE machine <> '' AND project = nullif(?, '')`
+	return db.First(t.SQL, elsewhere, db.Args(labels[place]), db.ScanOne[string])
 }
 
 // ProjectFolders lists the projects on a machine, in order and with slashes.

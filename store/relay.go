@@ -33,7 +33,7 @@ func (b *Batch) endSessions(heir archive.Chat, ended []int64) error {
 	if len(ended) == 0 {
 		return nil
 	}
-	if err := b.Distrust(ended); err != nil {
+	if err := b.Invalidate(ended); err != nil {
 		return err
 	}
 	for _, key := range ended {

@@ -49,5 +49,6 @@ func (d *Draft) turnsStartedBy(moment int64) (count int) {
 func (t *Tx) isUnread(now time.Time, args *Arguments) (string, error) {
 	unsettled, err := t.unsettled(now)
 	read := slices.DeleteFunc(slices.Clone(unsettled), func(s *Session) bool { return s.Unread(now) })
-	return `sessions.key IN (SELECT key FROM sessions WHERE reach > seen AND parent_id IS NULL) AND sessions.key NOT IN ` + args.addList(Keys(read)), err
+	return `sessions.key IN (SELECT key FROM sessions WHERE reach > seen AND parent_id IS NULL)
+		AND sessions.key NOT IN ` + args.addList(Keys(read)), err
 }

@@ -41,7 +41,8 @@ type Session struct {
 const shownPath = `coalesce((SELECT path FROM versions WHERE versions.id = sessions.version), '')`
 
 const selectSessions = `SELECT key, coalesce(parent_key, 0), sessions.id, coalesce(path, ''), version, archived, starred,
-	coalesce(unfinished, 0), coalesce(stamp, ''), edition, revision, title, own_title, project, updated, all_turns, head, summary, usage, ` + activity + `,
+	coalesce(unfinished, 0), coalesce(stamp, ''), edition, revision, title, own_title, project,
+		updated, all_turns, head, summary, usage, ` + activity + `,
 	coalesce((SELECT max(relayed) FROM copies WHERE session = key), ''), seen, dismissed, added, removed, latest, machine
 	FROM sessions LEFT JOIN versions ON versions.id = version `
 
@@ -54,7 +55,8 @@ func scanSession(rows *sql.Rows, into **Session) error {
 	var reported replay.Activity
 	var head, summary, usage, latest sql.RawBytes
 	err := rows.Scan(&s.Key, &s.ParentKey, &s.ID, &s.Path, &s.Version, &s.Archived, &s.Starred,
-		&s.Unfinished, &stamp, &s.Edition, &s.Revision, &title, &ownTitle, &s.ProjectLabel, &updated, &allTurns, &head, &summary, &usage, &reported, &relayedSurface,
+		&s.Unfinished, &stamp, &s.Edition, &s.Revision, &title, &ownTitle, &s.ProjectLabel,
+		&updated, &allTurns, &head, &summary, &usage, &reported, &relayedSurface,
 		&s.Seen, &s.dismissed, &added, &removed, &latest, &s.Machine)
 	if err != nil {
 		return err
@@ -79,7 +81,9 @@ func scanSession(rows *sql.Rows, into **Session) error {
 	s.Added, s.Removed = added, removed
 	// Only the program that drove the agent knows that a chat was a quick one.
 	s.Surface = cmp.Or(relayedSurface, s.Surface)
-	s.Title, s.titledElsewhere, s.UpdatedAt, s.AllTurns, *into = title, title != ownTitle, updated, allTurns, s
+	s.Title, s.titledElsewhere = title, title != ownTitle
+	s.UpdatedAt, s.AllTurns = updated, allTurns
+	*into = s
 	return nil
 }
 
@@ -99,7 +103,8 @@ func (t *Tx) Session(id string) (*Session, error) {
 
 // AtPath lists the sessions that a file holds now, subagents last.
 func (t *Tx) AtPath(path string) ([]*Session, error) {
-	return t.sessions(`WHERE key IN (SELECT session FROM copies JOIN versions ON id = copies.version WHERE path = ? AND (present OR dropped) AND turns > 0)
+	return t.sessions(`WHERE key IN (SELECT session FROM copies JOIN versions ON id = copies.version
+		WHERE path = ? AND (present OR dropped) AND turns > 0)
 		ORDER BY parent_id IS NOT NULL, key`, path)
 }
 

@@ -80,8 +80,10 @@ func (t *Tx) Matching(f Filter) ([]int64, error) {
 	if err != nil {
 		return nil, err
 	}
-	return db.Numbers(t.SQL, `SELECT group_concat(key) FROM (SELECT key FROM sessions INDEXED BY sessions_listed WHERE `+listed+` AND `+matches+`
-		UNION ALL SELECT key FROM sessions INDEXED BY sessions_without_turns WHERE parent_key IS NULL AND all_turns = 0 AND `+matches+`)`, args...)
+	return db.Numbers(t.SQL, `SELECT group_concat(key) FROM (
+		SELECT key FROM sessions INDEXED BY sessions_listed WHERE `+listed+` AND `+matches+`
+		UNION ALL SELECT key FROM sessions INDEXED BY sessions_without_turns
+			WHERE parent_key IS NULL AND all_turns = 0 AND `+matches+`)`, args...)
 }
 
 // Neighbours returns the ids of the sessions on each side of this one in the filtered list, or "".
@@ -93,7 +95,9 @@ func (t *Tx) Neighbours(session *Session, f Filter) (newer, older string, err er
 	}
 	var before, after sql.NullString
 	others := `(SELECT id FROM sessions WHERE ` + listed + ` AND ` + matches + ` AND ` + inScope + ` AND (updated, key) `
-	err = t.SQL.Get(`SELECT `+others+`> (?2, ?3) ORDER BY updated, key LIMIT 1), `+others+`< (?2, ?3) ORDER BY updated DESC, key DESC LIMIT 1)`,
+	nearest := `SELECT ` + others + `> (?2, ?3) ORDER BY updated, key LIMIT 1), ` +
+		others + `< (?2, ?3) ORDER BY updated DESC, key DESC LIMIT 1)`
+	err = t.SQL.Get(nearest,
 		args, &before, &after)
 	return before.String, after.String, err
 }
@@ -103,18 +107,18 @@ func (t *Tx) WithSkips(limit int) ([]*Session, error) {
 	return t.sessions(`WHERE skipped > 0 AND `+inScope+` ORDER BY updated DESC LIMIT ?2`, t.cache.scope, cmp.Or(limit, -1))
 }
 
-// Standing is what search ranks a session by, besides its text.
-type Standing struct {
+// RankFacts is what search ranks a session by, besides its text.
+type RankFacts struct {
 	// Parent is 0 unless it is a subagent. Size is in bytes of events.
 	Key, Parent, Updated, Size int64
 	HasTurns                   bool
 }
 
 // ChangedSince lists the sessions in scope that have changed since a revision.
-func (t *Tx) ChangedSince(revision int64) ([]Standing, error) {
+func (t *Tx) ChangedSince(revision int64) ([]RankFacts, error) {
 	const query = `SELECT key, coalesce(parent_key, 0), updated, (SELECT coalesce(sum(size), 0) FROM chunks WHERE session = key),
 		all_turns > 0 AND duplicate_of IS NULL FROM sessions WHERE revision > ?2 AND `
-	return db.Collect(t.SQL, query+inScope, db.Args(t.cache.scope, revision), func(rows *sql.Rows, s *Standing) error {
+	return db.Collect(t.SQL, query+inScope, db.Args(t.cache.scope, revision), func(rows *sql.Rows, s *RankFacts) error {
 		return rows.Scan(&s.Key, &s.Parent, &s.Updated, &s.Size, &s.HasTurns)
 	})
 }

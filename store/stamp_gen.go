@@ -3,4 +3,4 @@
 package store
 
 // Stamp is a hash of the readers, the turn rules and the search index. What another stamp made is derived again.
-const Stamp = "958229f6174c512c"
+const Stamp = "1f30d72016e396d9"

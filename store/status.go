@@ -17,10 +17,12 @@ const activity = `coalesce((SELECT activity FROM statuses
 
 // stateAfter is replay.Session.State for a row of sessions, given the time after which a record keeps it live.
 func stateAfter(liveFrom string) string {
-	return `iif(archived, final_state, CASE ` + activity + stateByActivity + ` ELSE iif(updated > ` + liveFrom + `, live_state, quiet_state) END)`
+	return `iif(archived, final_state, CASE ` + activity + stateByActivity +
+		` ELSE iif(updated > ` + liveFrom + `, live_state, quiet_state) END)`
 }
 
-// stateByActivity is the cases in which the agent's word wins over the clock. They are found by asking Session.State, which alone has the rule.
+// stateByActivity is the cases in which the agent's word wins over the clock.
+// They are found by asking Session.State, which alone has the rule.
 var stateByActivity = func() (cases string) {
 	for _, said := range []replay.Activity{replay.Busy, replay.Blocked, replay.Idle, replay.Gone, replay.Away} {
 		stateOf := func(live, quiet replay.State) replay.State {
@@ -49,7 +51,8 @@ type Status struct {
 // Statuses returns a machine's as they were last saved.
 func (t *Tx) Statuses(machine archive.Machine) (map[AgentID]Status, error) {
 	statuses := map[AgentID]Status{}
-	err := t.SQL.Each(`SELECT agent, own_id, activity, until FROM statuses WHERE machine = ?`, db.Args(string(machine)), func(rows *sql.Rows) error {
+	const query = `SELECT agent, own_id, activity, until FROM statuses WHERE machine = ?`
+	err := t.SQL.Each(query, db.Args(string(machine)), func(rows *sql.Rows) error {
 		var id AgentID
 		var status Status
 		err := rows.Scan(&id.Agent, &id.ID, &status.Activity, &status.Until)

@@ -43,7 +43,8 @@ func (t *Tx) titleFor(leaf string) (string, error) {
 	if leaf == "" {
 		return "", nil
 	}
-	title, err := db.First(t.SQL, `SELECT title FROM leaf_titles WHERE leaf = ? ORDER BY version DESC LIMIT 1`, db.Args(leaf), db.ScanOne[string])
+	title, err := db.First(t.SQL, `SELECT title FROM leaf_titles WHERE leaf = ? ORDER BY version DESC LIMIT 1`,
+		db.Args(leaf), db.ScanOne[string])
 	return title, db.IgnoreNotFound(err)
 }
 

@@ -47,8 +47,11 @@ func (b *Batch) saveTurns(session int64, d *Draft, stored map[int]int64) error {
 				continue
 			}
 		}
-		err := b.SQL.Exec(`REPLACE INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, session<<32|int64(n), row.ID, b.revision, hash,
-			row.firstSeq, len(row.edited) > 0, row.Number, row.Label, string(row.Opener), string(row.State), row.Abandoned, row.data)
+		err := b.SQL.Replace("turns", db.Row{
+			{"id", session<<32 | int64(n)}, {"name", row.ID}, {"revision", b.revision}, {"hash", hash}, {"first_seq", row.firstSeq},
+			{"edits", len(row.edited) > 0}, {"number", row.Number}, {"label", row.Label}, {"opener", string(row.Opener)},
+			{"state", string(row.State)}, {"abandoned", row.Abandoned}, {"data", row.data},
+		})
 		if err != nil {
 			return err
 		}
@@ -72,7 +75,8 @@ func (b *Batch) replaceTurns(session int64, d *Draft, reuse bool) error {
 		return err
 	}
 	stored := map[int]int64{}
-	err := b.SQL.Each(`SELECT id - ?1, hash FROM turns WHERE id >= ?1 AND id < ?2 AND ?3`, db.Args(first, end, reuse), func(rows *sql.Rows) error {
+	const hashes = `SELECT id - ?1, hash FROM turns WHERE id >= ?1 AND id < ?2 AND ?3`
+	err := b.SQL.Each(hashes, db.Args(first, end, reuse), func(rows *sql.Rows) error {
 		var n int
 		var hash int64
 		err := rows.Scan(&n, &hash)

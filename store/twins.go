@@ -9,8 +9,8 @@ import (
 // Some agents tell a chat in two files. The archive keeps both, but one that is outdone is no copy: what it words differently
 // is not an earlier version. This goes by the archive alone, so the order in which they are read makes no difference.
 
-// settleTwins drops the copies that a version's pair has outdone, and says whether the version is itself outdone.
-func (b *Batch) settleTwins(version archive.Version) (outdone bool, err error) {
+// dropOutdoneTwin drops the copies that a version's pair has outdone, and says whether the version is itself outdone.
+func (b *Batch) dropOutdoneTwin(version archive.Version) (outdone bool, err error) {
 	pair := formats.PairOf(version.Source.Path)
 	if pair == nil {
 		return false, nil

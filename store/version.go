@@ -58,12 +58,14 @@ func (b *Batch) saveVersion(c *Change) error {
 	if c.Position.State != nil && v.Latest && !v.Source.Gone {
 		state = compress(c.Position.State)
 	}
-	return b.SQL.Exec(`INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-		ON CONFLICT (id) DO UPDATE SET (digest, modified, present, stamp, problem, format, offset, unfinished, state) =
-			(excluded.digest, excluded.modified, excluded.present, excluded.stamp, excluded.problem,
-			excluded.format, excluded.offset, excluded.unfinished, excluded.state)`,
-		v.ID, v.Source.ID, v.Source.Path, v.Digest, v.Modified, v.Present(), v.Source.Dropped, v.Source.Kind == archive.EarlierEvents,
-		Stamp, c.Problem, c.Position.Format, c.Position.Offset, c.Position.Unfinished, state)
+	fixed := db.Row{
+		{"id", v.ID}, {"source", v.Source.ID}, {"path", v.Source.Path}, {"dropped", v.Source.Dropped},
+		{"retired", v.Source.Kind == archive.EarlierEvents},
+	}
+	return b.SQL.Upsert("versions", fixed, db.Row{
+		{"digest", v.Digest}, {"modified", v.Modified}, {"present", v.Present()}, {"stamp", Stamp}, {"problem", c.Problem},
+		{"format", c.Position.Format}, {"offset", c.Position.Offset}, {"unfinished", c.Position.Unfinished}, {"state", state},
+	})
 }
 
 // reread puts a version in the backlog. Its reader's state can quote a chat that has been forgotten, so that goes now.
@@ -72,8 +74,8 @@ func (b *Batch) reread(version int64) error {
 	return b.SQL.Exec(`UPDATE versions SET stamp = '', state = NULL WHERE id = ?`, version)
 }
 
-// Distrust has some sessions read again, and nothing that the cache has of them kept.
-func (b *Batch) Distrust(sessions []int64) error {
+// Invalidate has some sessions read again, and nothing that the cache has of them kept.
+func (b *Batch) Invalidate(sessions []int64) error {
 	b.rereadDue = true
 	for _, session := range sessions {
 		if err := b.SQL.Exec(`UPDATE versions SET stamp = '' WHERE id = (SELECT version FROM sessions WHERE key = ?)`, session); err != nil {
@@ -85,7 +87,8 @@ func (b *Batch) Distrust(sessions []int64) error {
 
 // deleteVersion follows the archive. A session that showed it goes too, and is read again from its other copies.
 func (b *Batch) deleteVersion(version int64) error {
-	shown, err := db.Collect(b.SQL, `SELECT key FROM copies JOIN sessions ON key = session WHERE copies.version = ?1 AND sessions.version = ?1`,
+	shown, err := db.Collect(b.SQL, `SELECT key FROM copies JOIN sessions ON key = session
+		WHERE copies.version = ?1 AND sessions.version = ?1`,
 		db.Args(version), db.ScanOne[int64])
 	if err != nil {
 		return err
@@ -116,7 +119,7 @@ func (b *Batch) markAbsent(source, but int64) error {
 		if err := b.SQL.Exec(`DELETE FROM side_files WHERE version = ?`, version); err != nil {
 			return err
 		}
-		if err := b.settleAll(`SELECT session FROM copies WHERE version = ?`, version); err != nil {
+		if err := b.reconcileAll(`SELECT session FROM copies WHERE version = ?`, version); err != nil {
 			return err
 		}
 	}

@@ -95,16 +95,19 @@ func (t Tx) identifyAlone(i *Identity) (Chat, error) {
 		return paired, err
 	}
 	// Some subagents name their parent only by their folder, which a dropped copy has lost.
-	candidates, err := t.chats(`WHERE (own_id = ?1 OR lead = ?2 AND (?3 OR named_by_file)) AND agent = ?4
-		AND (parent_id IN (?5, ?6) OR ?7 AND '' IN (parent_id, ?5)) AND (machine = ?8 OR id IS NULL) ORDER BY id IS NULL, own_id <> ?1, key`,
-		head.ID, int64(i.lead()), i.mayBeRenamed(), head.Agent, head.Parent, anyParent, globalID.MatchString(head.ID), string(machine))
+	candidates, err := t.chats(`WHERE agent = :agent AND (own_id = :id OR lead = :lead AND (:renamed OR named_by_file))
+		AND (parent_id IN (:parent, :any_parent) OR :global AND '' IN (parent_id, :parent))
+		AND (machine = :machine OR id IS NULL) ORDER BY id IS NULL, own_id <> :id, key`,
+		sql.Named("agent", head.Agent), sql.Named("id", head.ID), sql.Named("lead", int64(i.lead())), sql.Named("renamed", i.mayBeRenamed()),
+		sql.Named("parent", head.Parent), sql.Named("any_parent", anyParent), sql.Named("global", globalID.MatchString(head.ID)),
+		sql.Named("machine", string(machine)))
 	if err != nil {
 		return Chat{}, err
 	}
 	if at := slices.IndexFunc(candidates, func(c Chat) bool { return i.is(&c) }); at >= 0 {
 		return candidates[at], nil
 	}
-	if beheaded, err := t.identifyBeheaded(i); err != nil || beheaded.Key != 0 {
+	if beheaded, err := t.identifyWithoutStart(i); err != nil || beheaded.Key != 0 {
 		return beheaded, err
 	}
 	chat := Chat{Agent: head.Agent, OwnID: head.ID, ParentID: head.Parent, Machine: machine}
@@ -128,13 +131,15 @@ func (t Tx) identifyPaired(i *Identity) (Chat, error) {
 	return Chat{}, err
 }
 
-// identifyBeheaded finds the chat of a file that has lost its first lines, and its id with them: one that the file held before, or a forgotten one.
-func (t Tx) identifyBeheaded(i *Identity) (Chat, error) {
+// identifyWithoutStart finds the chat of a file that has lost its first lines, and its id with them:
+// one that the file held before, or a forgotten one.
+func (t Tx) identifyWithoutStart(i *Identity) (Chat, error) {
 	if !i.mayBeRenamed() {
 		return Chat{}, nil
 	}
 	candidates, err := t.chats(`WHERE agent = ? AND NOT named_by_file AND key IN (SELECT key FROM chats WHERE id IS NULL
-		UNION SELECT chat FROM holdings JOIN versions v ON v.id = version WHERE source = ?) ORDER BY id IS NULL, key DESC`, i.Head.Agent, i.Source.ID)
+		UNION SELECT chat FROM holdings JOIN versions v ON v.id = version WHERE source = ?)
+			ORDER BY id IS NULL, key DESC`, i.Head.Agent, i.Source.ID)
 	if at := slices.IndexFunc(candidates, func(c Chat) bool { return i.isRestOf(&c) }); at >= 0 {
 		return candidates[at], err
 	}
@@ -157,7 +162,8 @@ func (t Tx) SaveChat(c *Chat, i *Identity) (err error) {
 		return err
 	}
 	c.Key, err = t.sql.Insert(`INSERT INTO chats (id, agent, own_id, parent_id, named_by_file, lead, marks, machine)
-		VALUES (?, ?, ?, ?, ?, nullif(?, 0), ?, ?)`, c.ID, c.Agent, c.OwnID, c.ParentID, i.mayBeRenamed(), lead, encodeMarks(marks), string(c.Machine))
+		VALUES (?, ?, ?, ?, ?, nullif(?, 0), ?, ?)`,
+		c.ID, c.Agent, c.OwnID, c.ParentID, i.mayBeRenamed(), lead, encodeMarks(marks), string(c.Machine))
 	return err
 }
 
@@ -193,7 +199,8 @@ func (t Tx) freeID(wanted, ownID string) (string, error) {
 
 // Hold records that a version holds a part of a chat. A side file has its path from its transcript's folder as its name.
 func (t Tx) Hold(version, chat int64, name string) error {
-	return t.sql.Exec(`INSERT INTO holdings (version, chat, name) SELECT id, ?, ? FROM versions WHERE id = ? ON CONFLICT DO NOTHING`, chat, name, version)
+	return t.sql.Exec(`INSERT INTO holdings (version, chat, name) SELECT id, ?, ? FROM versions WHERE id = ? ON CONFLICT DO NOTHING`,
+		chat, name, version)
 }
 
 // SideFileName returns the name that Hold was given.

@@ -46,7 +46,8 @@ func (t Tx) Forget(chats []int64) error {
 
 // Taint has every version of a source that titles a forgotten chat listed by Tainted.
 func (t Tx) Taint(source, chat int64) error {
-	return t.sql.Exec(`INSERT INTO holdings (version, chat, name) SELECT id, ?, '' FROM versions WHERE source = ? ON CONFLICT DO NOTHING`, chat, source)
+	return t.sql.Exec(`INSERT INTO holdings (version, chat, name) SELECT id, ?, '' FROM versions WHERE source = ? ON CONFLICT DO NOTHING`,
+		chat, source)
 }
 
 // Tainted lists the versions that still hold a part of a forgotten chat, and must be stored again without it.

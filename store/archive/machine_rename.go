@@ -28,13 +28,15 @@ func (t Tx) RenameMachine(from, to Machine) error {
 	if err != nil {
 		return err
 	}
-	return t.sql.Exec(`UPDATE chats SET machine = ?2, title_leaf = ?2 || substr(title_leaf, length(?1) + 1) WHERE machine = ?1`, string(from), string(to))
+	return t.sql.Exec(`UPDATE chats SET machine = ?2, title_leaf = ?2 || substr(title_leaf, length(?1) + 1) WHERE machine = ?1`,
+		string(from), string(to))
 }
 
 // movePlaceMarks keeps a chat known by where its agent has it, though the paths that were hashed hold the machine's name.
 func (t Tx) movePlaceMarks(from, to Machine) error {
 	const query = `SELECT DISTINCT path, part FROM sources WHERE path > ?1 AND path < ?1 || char(1114111) AND kind <> 'side'`
-	sources, err := db.Collect(t.sql, query, db.Args(from.Path("")), func(rows *sql.Rows, s *Source) error { return rows.Scan(&s.Path, &s.Part) })
+	scan := func(rows *sql.Rows, s *Source) error { return rows.Scan(&s.Path, &s.Part) }
+	sources, err := db.Collect(t.sql, query, db.Args(from.Path("")), scan)
 	if err != nil {
 		return err
 	}

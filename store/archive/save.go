@@ -22,7 +22,8 @@ func (t Tx) Check(u *Update) (err error) {
 	} else {
 		now, err = t.Version(u.base.ID)
 	}
-	if err == nil && (now.ID != u.base.ID || now.Digest != u.base.Digest || now.Latest != u.base.Latest || now.Source.Gone != u.base.Source.Gone) {
+	if err == nil && (now.ID != u.base.ID || now.Digest != u.base.Digest ||
+		now.Latest != u.base.Latest || now.Source.Gone != u.base.Source.Gone) {
 		return ErrChanged
 	}
 	return err
@@ -124,7 +125,8 @@ func (t Tx) deleteVersion(v Version) error {
 	if err := t.sql.Exec(`DELETE FROM versions WHERE id = ?`, v.ID); err != nil {
 		return err
 	}
-	if err := t.sql.Exec(`DELETE FROM sources WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM versions WHERE source = ?1)`, v.Source.ID); err != nil {
+	const emptySource = `DELETE FROM sources WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM versions WHERE source = ?1)`
+	if err := t.sql.Exec(emptySource, v.Source.ID); err != nil {
 		return err
 	}
 	return t.release(unused...)

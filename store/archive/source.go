@@ -108,7 +108,8 @@ func (t Tx) HoldsFrom(path string) (bool, error) {
 
 // FilesUnder lists the newest version of each transcript that was in a folder.
 func (t Tx) FilesUnder(folder string) ([]Version, error) {
-	versions, err := t.versions(`WHERE kind = 'file' AND path > ?1 || ?2 AND path < ?1 || ?3`, folder, string(filepath.Separator), string(filepath.Separator+1))
+	versions, err := t.versions(`WHERE kind = 'file' AND path > ?1 || ?2 AND path < ?1 || ?3`,
+		folder, string(filepath.Separator), string(filepath.Separator+1))
 	return slices.DeleteFunc(versions, func(v Version) bool { return !v.Latest }), err
 }
 
@@ -125,7 +126,8 @@ func (t Tx) FilesOf(machine Machine, ownID string) ([]Version, error) {
 
 // SourcesAt lists what was read from the agent's file at path.
 func (t Tx) SourcesAt(path string) ([]Source, error) {
-	const query = `SELECT id, path, part, kind, gone, stamp FROM sources WHERE path = ? AND kind IN ('file', 'exported', 'rows') AND NOT dropped`
+	const query = `SELECT id, path, part, kind, gone, stamp FROM sources
+		WHERE path = ? AND kind IN ('file', 'exported', 'rows') AND NOT dropped`
 	return db.Collect(t.sql, query, db.Args(path), func(rows *sql.Rows, s *Source) error {
 		return rows.Scan(&s.ID, &s.Path, &s.Part, &s.Kind, &s.Gone, &s.Stamp)
 	})

@@ -10,7 +10,8 @@ import (
 // Scrub empties the write-ahead log, which still holds the pages of what was
 // just deleted. While a long read is under way, a later checkpoint does it.
 func (d *DB) Scrub(ctx context.Context) error {
-	_, err := d.written.ExecContext(context.WithoutCancel(ctx), `PRAGMA busy_timeout = 2000; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = 120000`)
+	const truncate = `PRAGMA busy_timeout = 2000; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = 120000`
+	_, err := d.written.ExecContext(context.WithoutCancel(ctx), truncate)
 	return d.explain(err)
 }
 

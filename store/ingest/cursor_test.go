@@ -91,7 +91,9 @@ func TestACursorChatIsCopiedAfreshIfItsStampIsBehindTheArchive(t *testing.T) {
 	c := &cursor{fixture: newFixture(t)}
 	c.bubble(0, asks("One"))
 	c.save("generating")
-	sources, err := archive.Get(c.Context(), c.cache.Archive, func(t archive.Tx) ([]archive.Source, error) { return t.SourcesAt(c.path("state.vscdb")) })
+	sources, err := archive.Get(c.Context(), c.cache.Archive, func(t archive.Tx) ([]archive.Source, error) {
+		return t.SourcesAt(c.path("state.vscdb"))
+	})
 	c.must(err)
 	c.bubble(1, says("Done."))
 	c.save("generating")

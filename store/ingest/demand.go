@@ -105,7 +105,8 @@ func (ix *Indexer) Replay(ctx context.Context, version int64, ownID string) (*re
 	if err != nil || stored.ID == 0 {
 		return nil, cmp.Or(err, db.ErrNotFound)
 	}
-	source, err := formats.OpenPart(formats.File{Path: stored.Source.Path, Modified: stored.Modified, Content: stored.From(ctx, 0)}, stored.Format)
+	file := formats.File{Path: stored.Source.Path, Modified: stored.Modified, Content: stored.From(ctx, 0)}
+	source, err := formats.OpenPart(file, stored.Format)
 	if err != nil {
 		return nil, err
 	}

@@ -99,7 +99,8 @@ func TestBadFilesNeverStopTheOthers(t *testing.T) {
 	f.want(list...)
 	problems := f.problems()
 	f.same(11, len(problems))
-	for name, cause := range map[string]string{"s3-cut.json": "cut short", "package.json": "not a transcript", "cut.zip": "zip", "opencode.db": "database"} {
+	for name, cause := range map[string]string{"s3-cut.json": "cut short", "package.json": "not a transcript",
+		"cut.zip": "zip", "opencode.db": "database"} {
 		if !strings.Contains(problems[name], cause) {
 			t.Errorf("%s: got %q, want a mention of %q", name, problems[name], cause)
 		}

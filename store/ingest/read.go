@@ -45,7 +45,8 @@ func (w *worker) readInput(r *result, in input) error {
 	if r.unseen && in.source.Kind == archive.File {
 		return w.read(r, in, w.cache.Archive.NoContent())
 	}
-	stored, err := w.cache.Archive.Content(w.ctx, func(t archive.Tx) (archive.Version, error) { return t.Latest(in.source.Path, in.source.Part) })
+	latest := func(t archive.Tx) (archive.Version, error) { return t.Latest(in.source.Path, in.source.Part) }
+	stored, err := w.cache.Archive.Content(w.ctx, latest)
 	if err != nil {
 		return err
 	}

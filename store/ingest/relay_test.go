@@ -42,7 +42,8 @@ func (d driven) link()   { d.exec(`INSERT INTO executors_running VALUES ('k', ?,
 func (d driven) unlink() { d.exec(`DELETE FROM executors_running`) }
 
 func (d driven) original() {
-	d.write(drivenID+".jsonl", strings.Replace(chat(drivenID, "one"), `"content":"one"`, `"content":"<kandev-system>Hi</kandev-system>one"`, 1))
+	d.write(drivenID+".jsonl", strings.Replace(chat(drivenID, "one"), `"content":"one"`,
+		`"content":"<kandev-system>Hi</kandev-system>one"`, 1))
 }
 
 func (d driven) chat(id string) archive.Chat {

@@ -13,8 +13,8 @@ const (
 	minRescan   = 5 * time.Second
 	maxRescan   = 2 * time.Minute
 	rescanShare = 400
-	// Settle lets a burst of writes be read together.
-	Settle = 10 * time.Millisecond
+	// BurstDelay lets a burst of writes be read together.
+	BurstDelay = 10 * time.Millisecond
 )
 
 // Run keeps the store up to date until ctx ends. A failure to write shows in
@@ -38,9 +38,9 @@ func (ix *Indexer) Run(ctx context.Context) {
 			rescan.Reset(untilRescan(start))
 		case <-w.signal:
 			if work == nil {
-				time.Sleep(Settle)
+				time.Sleep(BurstDelay)
 			}
-			err = ix.notice(ctx, w)
+			err = ix.queueChanges(ctx, w)
 		case <-ix.poke():
 			if roots := ix.reporter.roots.Swap(nil); roots != nil {
 				ix.Roots = *roots
@@ -49,7 +49,7 @@ func (ix *Indexer) Run(ctx context.Context) {
 		case <-work:
 			// Changes that came meanwhile go ahead of the backlog.
 			var more bool
-			if err = ix.notice(ctx, w); err == nil {
+			if err = ix.queueChanges(ctx, w); err == nil {
 				more, err = ix.step(ctx)
 			}
 			if !more {
@@ -106,8 +106,8 @@ func (ix *Indexer) noteFailure(ctx context.Context, err error) {
 	}
 }
 
-// notice queues the changes that the watcher has seen.
-func (ix *Indexer) notice(ctx context.Context, w *watcher) error {
+// queueChanges queues the changes that the watcher has seen.
+func (ix *Indexer) queueChanges(ctx context.Context, w *watcher) error {
 	found, rescan := w.changes(ix.watched(), ix.Skip)
 	switch {
 	case len(found.Paths) == 0 && !rescan:

@@ -71,7 +71,8 @@ func (s *sideFiles) SideFile(owner replay.Head, folder, name string) ([]byte, bo
 
 // stored finds the archive's copy. That belongs to the session and not to the path, so a transcript that moves keeps it.
 func (s *sideFiles) stored(owner replay.Head, path string) (*archive.Content, error) {
-	part := s.machine.Scope(owner.Agent) + "/" + cmp.Or(owner.Parent, owner.ID) + "/" + filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path)
+	part := s.machine.Scope(owner.Agent) + "/" + cmp.Or(owner.Parent, owner.ID) + "/" +
+		filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path)
 	stored, err := s.archive.Content(s.ctx, func(t archive.Tx) (archive.Version, error) {
 		here, err := t.Latest(path, part)
 		if err != nil || here.ID != 0 || !archive.IsGlobal(owner) {

@@ -34,7 +34,7 @@ func ReadStatuses(ctx context.Context, cache *store.Cache, env reader.Env) error
 		return nil
 	}
 	// A file that was caught half-written looks like an exit.
-	time.Sleep(Settle)
+	time.Sleep(BurstDelay)
 	return saveStatuses(ctx, cache, "", statusChanges(saved, CurrentStatuses(env), time.Now()))
 }
 

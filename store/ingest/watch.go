@@ -78,7 +78,7 @@ func Watch(ctx context.Context, roots func() []string, skip string, tell func(Fo
 			rescan.Reset(untilRescan(start))
 			tell(Found{Paths: []string{""}, Missing: []string{""}, Files: walked.files, IsScan: true, Problems: walked.problems})
 		case <-w.signal:
-			time.Sleep(Settle)
+			time.Sleep(BurstDelay)
 			found, all := w.changes(current, skip)
 			if tell(found); all {
 				rescan.Reset(0)

@@ -60,7 +60,7 @@ func (w *watched) sees(name string) (took time.Duration) {
 			w.note(path, false)
 		}
 		if w.kernel != nil {
-			time.Sleep(Settle)
+			time.Sleep(BurstDelay)
 		}
 		found, _ := w.changes(w.roots, "")
 		paths := found.Missing

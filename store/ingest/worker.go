@@ -45,7 +45,7 @@ func (w *worker) run(r *result, with func(*worker, *result) error) error {
 		r.conflicted.Store(true)
 	case err != nil:
 		r.problem = err
-		describe(&r.look, err)
+		recordProblem(&r.look, err)
 	}
 	if r.look.Path == "" || r.droppedAs != "" {
 		return nil
@@ -54,7 +54,7 @@ func (w *worker) run(r *result, with func(*worker, *result) error) error {
 	return w.gathered.add(output{of: r})
 }
 
-func describe(look *store.Look, err error) {
+func recordProblem(look *store.Look, err error) {
 	look.Problem = disk.Cause(err)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

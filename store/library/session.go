@@ -121,7 +121,7 @@ func (l *Library) mend(ctx context.Context, id string, damaged bool) error {
 		return err
 	}
 	if damaged {
-		if err := l.cache.Write(ctx, func(b *store.Batch) error { return b.Distrust(keys) }); err != nil {
+		if err := l.cache.Write(ctx, func(b *store.Batch) error { return b.Invalidate(keys) }); err != nil {
 			return err
 		}
 	}

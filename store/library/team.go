@@ -27,7 +27,7 @@ type Team struct {
 	mutex sync.Mutex
 	// revision is that of shares.db when its links were last listed, and firstExpiry when that list runs out.
 	revision, firstExpiry int64
-	mirrored              map[string]store.Mirroring
+	mirrored              map[string]store.MirrorEntry
 	// waiting lists the links that are still to be mirrored.
 	waiting []share.Listing
 	// unindexed says that search lacks something, and leftWords that it has the words of a link that is gone.

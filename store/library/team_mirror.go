@@ -98,7 +98,7 @@ func (t *Team) relist(ctx context.Context) error {
 		return err
 	}
 	now, firstExpiry := t.now().UnixMilli(), int64(math.MaxInt64)
-	authors, current := make(map[string]string, len(listings)), make(map[string]store.Mirroring, len(listings))
+	authors, current := make(map[string]string, len(listings)), make(map[string]store.MirrorEntry, len(listings))
 	var waiting []share.Listing
 	for _, link := range listings {
 		expires := cmp.Or(link.Expires, math.MaxInt64)
@@ -120,7 +120,7 @@ func (t *Team) relist(ctx context.Context) error {
 	return nil
 }
 
-func (t *Team) keepOnly(ctx context.Context, current map[string]store.Mirroring) error {
+func (t *Team) keepOnly(ctx context.Context, current map[string]store.MirrorEntry) error {
 	if len(current) == len(t.mirrored) {
 		return nil
 	}
@@ -142,7 +142,7 @@ func (t *Team) mirrorSome(ctx context.Context) error {
 	if len(t.waiting) == 0 {
 		return nil
 	}
-	added, done := map[string]store.Mirroring{}, 0
+	added, done := map[string]store.MirrorEntry{}, 0
 	err := t.mirror.cache.Write(ctx, func(b *store.Batch) error {
 		for start := time.Now(); done < len(t.waiting) && time.Since(start) < mirrorFor; done++ {
 			link := t.waiting[done]
@@ -156,7 +156,7 @@ func (t *Team) mirrorSome(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			added[link.Token] = store.Mirroring{Key: key, Edition: editionOf(link)}
+			added[link.Token] = store.MirrorEntry{Key: key, Edition: editionOf(link)}
 		}
 		return nil
 	})
@@ -171,14 +171,14 @@ func (t *Team) mirrorSome(ctx context.Context) error {
 }
 
 // layOut names a snapshot's sessions after their addresses, since two links may have the same session, or claim to.
-func (t *Team) layOut(ctx context.Context, link share.Listing) (store.Mirrored, error) {
+func (t *Team) layOut(ctx context.Context, link share.Listing) (store.MirrorDraft, error) {
 	played, err := t.shares.Copy(ctx, link.Token)
 	if err != nil {
-		return store.Mirrored{}, err
+		return store.MirrorDraft{}, err
 	}
 	snapshot, err := played.Transcript()
 	if err != nil {
-		return store.Mirrored{}, err
+		return store.MirrorDraft{}, err
 	}
 	subagents, named := snapshot.Subagents, map[string]bool{}
 	snapshot.ID, snapshot.Subagents = link.Token, nil

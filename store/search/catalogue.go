@@ -19,7 +19,7 @@ type catalogue struct {
 }
 
 type catalogued struct {
-	store.Standing
+	store.RankFacts
 	// familySize includes its subagents'.
 	familySize float64
 	// slot numbers the sessions from 0.
@@ -48,8 +48,8 @@ func (c *catalogue) catchUp(t *store.Tx) error {
 	if err != nil {
 		return err
 	}
-	for _, standing := range changed {
-		c.session(standing.Key).Standing = standing
+	for _, facts := range changed {
+		c.session(facts.Key).RankFacts = facts
 	}
 	c.revision = revision
 	c.total()

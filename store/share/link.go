@@ -140,16 +140,21 @@ func (s *Store) save(ctx context.Context, l *Link, snapshot *replay.Played, quot
 }
 
 func saveLink(tx *db.Tx, l *Link, size int64) error {
-	const changing = `title, content, turns, follow, updated, revision, was_live, url, locator, bytes`
-	values := db.Args(l.Title, l.Content, l.Turns, l.Follow, l.Updated, l.Revision, l.WasLive, l.URL, l.Locator, size, l.Token)
-	if l.ID != 0 {
-		return tx.Get(`UPDATE links SET (`+changing+`) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?),
-			edition = edition + 1, trouble = '' WHERE token = ? RETURNING id, expires, edition`, values, &l.ID, &l.Expires, &l.Edition)
+	changing := db.Row{
+		{"title", l.Title}, {"content", l.Content}, {"turns", l.Turns}, {"follow", l.Follow}, {"updated", l.Updated},
+		{"revision", l.Revision}, {"was_live", l.WasLive}, {"url", l.URL}, {"locator", l.Locator}, {"bytes", size},
 	}
-	const fixed = `token, expires, session_id, server, created, publisher, author, members_only, password_hash`
-	values = append(values, l.Expires, l.SessionID, string(l.To), l.Created, l.Publisher, l.Author, l.MembersOnly, l.PasswordHash)
-	return tx.Get(`INSERT INTO links (`+changing+`, `+fixed+`)
-		VALUES (?`+strings.Repeat(", ?", len(values)-1)+`) RETURNING id, edition`, values, &l.ID, &l.Edition)
+	if l.ID != 0 {
+		update := `UPDATE links SET (` + changing.Names() + `) = (` + changing.Marks() + `), edition = edition + 1, trouble = ''
+			WHERE token = ? RETURNING id, expires, edition`
+		return tx.Get(update, append(db.Values(changing), l.Token), &l.ID, &l.Expires, &l.Edition)
+	}
+	row := slices.Concat(changing, db.Row{
+		{"token", l.Token}, {"expires", l.Expires}, {"session_id", l.SessionID}, {"server", string(l.To)}, {"created", l.Created},
+		{"publisher", l.Publisher}, {"author", l.Author}, {"members_only", l.MembersOnly}, {"password_hash", l.PasswordHash},
+	})
+	insert := `INSERT INTO links (` + row.Names() + `) VALUES (` + row.Marks() + `) RETURNING id, edition`
+	return tx.Get(insert, db.Values(row), &l.ID, &l.Edition)
 }
 
 // change sets some of a link's columns, and so undoes no other change.

@@ -10,7 +10,8 @@ import (
 )
 
 func TestWhatTheHarnessWrapsAndWhatOnlyLooksLikeIt(t *testing.T) {
-	const team = "Another Claude session sent a message:\n<teammate-message teammate_id=\"ana\" summary=\"All good\">\nGreen.\n</teammate-message>\n\n" +
+	const team = "Another Claude session sent a message:\n" +
+		"<teammate-message teammate_id=\"ana\" summary=\"All good\">\nGreen.\n</teammate-message>\n\n" +
 		`<teammate-message teammate_id="ana">{"type":"idle_notification","from":"ana"}</teammate-message>` + "\n\nThis came from another session."
 	check(t, map[string]scenario{
 		"teammates' messages after a sentence": {started().User(team).Answer("Noted."),
@@ -23,7 +24,8 @@ func TestWhatTheHarnessWrapsAndWhatOnlyLooksLikeIt(t *testing.T) {
 }
 
 func TestOutputThatLooksLikeAReportStaysAsWritten(t *testing.T) {
-	for _, output := range []string{"<status>200</status>\n<body>\na\n</body>", "<error>disk full</error>", "<tool_use_error>x</tool_use_error>"} {
+	for _, output := range []string{"<status>200</status>\n<body>\na\n</body>",
+		"<error>disk full</error>", "<tool_use_error>x</tool_use_error>"} {
 		if got := formattest.Calls(read(t, chat().User("Go.").Bash("cat log", output)))[0].Text; got != output {
 			t.Errorf("got %q, want %q", got, output)
 		}

@@ -44,8 +44,10 @@ func TestTitles(t *testing.T) {
 func TestTokensCountOncePerMessage(t *testing.T) {
 	c := chat().User("Go.")
 	for _, output := range []int{9, 159, 9} {
-		usage := object{"input_tokens": 1000, "output_tokens": output, "cache_creation_input_tokens": 3000, "cache_creation": object{"ephemeral_1h_input_tokens": 2000}}
-		c.Record("assistant", object{"message": object{"id": "msg_1", "model": "claude-sonnet-4-5", "usage": usage, "content": []object{text(fmt.Sprint(output))}}})
+		usage := object{"input_tokens": 1000, "output_tokens": output, "cache_creation_input_tokens": 3000,
+			"cache_creation": object{"ephemeral_1h_input_tokens": 2000}}
+		c.Record("assistant", object{"message": object{"id": "msg_1", "model": "claude-sonnet-4-5",
+			"usage": usage, "content": []object{text(fmt.Sprint(output))}}})
 	}
 	usage := read(t, c).Usage
 	if diff := cmp.Diff(replay.Tokens{Input: 1000, Output: 159, CacheWrite: 1000, CacheWriteHour: 2000}, usage[0].Tokens); diff != "" {
@@ -88,7 +90,8 @@ func TestSubagentLayouts(t *testing.T) {
 			}
 		}
 	}
-	want := turns("prompt: Nested. | n | answered", "prompt: Beside. | b | answered", "prompt: Inline one. | 1 | answered", "prompt: Inline two. | 2 | answered")
+	want := turns("prompt: Nested. | n | answered", "prompt: Beside. | b | answered",
+		"prompt: Inline one. | 1 | answered", "prompt: Inline two. | 2 | answered")
 	if diff := cmp.Diff(want, started); diff != "" {
 		t.Error(diff)
 	}
@@ -120,8 +123,10 @@ func TestToolResults(t *testing.T) {
 		"a subagent's report loses its frame": {
 			output: "  <notes>Bash</notes>\n[Subagent hand-back] The report follows:\n  Two:\n  \n    a.go\nagentId: a1 (to continue)\n<usage>1</usage>",
 			text:   "Two:\n\n  a.go", outcome: replay.Outcome{Subagent: "agent-a1"}},
-		"an error is unwrapped": {output: "<tool_use_error>No such file.</tool_use_error>", failed: true, text: "No such file.", outcome: replay.Outcome{Failed: true}},
-		"an exit code is read":  {output: "Exit code 2\nboom", failed: true, text: "boom", outcome: replay.Outcome{Failed: true, ExitCode: 2}},
+		"an error is unwrapped": {
+			output: "<tool_use_error>No such file.</tool_use_error>", failed: true, text: "No such file.", outcome: replay.Outcome{Failed: true},
+		},
+		"an exit code is read": {output: "Exit code 2\nboom", failed: true, text: "boom", outcome: replay.Outcome{Failed: true, ExitCode: 2}},
 		"a denial keeps the user's reason": {
 			output: "The user doesn't want to proceed with this tool use. The user provided the following reason for the rejection:  use pnpm",
 			failed: true, text: "use pnpm", outcome: replay.Outcome{Failed: true, Denied: true}},

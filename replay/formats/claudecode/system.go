@@ -26,8 +26,10 @@ func (s *step) system() {
 		s.under = nodeUnder(s.thread.Current)
 		s.emit(replay.Event{Kind: replay.Compaction})
 	case "api_error":
-		cause := cmp.Or(reader.First(s.Result, "error.error.error.message", "error.error.message", "error.message", "cause.code"), "no connection")
-		s.emit(replay.Event{Kind: replay.Note, Text: fmt.Sprintf("API error, retry %d of %d: %s", s.Get("retryAttempt").Int(), s.Get("maxRetries").Int(), cause)})
+		stated := reader.First(s.Result, "error.error.error.message", "error.error.message", "error.message", "cause.code")
+		cause := cmp.Or(stated, "no connection")
+		text := fmt.Sprintf("API error, retry %d of %d: %s", s.Get("retryAttempt").Int(), s.Get("maxRetries").Int(), cause)
+		s.emit(replay.Event{Kind: replay.Note, Text: text})
 	case "model_fallback", "model_refusal_fallback":
 		s.emit(replay.Event{Kind: replay.Note, Text: text})
 	case "local_command":

@@ -58,8 +58,11 @@ func (n nodes) MarshalText() ([]byte, error) {
 
 func (n *nodes) UnmarshalText(text []byte) error {
 	packed, err := base64.StdEncoding.AppendDecode(nil, text)
+	if err != nil {
+		return err
+	}
 	*n = make(nodes, len(packed)/9)
-	for err == nil && len(packed) > 8 {
+	for len(packed) > 8 {
 		value, size := binary.Uvarint(packed[8:])
 		if size <= 0 {
 			return errors.New("damaged tree")
@@ -67,5 +70,5 @@ func (n *nodes) UnmarshalText(text []byte) error {
 		(*n)[binary.LittleEndian.Uint64(packed)] = node(value)
 		packed = packed[8+size:]
 	}
-	return err
+	return nil
 }

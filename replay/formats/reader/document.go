@@ -49,11 +49,11 @@ func Gather(body io.Reader, out *Out, list string, named ...string) (members Obj
 func Items(body io.Reader, out *Out, visit func(item gjson.Result)) error {
 	w := newWalker(body, out, func(_ string, item gjson.Result) { visit(item) })
 	return w.walk(func() error {
-		err := w.value("")
-		for err == nil && w.PeekKind() == '{' {
-			err = w.value("")
+		for {
+			if err := w.value(""); err != nil || w.PeekKind() != '{' {
+				return err
+			}
 		}
-		return err
 	})
 }
 
@@ -113,13 +113,15 @@ func BadJSON(err error) error {
 }
 
 func (w walker) within(closing jsontext.Kind, next func() error) error {
+	if _, err := w.ReadToken(); err != nil {
+		return err
+	}
+	for w.PeekKind() != closing {
+		if err := next(); err != nil {
+			return err
+		}
+	}
 	_, err := w.ReadToken()
-	for err == nil && w.PeekKind() != closing {
-		err = next()
-	}
-	if err == nil {
-		_, err = w.ReadToken()
-	}
 	return err
 }
 

@@ -103,7 +103,10 @@ func (o *Out) touch(head *replay.Head, at int64) Log {
 		session = &openLog{}
 		o.Fork.rename(head)
 		session.log, o.err = o.sink.Open(*head)
-		for i := 0; i < len(o.held) && o.err == nil; i++ {
+		for i := range o.held {
+			if o.err != nil {
+				break
+			}
 			o.err = session.log.Add(&o.held[i])
 		}
 		o.open[head.ID], o.held = session, nil

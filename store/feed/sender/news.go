@@ -134,7 +134,7 @@ func (s *Sender) tellStatuses(told map[store.AgentID]store.Status) map[store.Age
 		return told
 	}
 	// A file that was caught half-written looks like an exit.
-	time.Sleep(ingest.Settle)
+	time.Sleep(ingest.BurstDelay)
 	current, statuses := ingest.CurrentStatuses(s.Env), &feed.Statuses{Now: time.Now().UnixMilli()}
 	for id, status := range current {
 		statuses.Of = append(statuses.Of, feed.Status{AgentID: id, Status: status})

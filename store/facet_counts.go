@@ -8,22 +8,22 @@ import (
 	"turnfold/store/db"
 )
 
-// census keeps the sessions grouped by what the menus count, so that a change costs only the rows that changed.
-type census struct {
+// facetCounts keeps the sessions grouped by what the menus count, so that a change costs only the rows that changed.
+type facetCounts struct {
 	mutex                  sync.Mutex
 	revision, listRevision int64
-	groups                 map[traits]*group
+	groups                 map[facetValues]*group
 	groupOf                map[int64]*group
 	facets                 Facets
 }
 
-type traits struct {
+type facetValues struct {
 	role                                             int
 	project, agentID, agent, branch, machine, models string
 }
 
 type group struct {
-	traits
+	facetValues
 	size int
 }
 
@@ -45,12 +45,13 @@ const (
 	// allGroups names only columns that its indexes hold, but for the few sessions with no turn.
 	allGroups = `SELECT duplicate_of IS NULL AND ` + inScope + traitsAndKeys +
 		`INDEXED BY sessions_listed WHERE parent_key IS NULL AND all_turns > 0` + byTraits + `
-		UNION ALL SELECT 2 * ` + inScope + traitsAndKeys + `INDEXED BY sessions_without_turns WHERE parent_key IS NULL AND all_turns = 0` + byTraits + `
+		UNION ALL SELECT 2 * ` + inScope + traitsAndKeys +
+		`INDEXED BY sessions_without_turns WHERE parent_key IS NULL AND all_turns = 0` + byTraits + `
 		UNION ALL SELECT 3 * ` + inScope + `, '', '', '', '', '', models, json_group_array(key) FROM sessions
 		INDEXED BY sessions_by_parent_key WHERE parent_key IS NOT NULL GROUP BY 1, models`
 )
 
-func (c *census) update(t *Tx) error {
+func (c *facetCounts) update(t *Tx) error {
 	var revision int64
 	var sessions int
 	if err := t.SQL.Get(`SELECT revision, (SELECT count(*) FROM sessions) FROM state`, nil, &revision, &sessions); err != nil {
@@ -63,7 +64,7 @@ func (c *census) update(t *Tx) error {
 	}
 	// A deleted session leaves no row to read, and shows only in the count.
 	if c.revision == 0 || len(c.groupOf) != sessions {
-		c.revision, c.groups, c.groupOf = 0, map[traits]*group{}, make(map[int64]*group, sessions)
+		c.revision, c.groups, c.groupOf = 0, map[facetValues]*group{}, make(map[int64]*group, sessions)
 		if err := c.read(t, allGroups); err != nil {
 			return err
 		}
@@ -72,9 +73,9 @@ func (c *census) update(t *Tx) error {
 	return nil
 }
 
-func (c *census) read(t *Tx, query string, args ...any) error {
+func (c *facetCounts) read(t *Tx, query string, args ...any) error {
 	return t.SQL.Each(query, append(db.Args(t.cache.scope), args...), func(rows *sql.Rows) error {
-		var of traits
+		var of facetValues
 		var encoded []byte
 		if err := rows.Scan(&of.role, &of.project, &of.agentID, &of.agent, &of.branch, &of.machine, &of.models, &encoded); err != nil {
 			return err
@@ -88,15 +89,15 @@ func (c *census) read(t *Tx, query string, args ...any) error {
 	})
 }
 
-func (c *census) move(key int64, to traits) {
+func (c *facetCounts) move(key int64, to facetValues) {
 	if former := c.groupOf[key]; former != nil {
 		if former.size--; former.size == 0 {
-			delete(c.groups, former.traits)
+			delete(c.groups, former.facetValues)
 		}
 	}
 	g := c.groups[to]
 	if g == nil {
-		g = &group{traits: to}
+		g = &group{facetValues: to}
 		c.groups[to] = g
 	}
 	g.size++
