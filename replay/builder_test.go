@@ -159,7 +159,7 @@ func TestWhatTitlesASession(t *testing.T) {
 		"The first prompt":         {typed("The first\nprompt"), message, prompt},
 		"Not a local command":      {localCommand, printed, typed("Not a local command")},
 		"/model":                   {localCommand, printed},
-		"Not a slip":               {typed("fix teh"), stopped, typed("Not a slip")},
+		"Not a slip":               {typed("fix th"), stopped, typed("Not a slip")},
 		"Stopped late":             {typed("Stopped late"), call, stopped, prompt},
 		"The newest of a rank":     {prompt, titled("Old", replay.TitleGenerated), titled("The newest of a rank", replay.TitleGenerated)},
 		"What the user has chosen": {titled("What the user has chosen", replay.TitleChosen), prompt, titled("Later", replay.TitleGenerated)},

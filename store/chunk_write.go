@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+
 	"turnfold/store/db"
 )
 

@@ -53,7 +53,7 @@ func TestALongPlanAndManyChangesOpenWhole(t *testing.T) {
 	c := sample.NewChat("s", longAgo).User("Plan.").Tool("ExitPlanMode", sample.Object{"plan": longAnswer(1)}, "User has approved your plan.")
 	w.write(c.Tool("MultiEdit", sample.Object{"file_path": "a.go", "edits": edits}, "ok").Answer("Done."))
 	s := w.serve()
-	page := s.opened("s")
+	page := s.opened()
 	lacks(t, text(page.Selection), "finale1", "new59")
 	holds(t, text(s.follow(page.Find(".plan .gap")).Find(".prose")), "Paragraph 1 of", "finale1")
 	equal(t, "changes", s.follow(page.Find(".call a.gap")).Find(".diff").Length(), 60)

@@ -43,9 +43,9 @@ func longChat(id string, turns int) *sample.Chat {
 	return c
 }
 
-// opened returns a session's page with every fold and call loaded.
-func (s *server) opened(id string) *goquery.Document {
-	page := s.page("/sessions/" + id)
+// opened returns the page of the session s with every fold and call loaded.
+func (s *server) opened() *goquery.Document {
+	page := s.page("/sessions/s")
 	s.loadFolds(page.Selection)
 	return page
 }
@@ -70,7 +70,7 @@ func TestToolViews(t *testing.T) {
 	s := w.serve()
 
 	equal(t, "calls before the fold is opened", s.page("/sessions/s").Find(".call").Length(), 0)
-	page := s.opened("s")
+	page := s.opened()
 	calls := page.Find(".call")
 	equal(t, "seam", text(page.Find("[data-fold] > summary")), "10 tool calls · 2 failed Tests failed, edits since 2 files +4 −1 34s $0.15")
 	equal(t, "summaries", texts(calls.Find("summary")), []string{
@@ -107,7 +107,7 @@ func TestLongOutputShowsHeadAndTail(t *testing.T) {
 	w.writeFile("s/tool-results/big.txt", strings.TrimSpace(numbered("line %d.", 500)))
 	w.write(sample.NewChat("s", longAgo).User(numbered("typed %d.", 100)).Bash("seq", "<persisted-output>\nFull output saved to: /x/big.txt\n\nPreview\n</persisted-output>").Answer("Done."))
 	s := w.serve()
-	page := s.opened("s")
+	page := s.opened()
 	output := page.Find(".call .block").Last()
 	holds(t, text(output), "line 1.", "line 16.Show 474 more linesline 491.", "line 500.")
 	holds(t, text(s.follow(output.Find(".gap")).Selection), "line 1.", "line 250.", "line 500.")
@@ -171,7 +171,7 @@ func TestSubagentsAndTasks(t *testing.T) {
 	s := w.serve()
 
 	equal(t, "the list", attributes(s.page("/").Find("[data-session]"), "data-session"), []string{"s"})
-	page := s.opened("s")
+	page := s.opened()
 	holds(t, text(page.Find(".call .subagent article")), "Find it.", "rg it", "It is here.")
 	holds(t, text(page.Find("#facts")), "2 turns", "100k tok")
 	own := s.page(page.Find(".subagent .jump").AttrOr("href", ""))

@@ -103,7 +103,7 @@ func TestTheIndexFollowsChangesAndKeepsNoDroppedWord(t *testing.T) {
 		}
 		// Two processes may index one cache.
 		var both errgroup.Group
-		both.Go(func() error { return f.Index.IndexAll(f.Context()) })
+		both.Go(func() error { return f.IndexAll(f.Context()) })
 		both.Go(func() error { return (&Index{Cache: f.Cache}).IndexAll(f.Context()) })
 		f.must(both.Wait())
 
@@ -144,7 +144,7 @@ func TestAPhraseIsFoundAnywhereInAGiantOutput(t *testing.T) {
 	filler := strings.Repeat("log ", longestPassage/4-2)
 	output := filler + "across the first seam " + filler + filler + "at the very end"
 	f.put("s", replay.Event{Kind: replay.Prompt, Text: "go"}, replay.Event{Kind: replay.Result, Text: output})
-	f.must(f.Index.IndexAll(f.Context()))
+	f.must(f.IndexAll(f.Context()))
 	for phrase, want := range map[string]int{`"across the first seam"`: 1, `"the very end"`: 1, `"the first end"`: 0} {
 		if got := len(f.exact(phrase)); got != want {
 			t.Errorf("%s finds %d sessions, want %d", phrase, got, want)
