@@ -35,19 +35,22 @@ func (s *scanner) takeAssigned(n name, at int, how link) bool {
 	if len(content) < 3 {
 		return false
 	}
+	t := s.tallyOf(content)
 	looksLikeCode := !v.quoted && (content[0] == '-' || how != glued && isCode(text[v.start:v.next]))
-	if looksLikeCode && !isScrambled(content) && !isKeyArgument(n, content) {
+	if looksLikeCode && !t.isScrambled() && !isKeyArgument(n, content) {
 		return false
 	}
-	if end := phraseEnd(text, v.end); end > v.end && !v.quoted && how >= assigned && n.isPassword() &&
-		lowers.all(content) && senseOf(content)&filler == 0 {
-		s.add(passwordKind, v.start, end)
-		return true
+	senses := senseOf(content)
+	if !v.quoted && how >= assigned && n.isPassword() && t.isLower() && senses&filler == 0 {
+		if end := phraseEnd(text, v.end); end > v.end {
+			s.add(passwordKind, v.start, end)
+			return true
+		}
 	}
-	if senseOf(content)&notValue != 0 {
+	if senses&notValue != 0 {
 		return how >= assigned && endsLine(text, v.end) || strings.HasPrefix(text[v.end:], ",") && quotes.at(text, n.end)
 	}
-	g := gradeOf(content)
+	g := t.grade()
 	if isDollarWord(content) && (how == glued && n.constant && !v.quoted || text[v.start-1] == '\'') {
 		g = numbered
 	}
@@ -60,15 +63,15 @@ func (s *scanner) takeAssigned(n name, at int, how link) bool {
 		return false
 	case g == standIn:
 		return how >= assigned
-	case v.quoted && strings.Contains(content, " "):
+	case v.quoted && t.has(" "):
 		describesToken := n.sense&namesPassword == 0 && (how < assigned || sensesIn(content)&namesToken != 0)
 		if n.sense&ambiguous != 0 && !isAppPassword(content) || describesToken || isMessage(content) {
 			return false
 		}
-	case n.sense&namesPassword == 0 && strings.Contains(strings.TrimRight(content, "="), "=") && g < random,
-		startsPair(content, 0) && n.sense&ambiguous != 0:
+	case n.sense&namesPassword == 0 && t.has("=") && strings.Contains(strings.TrimRight(content, "="), "=") && g < random,
+		n.sense&ambiguous != 0 && startsPair(content, 0):
 		return false // a cookie, whose own value is judged
-	case !s.accepts(n, v, g, how):
+	case !s.accepts(n, v, t, g, how):
 		return false
 	}
 	s.add(n.kind(), v.start, v.end)
@@ -85,10 +88,10 @@ func (s *scanner) takeGenerated(n name, at int) bool {
 	}
 	end := bareBytes.end(upTo(s.text, at+48), at)
 	run := phraseEnds.trimRight(s.text[at:end])
-	if len(run) < 10 || bareBytes.at(s.text, end) || chunkBytes.all(run) || uppers.count(run) < 2 || lowers.count(run) < 2 {
+	if len(run) < 10 || bareBytes.at(s.text, end) || !alnums[run[0]] || chunkBytes.all(run) {
 		return false
 	}
-	if strings.ContainsAny(run, "=/") || !alnums[run[0]] || surprise(run) < 4+len(run)/2 || sensesIn(run)&namesSecret != 0 {
+	if t := s.tallyOf(run); t.uppers < 2 || t.lowers < 2 || t.has("=/") || t.surprise() < 4+len(run)/2 || sensesIn(run)&namesSecret != 0 {
 		return false
 	}
 	// A bracket that closes at the very end was opened before the label.

@@ -106,6 +106,16 @@ func lineEnd(text string, at, limit int) int {
 	return min(len(text), at+limit)
 }
 
+// isAnyOf compares ASCII words in any case.
+func isAnyOf(word string, list []string) bool {
+	for _, other := range list {
+		if len(word) == len(other) && strings.EqualFold(word, other) {
+			return true
+		}
+	}
+	return false
+}
+
 func hasAnyPrefix(text string, prefixes ...string) bool {
 	for _, prefix := range prefixes {
 		if len(text) >= len(prefix) && text[0] == prefix[0] && text[:len(prefix)] == prefix {

@@ -1,9 +1,6 @@
 package redact
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // takeSecondArgument reads login("ana", "…") and auth=("ana", "…"): the last of two literals in a row.
 func (s *scanner) takeSecondArgument(n name) {
@@ -12,7 +9,7 @@ func (s *scanner) takeSecondArgument(n name) {
 	if strings.HasPrefix(text[at:], "=") {
 		at++
 	}
-	if byteAt(text, at) != '(' || n.sense&namesSecret == 0 && !slices.Contains(signInCalls, strings.ToLower(text[n.start:n.end])) {
+	if byteAt(text, at) != '(' || n.sense&namesSecret == 0 && !isAnyOf(text[n.start:n.end], signInCalls) {
 		return
 	}
 	var previous value

@@ -2,14 +2,8 @@ package redact
 
 import "strings"
 
-// opensSomething says whether the word before "code" makes it one that opens something.
-func opensSomething(before string) bool {
-	switch strings.ToLower(before) {
-	case "recovery", "backup", "access", "activation", "unlock", "door", "license", "licence", "emergency":
-		return true
-	}
-	return false
-}
+// codeKinds are the words before "code" that make it one that opens something.
+var codeKinds = strings.Fields("recovery backup access activation unlock door license licence emergency")
 
 // takeCode hides a code that is read off and typed in, as "recovery code" also names a part of a program.
 func (s *scanner) takeCode(at int) {

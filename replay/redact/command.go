@@ -114,7 +114,7 @@ func (s *scanner) addUnlessStandIn(k kind, start, end int) {
 	value := s.text[start:end]
 	isPort := numberBytes.all(value) && (len(value) <= 5 || !digits.all(value))
 	isLabel := senseOf(value)&(namesPassword|qualifier) == namesPassword
-	if len(value) >= 3 && (value[0] != '-' || isScrambled(value)) && !isPort && !isLabel && !isStandIn(value) {
+	if t := s.tallyOf(value); len(value) >= 3 && (value[0] != '-' || t.isScrambled()) && !isPort && !isLabel && !t.isStandIn() {
 		s.add(k, start, end)
 	}
 }

@@ -16,6 +16,9 @@ type name struct {
 // isPassword says that the name can mean nothing else.
 func (n name) isPassword() bool { return n.sense&(namesPassword|ambiguous) == namesPassword }
 
+// isFirm says that it surely names a secret.
+func (n name) isFirm() bool { return n.sense&namesSecret != 0 && n.sense&ambiguous == 0 }
+
 func (n name) kind() kind {
 	if n.sense&namesPassword != 0 {
 		return passwordKind
@@ -68,7 +71,7 @@ func (s *scanner) afterOtherWord(start, end int, found sense) {
 		s.takeFromKnownCommand(start, end)
 	case end == start+1 && text[start]|' ' == 'u' && (byteAt(text, start-1) == '-' || byteAt(text, start-1) == '/'):
 		s.takeAfterUserFlag(end)
-	case found&namesCode != 0 && opensSomething(wordBefore(text, start)):
+	case found&namesCode != 0 && isAnyOf(wordBefore(text, start), codeKinds):
 		s.takeCode(end)
 	}
 }

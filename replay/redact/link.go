@@ -35,48 +35,11 @@ func linkAfter(text string, n name) (at int, how link) {
 		return at, glued
 	}
 	at = blanks.end(text, closed)
-	skip := func(n int) int { return blanks.end(text, at+n) }
-	switch rest := text[at:]; {
-	case byteAt(text, n.start-1) == '/' && byteAt(text, n.start-2) == '<':
+	if byteAt(text, n.start-1) == '/' && byteAt(text, n.start-2) == '<' {
 		return at, unlinked
-	case strings.HasPrefix(rest, "=") && at == closed && !afterEquals.at(rest, 1):
-		return at + 1, glued
-	case strings.HasPrefix(rest, ":") && at == n.end && alnums.at(rest, 1):
-		return at + 1, glued
-	case strings.HasPrefix(rest, ":") && !inOperator.at(rest, 1):
-		return onNextLine(text, afterColon(text, at+1)), assigned
-	case hasAnyPrefix(rest, "</td><td>", "</dt><dd>", "</th><td>"):
-		return skip(len("</td><td>")), assigned
-	case closed > n.end && strings.HasPrefix(rest, "{\n"):
-		return blockDefault(text, at)
-	case hasAnyPrefix(rest, "===", "!=="):
-		return skip(3), listed
-	case hasAnyPrefix(rest, "==", "!=", "||", "??"):
-		return skip(2), listed
-	case hasAnyPrefix(rest, "=>", ":=", "<-", "?=", "->", ":-"):
-		return skip(2), assigned
-	case hasAnyPrefix(rest, "：", "＝", "→"):
-		return skip(len("：")), assigned
-	case strings.HasPrefix(rest, "="):
-		return onNextLine(text, skip(1)), assigned
-	case strings.HasPrefix(rest, ">") && closed > n.end && quotes[text[n.end]]:
-		return at + 1, glued
-	case strings.HasPrefix(rest, ")") && closed > n.end:
-		return afterCall(text, at+1)
-	case strings.HasPrefix(rest, "FOR ") && strings.Contains(rest, "= '"):
-		return at + strings.Index(rest, "= '") + 2, assigned
-	case hasAnyPrefix(rest, "0 ", "5 ", "7 ") && at > closed && n.sense&ambiguous == 0:
-		return skip(1), assigned // a router's configuration says how it is encoded
-	case strings.HasPrefix(rest, `{"`) && at == n.end:
-		return at + 1, assigned
-	case closed == n.end+1 && at == closed+1 && quotes[text[n.end]] && quotes.at(text, at):
-		return at, spaced
-	case byteAt(text, n.start-1) == '{' && at == n.end && hasAnyPrefix(rest, `, "`, `, <<"`):
-		return skip(1), assigned // a tuple in Erlang
-	case strings.HasPrefix(rest, "|"):
-		return skip(1), listed
-	case strings.HasPrefix(rest, ",") && closed > n.end, strings.HasPrefix(rest, "(") && at == closed:
-		return skip(1), listed
+	}
+	if at, how, found := linkByMark(text, n, closed, at); found {
+		return at, how
 	}
 	if opensTag(text, n.start) {
 		if end := strings.IndexByte(text[at:], '>'); end >= 0 {
@@ -88,6 +51,84 @@ func linkAfter(text string, n name) (at int, how link) {
 	}
 	return at, unlinked
 }
+
+// linkByMark reads the syntax that starts at a position, after a name and the marks that close it.
+func linkByMark(text string, n name, closed, at int) (start int, how link, found bool) {
+	rest, isClosed := text[at:], closed > n.end
+	skip := func(n int) int { return blanks.end(text, at+n) }
+	switch byteAt(text, at) {
+	case '=':
+		switch {
+		case at == closed && !afterEquals.at(rest, 1):
+			return at + 1, glued, true
+		case strings.HasPrefix(rest, "==="):
+			return skip(3), listed, true
+		case strings.HasPrefix(rest, "=="):
+			return skip(2), listed, true
+		case strings.HasPrefix(rest, "=>"):
+			return skip(2), assigned, true
+		}
+		return onNextLine(text, skip(1)), assigned, true
+	case ':':
+		switch {
+		case at == n.end && alnums.at(rest, 1):
+			return at + 1, glued, true
+		case !inOperator.at(rest, 1):
+			return onNextLine(text, afterColon(text, at+1)), assigned, true
+		}
+	case '>':
+		return at + 1, glued, isClosed && quotes[text[n.end]]
+	case ')':
+		start, how = afterCall(text, at+1)
+		return start, how, isClosed
+	case '(':
+		return skip(1), listed, at == closed
+	case ',':
+		if byteAt(text, n.start-1) == '{' && at == n.end && hasAnyPrefix(rest, `, "`, `, <<"`) {
+			return skip(1), assigned, true // a tuple in Erlang
+		}
+		return skip(1), listed, isClosed
+	case '{':
+		if isClosed && strings.HasPrefix(rest, "{\n") {
+			start, how = blockDefault(text, at)
+			return start, how, true
+		}
+		return at + 1, assigned, at == n.end && strings.HasPrefix(rest, `{"`)
+	case '"', '\'', '`':
+		return at, spaced, closed == n.end+1 && at == closed+1 && quotes[text[n.end]]
+	case '0', '5', '7':
+		// A router's configuration says how it is encoded.
+		return skip(1), assigned, byteAt(rest, 1) == ' ' && at > closed && n.sense&ambiguous == 0
+	case 'F':
+		if strings.HasPrefix(rest, "FOR ") && strings.Contains(rest, "= '") {
+			return at + strings.Index(rest, "= '") + 2, assigned, true
+		}
+	}
+	for _, o := range operators[byteAt(text, at)] {
+		if strings.HasPrefix(rest, o.text) {
+			return skip(len(o.text)), o.how, true
+		}
+	}
+	return 0, unlinked, false
+}
+
+type operator struct {
+	text string
+	how  link
+}
+
+// operators join a name to a value wherever they stand. They are by their first byte, and the first that fits counts.
+var operators = func() (byFirst [256][]operator) {
+	for how, list := range [...]string{
+		listed:   "!== != || | ??",
+		assigned: ":= :- <- ?= -> ： ＝ → </td><td> </dt><dd> </th><td>",
+	} {
+		for text := range strings.FieldsSeq(list) {
+			byFirst[text[0]] = append(byFirst[text[0]], operator{text, link(how)})
+		}
+	}
+	return byFirst
+}()
 
 // afterCall reads a test that types into a field, getByLabel("Password").fill("…"), or a fallback: getenv("PASSWORD") or "…".
 func afterCall(text string, at int) (int, link) {
@@ -162,10 +203,14 @@ func pairedValue(text string, at int) (int, bool) {
 	if at = pairGap.end(text, at); digits.at(text, at) {
 		at = pairGap.end(text, lineContent(text, at)) // the number of the next line
 	}
+	if at == start {
+		return 0, false
+	}
 	end := letters.end(text, at)
 	word := text[at:end]
-	namesValue := strings.EqualFold(lastOf(word, 5), "value") || word == "default" || word == "string" && byteAt(text, at-1) == '<'
-	if at == start || !namesValue {
+	namesValue := byteAt(text, end-1)|' ' == 'e' && strings.EqualFold(lastOf(word, 5), "value") ||
+		word == "default" || word == "string" && byteAt(text, at-1) == '<'
+	if !namesValue {
 		return 0, false
 	}
 	if quotes.at(text, end) {

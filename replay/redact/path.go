@@ -26,7 +26,7 @@ func (s *scanner) takePathPart(start, end int, opens, vendorsOnly bool) {
 	case vendorsOnly || isFileName(s.text[start:dottedBytes.end(upTo(s.text, end+6), end)]):
 	case opens && (gradeOf(part) >= hexadecimal && (len(part) >= 16 || lowers.count(part) > 0) || len(part) >= 20 && isAnnouncedKey(part)):
 		s.add(tokenKind, start, end)
-	case asLongAsKey && looksRandom(part) && !holdsIDs(before) && !isID(s.text, start, end):
+	case asLongAsKey && tallyOf(part).looksRandom() && !holdsIDs(before) && !isID(s.text, start, end):
 		s.add(randomKind, start, end)
 	}
 }

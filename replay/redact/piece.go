@@ -1,9 +1,6 @@
 package redact
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 var sentenceMarks = classOf(".?*")
 
@@ -15,46 +12,28 @@ func (s *scanner) takePiece(n name, start, end int, announced bool) bool {
 	}
 	start = sentenceMarks.end(text[:end], start)
 	end = max(start, sentenceMarks.start(text, end))
-	piece := text[start:end]
-	if len(piece) < 7 || len(piece) < 16 && lowers.all(piece) || byteAt(text, end) == '(' || isURLEncoded(piece) {
+	if end-start < 7 || byteAt(text, end) == '(' {
 		return false
 	}
-	if hasAnyPrefix(piece, "-", "//") && (!isScrambled(piece) || !isRightAfter(text, n, start)) {
+	t := s.tallyOf(text[start:end])
+	if end-start < 16 && t.isLower() || t.isURLEncoded() {
 		return false
 	}
-	// In user/password@host only the middle is secret.
-	if user, rest, found := strings.Cut(piece, "/"); found && wordBytes.all(user) && surprise(user) < 4 && !strings.Contains(rest, "/") {
-		start += len(user) + 1
-		if at := strings.LastIndexByte(rest, '@'); at > 6 {
-			end = start + at
-		}
-		piece = text[start:end]
+	if (text[start] == '-' || strings.HasPrefix(t.text, "//")) && (!isRightAfter(text, n, start) || !t.isScrambled()) {
+		return false
 	}
+	if t.has("/") {
+		start, end = withoutUser(text, start, end)
+		t = s.tallyOf(text[start:end])
+	}
+	piece, g := t.text, t.grade()
+	isKey := announced && len(piece) >= 16 && g != standIn && g != hexadecimal && n.isFirm() && isRightAfter(text, n, start) &&
+		isAnnouncedKey(piece) && sensesIn(piece)&namesSecret == 0
 	inQuotes := quotes.at(text, start-1) && quotes.at(text, end)
-	switch g := gradeOf(piece); {
-	case g == standIn || !inQuotes && isCode(piece) || isFileName(piece) || labelledAsID(text, start):
-		return false
-	case announced && g != hexadecimal && n.sense&namesSecret != 0 && n.sense&ambiguous == 0 && isRightAfter(text, n, start) &&
-		isAnnouncedKey(piece) && sensesIn(piece)&namesSecret == 0:
-	case g == plainWords:
-		return false
-	case g == numbered:
-		wordAndDigit := alnums.all(piece) && lowers.all(piece[:len(piece)-1]) && !isHex(piece)
-		if !n.isPassword() || !announced || !wordAndDigit {
-			return false
-		}
-	case g == hexadecimal:
-		if !announced || n.sense&namesSecret == 0 || n.sense&ambiguous != 0 && quotes.at(text, n.end) {
-			return false
-		}
-	case g == passwordLike:
-		// In "ana / …" it comes second to a user's name.
-		afterSlash := strings.HasSuffix(text[:start], " / ") || strings.HasSuffix(text[:start], " / `")
-		isSecond := afterSlash && alnums.all(piece) && digits.count(piece) > 0
-		if !isChosen(piece, n) && !isSecond || alnums.all(piece) && surprise(piece) < 16 && followsPlaceOrUser(text, start, n) {
-			return false
-		}
-	case !hasRandomPart(piece) || isID(text, start, end) || s.isPublicData(start, end):
+	switch {
+	case !isKey && !suitsName(text, n, t, start, announced),
+		!inQuotes && !t.isAlnum() && isCode(piece), t.has(".") && isFileName(piece), labelledAsID(text, start),
+		!isKey && g == random && s.isPublicData(start, end):
 		return false
 	}
 	kind := n.kind()
@@ -66,41 +45,73 @@ func (s *scanner) takePiece(n name, start, end int, announced bool) bool {
 	return true
 }
 
+// withoutUser narrows user/password@host to its middle.
+func withoutUser(text string, start, end int) (int, int) {
+	user, rest, _ := strings.Cut(text[start:end], "/")
+	if !wordBytes.all(user) || surprise(user) >= 4 || strings.Contains(rest, "/") {
+		return start, end
+	}
+	start += len(user) + 1
+	if at := strings.LastIndexByte(rest, '@'); at > 6 {
+		end = start + at
+	}
+	return start, end
+}
+
+// suitsName weighs how a piece looks against what the name near it says.
+func suitsName(text string, n name, t *tally, start int, announced bool) bool {
+	piece := t.text
+	switch t.grade() {
+	case numbered:
+		return n.isPassword() && announced && t.isAlnum() && lowers.all(piece[:len(piece)-1]) && !isHex(piece)
+	case hexadecimal:
+		return announced && n.sense&namesSecret != 0 && (n.sense&ambiguous == 0 || !quotes.at(text, n.end))
+	case passwordLike:
+		// In "ana / …" it comes second to a user's name.
+		afterSlash := strings.HasSuffix(text[:start], " / ") || strings.HasSuffix(text[:start], " / `")
+		isSecond := afterSlash && t.isAlnum() && t.digits > 0
+		return (isSecond || t.isChosen(n)) && !(t.isAlnum() && t.surprise() < 16 && followsPlaceOrUser(text, start, n))
+	case random:
+		return t.hasRandomPart() && !isID(text, start, start+len(piece))
+	default:
+		return false
+	}
+}
+
 // followsPlaceOrUser says whether the word before a piece makes it the name of a host or an account.
 func followsPlaceOrUser(text string, start int, n name) bool {
 	before := lastOf(text[:start], 24)
 	word := wordBefore(before, labelGap.start(before, len(before)))
-	is := func(other string) bool { return len(word) == len(other) && strings.EqualFold(word, other) }
-	return slices.ContainsFunc(placeWords, is) || n.sense&namesPassword == 0 && slices.ContainsFunc(otherPlaceWords, is)
+	return isAnyOf(word, placeWords) || n.sense&namesPassword == 0 && isAnyOf(word, otherPlaceWords)
 }
 
 // otherPlaceWords also lead to a password.
 var placeWords, otherPlaceWords = strings.Fields("user username for from at in"), strings.Fields("on as to into")
 
 // isURLEncoded says whether a piece is better judged once it is decoded.
-func isURLEncoded(piece string) bool {
-	return strings.Contains(piece, "%") && (strings.Contains(piece, "%20") || strings.Contains(piece, "%2F") || strings.Contains(piece, "%3D"))
+func (t *tally) isURLEncoded() bool {
+	for at := 0; t.has("%") && at+3 <= len(t.text); at++ {
+		if next := t.text[at : at+3]; next == "%20" || next == "%2F" || next == "%3D" {
+			return true
+		}
+	}
+	return false
 }
 
 // isChosen tells a password from the names with digits that also stand near a label.
-func isChosen(piece string, n name) bool {
-	if passwordSigns.count(piece) > 0 {
-		return !isNotation(piece) || n.isPassword() && isScrambled(piece)
-	}
-	if !alnums.all(piece) {
-		return n.isPassword() && !strings.ContainsAny(piece, "/.") && uppers.count(piece) > 0
-	}
-	if digits.count(piece) == 0 {
+func (t *tally) isChosen(n name) bool {
+	switch {
+	case t.signs > 0:
+		return !t.isNotation() || n.isPassword() && t.isScrambled()
+	case !t.isAlnum():
+		return n.isPassword() && !t.has("/.") && t.uppers > 0
+	case t.digits == 0 || t.lowers == 0:
 		return false
 	}
-	if lowers.count(piece) == 0 {
-		return false
-	}
-	word := piece[:digits.start(piece, len(piece))]
-	number := len(piece) - len(word)
-	wordAndNumber := letters.all(word) && (uppers.count(word) <= 1 || number > 3 && !endsInSize(piece))
-	firmLabel := n.sense&namesSecret != 0 && n.sense&ambiguous == 0
-	return wordAndNumber && (firmLabel || number >= 3 && !isHex(piece)) || surprise(piece) >= 6
+	piece := t.text
+	number := len(piece) - digits.start(piece, len(piece))
+	wordAndNumber := number == t.digits && (t.uppers <= 1 || number > 3 && !endsInSize(piece))
+	return wordAndNumber && (n.isFirm() || number >= 3 && !isHex(piece)) || t.surprise() >= 6
 }
 
 var gapMarks = classOf(" :`\"'")

@@ -87,7 +87,7 @@ func keyLinesBefore(text string, limit, marker int) (lines []hit) {
 func keyLine(text string, start, end int) (hit, bool) {
 	line := strings.TrimLeft(text[start:end], "+")
 	full := len(line) >= 60 && strings.Count(line, "/") < 8
-	return hit{start: end - len(line), end: end, text: line}, len(line) >= shortestKeyRow && (full || looksRandom(line))
+	return hit{start: end - len(line), end: end, text: line}, len(line) >= shortestKeyRow && (full || tallyOf(line).looksRandom())
 }
 
 // withLastLines adds the short lines that come between a key's full ones and the end of text.

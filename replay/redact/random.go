@@ -3,19 +3,20 @@ package redact
 import "strings"
 
 // looksRandom says whether a token is likelier generated than written, where nothing else says that it is a secret.
-func looksRandom(token string) bool {
-	if len(token) < shortestRandom || isHex(token) || isAlphabet(token) {
+func (t *tally) looksRandom() bool {
+	if t.alnums() < shortestRandom || t.digits == 0 && !t.isMixedCase() || isHex(t.text) {
 		return false
 	}
-	token = upTo(token, 128)
-	length, hasDigit := alnums.count(token), digits.index(token) >= 0
-	switch mixedCase := lowers.index(token) >= 0 && uppers.index(token) >= 0; {
-	case mixedCase && hasDigit:
-		return length >= shortestRandom && costAsName(token)-mixedCost*length >= 4+length/3
-	case mixedCase:
-		return length >= 14 && surprise(token) >= 10+length/2
+	if len(t.text) > 128 {
+		t = tallyOf(t.text[:128])
+	}
+	switch length := t.alnums(); {
+	case t.isMixedCase() && t.digits > 0:
+		return length >= shortestRandom && t.surprise() >= 4+length/3 && !isAlphabet(t.text)
+	case t.isMixedCase():
+		return length >= 14 && t.surprise() >= 10+length/2 && !isAlphabet(t.text)
 	default:
-		return length >= 20 && hasDigit && surprise(token) >= 10+length/2
+		return length >= 20 && t.digits > 0 && t.surprise() >= 10+length/2 && !isAlphabet(t.text)
 	}
 }
 
@@ -68,7 +69,7 @@ func isHex(token string) bool {
 }
 
 // isScrambled tells a generated password from the variable or the expression that its first sign suggests.
-func isScrambled(value string) bool {
-	return len(value) >= 10 && len(value) <= 64 && chunkBytes.all(value) && !strings.Contains(value, ".") &&
-		uppers.count(value) >= 2 && lowers.count(value) >= 2 && surprise(value) >= 12 && sensesIn(value)&namesSecret == 0
+func (t *tally) isScrambled() bool {
+	return len(t.text) >= 10 && len(t.text) <= 64 && t.uppers >= 2 && t.lowers >= 2 && !t.has(".") && chunkBytes.all(t.text) &&
+		t.surprise() >= 12 && sensesIn(t.text)&namesSecret == 0
 }

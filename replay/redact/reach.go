@@ -33,10 +33,11 @@ func reachOf(value string) reach {
 var addressMarks = classOf("./:, ")
 
 // reachOfSetting judges a value in a secrets file by its name, since such a file also holds ports, hosts and modes.
-func reachOfSetting(name, value string, g grade) reach {
+func reachOfSetting(name string, t *tally) reach {
+	value, g := t.text, t.grade()
 	r, named := reachOf(value), senseOf(name)
 	switch {
-	case name == "" && !isPath(value) || named&namesSecret != 0 && g != standIn:
+	case name == "" && !t.isPath() || named&namesSecret != 0 && g != standIn:
 		return r
 	case r != everywhere || g == standIn:
 		return nowhereElse
@@ -44,7 +45,7 @@ func reachOfSetting(name, value string, g grade) reach {
 		return everywhere
 	case named&(aboutLabel|namesID) != 0 || everyday.senseOf(name)&namesSetting != 0 || len(value) < 6 || addressMarks.index(value) >= 0:
 		return nowhereElse
-	case alnums.all(value):
+	case t.isAlnum():
 		return everywhere
 	}
 	return asValue // it is as likely to be a model or a region

@@ -33,11 +33,11 @@ func (s *scanner) takeSaid(n name) {
 			at++
 		}
 		v := valueAt(s.text, blanks.end(text, at))
-		content := s.text[v.start:v.end]
-		if len(content) < 4 || !firm && digits.count(content) <= 3 && (!v.quoted || n.sense&ambiguous != 0) || gradeOf(content) == standIn {
+		t := s.tallyOf(s.text[v.start:v.end])
+		if len(t.text) < 4 || !firm && t.digits <= 3 && (!v.quoted || n.sense&ambiguous != 0) || t.grade() == standIn {
 			continue
 		}
-		if isSaid(s.text, v, word, words, hasAnyPrefix(text[n.end:], ownerWords...)) {
+		if isSaid(s.text, v, t, word, words, hasAnyPrefix(text[n.end:], ownerWords...)) {
 			if !v.quoted {
 				v.end = phraseEnd(s.text, v.end)
 			}
@@ -49,18 +49,17 @@ func (s *scanner) takeSaid(n name) {
 }
 
 // isSaid judges what follows a verb that came some words after the label.
-func isSaid(text string, v value, verb string, words int, namesOwner bool) bool {
-	content := text[v.start:v.end]
+func isSaid(text string, v value, t *tally, verb string, words int, namesOwner bool) bool {
+	content := t.text
 	speaksOfLabel := words == 0 && verb != "as" || verb == "is" && namesOwner
 	switch {
-	case speaksOfLabel && passwordSigns.index(content) >= 0 && chunkBytes.all(content) &&
-		(isScrambled(content) || looksLikePassword(content)):
+	case speaksOfLabel && t.signs > 0 && chunkBytes.all(content) && (t.isScrambled() || t.looksLikePassword()):
 		return true
-	case namesOwner && senseOf(verb)&copula != 0 && verb != "to" && verb != "as" && alnums.all(content) && looksLikePassword(content):
+	case namesOwner && senseOf(verb)&copula != 0 && verb != "to" && verb != "as" && t.isAlnum() && t.looksLikePassword():
 		return true
 	case namesOwner && words == 1 && senseOf(verb)&copula == 0 && isRareWord(content):
 		return endsLine(text, v.end) // a terminal's prompt: "password for ana: …"
-	case sensesIn(content)&namesSecret != 0 && digits.count(content) == 0, isCode(content), senseOf(content) != 0:
+	case sensesIn(content)&namesSecret != 0 && t.digits == 0, isCode(content), senseOf(content) != 0:
 		return false
 	case v.quoted:
 		return !isMessage(content) && !strings.Contains(content, "_") && (words < 2 || verb != "to" && verb != "as")
@@ -68,8 +67,8 @@ func isSaid(text string, v value, verb string, words int, namesOwner bool) bool 
 		return verb != "to" || words == 0
 	}
 	ends := v.next > v.end || endsLine(text, phraseEnd(text, v.end)) || hasAnyPrefix(text[v.end:], " and ", " for ", " but ", " (")
-	if strings.Count(content, "-") >= 2 && nameBytes.all(content) && lowers.count(content) > 8 {
+	if strings.Count(content, "-") >= 2 && nameBytes.all(content) && t.lowers > 8 {
 		return ends && words == 0 && sensesIn(content)&(filler|notValue|copula) == 0
 	}
-	return ends && speaksOfLabel && alnums.all(content) && len(content) >= 6 && !isPredicate(content) && !endsInSize(content)
+	return ends && speaksOfLabel && t.isAlnum() && len(content) >= 6 && !isPredicate(content) && !endsInSize(content)
 }

@@ -29,6 +29,9 @@ type scanner struct {
 	nearEnd                                                            struct{ password, token, weak int }
 	backEnd, saidEnd, commandEnd, nameEnd, valueEnd, tableEnd, dataEnd int
 	knownCommandEnd, knownCallEnd, listEnd                             int
+	// last is the value that was weighed last, and cells the row of a table that was split last.
+	last  tally
+	cells []value
 }
 
 // cancelCheck lets a loop over a long text notice that it has been cancelled.

@@ -145,9 +145,9 @@ func (s *scanner) takeFileValue(start, end int) {
 
 func (s *scanner) addFileValue(start, end int) {
 	value := s.text[start:end]
-	g := gradeOf(value)
-	if alnums.count(value) == 0 && len(value) < 4 || g == standIn && !strings.Contains(value, "://") && !isPath(value) {
+	t := tallyOf(value)
+	if t.alnums() == 0 && len(value) < 4 || t.grade() == standIn && !strings.Contains(value, "://") && !t.isPath() {
 		return
 	}
-	s.keep(hit{start: start, end: end, kind: fileKind, text: value, reach: reachOfSetting(settingName(s.text, start), value, g)})
+	s.keep(hit{start: start, end: end, kind: fileKind, text: value, reach: reachOfSetting(settingName(s.text, start), t)})
 }

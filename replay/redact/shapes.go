@@ -7,7 +7,7 @@ type grade uint8
 
 const (
 	// standIn only marks where a secret would go, or is code that fetches one.
-	standIn grade = iota
+	standIn grade = iota + 1
 	// plainWords is words, a name or a number.
 	plainWords
 	// numbered is words with a few digits or signs, as both utf8_text and hunter2 are.
@@ -24,44 +24,54 @@ var (
 	maskBytes     = classOf("xX*#._-?")
 )
 
-func gradeOf(value string) grade {
-	switch {
-	case isStandIn(value):
+func gradeOf(value string) grade { return tallyOf(value).grade() }
+
+func (t *tally) grade() grade {
+	if t.graded == 0 {
+		t.graded = t.judge()
+	}
+	return t.graded
+}
+
+func (t *tally) judge() grade {
+	value := t.text
+	switch hex := isHex(value); {
+	case t.isStandIn():
 		return standIn
-	case numberBytes.all(value) && len(value) < 32:
+	case t.lowers == 0 && len(value) < 32 && numberBytes.all(value):
 		return plainWords
-	case hasAnyPrefix(value, "0x", "#") && len(value) <= 10 && isHex(strings.TrimPrefix(value, "#")):
+	case len(value) <= 10 && (hex && strings.HasPrefix(value, "0x") || value[0] == '#' && isHex(value[1:])):
 		return standIn // a constant or a colour
-	case isHex(value) && len(value) >= 16:
+	case hex && len(value) >= 16:
 		return hexadecimal
-	case isHex(value) && digits.count(value) > 0:
+	case hex && t.digits > 0:
 		return numbered
-	case looksRandom(value):
+	case t.looksRandom():
 		return random
-	case looksLikePassword(value):
+	case t.looksLikePassword():
 		return passwordLike
-	case digits.count(value)+passwordSigns.count(value) > 0:
+	case t.digits+t.signs > 0:
 		return numbered
 	}
 	return plainWords
 }
 
 // looksLikePassword is true of what people choose, and of short generated values, but of few names.
-func looksLikePassword(value string) bool {
-	letterCount, digitCount := letters.count(value), digits.count(value)
-	if len(value) < 7 || letterCount < 3 || strings.Contains(value, " ") || isAddress(value) {
+func (t *tally) looksLikePassword() bool {
+	value := t.text
+	if len(value) < 7 || t.letters() < 3 || t.has(" ") || t.isAddress() {
 		return false
 	}
-	switch signs := passwordSigns.count(value); {
-	case signs > 0 && digitCount > 0, passwordSigns.count(value[1:len(value)-1]) > 0 && uppers.count(value) > 0:
+	switch {
+	case t.signs > 0 && (t.digits > 0 || t.uppers > 0 && passwordSigns.index(value[1:len(value)-1]) >= 0):
 		return true
-	case !alnums.all(value):
+	case !t.isAlnum():
 		wordsAndYear := uppers[value[0]] && lowers[value[1]] && digits.all(lastOf(value, 4))
-		return wordsAndYear || digitCount > 0 && surprise(value) > 8 || lowers.count(value) == 0 && surprise(value) > 20
-	case digitCount == 0:
-		return len(value) >= 10 && surprise(value) >= 12
+		return wordsAndYear || t.digits > 0 && t.surprise() > 8 || t.lowers == 0 && t.surprise() > 20
+	case t.digits == 0:
+		return len(value) >= 10 && t.surprise() >= 12
 	}
-	return digitCount >= 2 && !endsInSize(value) || surprise(value) >= 10
+	return t.digits >= 2 && !endsInSize(value) || t.surprise() >= 10
 }
 
 // endsInSize is true of base64, SHA256 and PBKDF2x512.
@@ -75,13 +85,22 @@ func endsInSize(value string) bool {
 }
 
 // isAddress is true of ana@site.test and react@18.2.
-func isAddress(value string) bool {
-	_, host, found := strings.Cut(value, "@")
-	return found && dottedBytes.all(host) && strings.Contains(host, ".")
+func (t *tally) isAddress() bool {
+	if !t.has("@") || !t.has(".") {
+		return false
+	}
+	_, host, _ := strings.Cut(t.text, "@")
+	return dottedBytes.all(host) && strings.Contains(host, ".")
 }
 
-func isStandIn(value string) bool {
-	if value == "" || maskBytes.all(value) || isPath(value) {
+func (t *tally) isStandIn() bool {
+	value := t.text
+	switch {
+	case maskBytes.all(value):
+		return true
+	case t.isAlnum():
+		return isCrossedOut(value) || t.isSample()
+	case t.isPath():
 		return true
 	}
 	first, last := value[0], value[len(value)-1]
@@ -91,17 +110,19 @@ func isStandIn(value string) bool {
 		first == '[' && last == ']', first == '{' && last == '}', first == '(' && last == ')',
 		first == '%' && (last == '%' || len(value) <= 3 || value[1] == '('),
 		first == '!' && letters.all(value[1:]), first == '@' && last == '@', first == '_' && last == '_' && digits.count(value) == 0:
-		return !isScrambled(value)
+		return !t.isScrambled()
 	}
 	for i := range len(value) {
-		if markStarts[value[i]] && hasAnyPrefix(value[i:], "${", "$(", "{{", "#{", "***", "...", "…", "••", "://") {
+		if markStarts[value[i]] && markStarts.at(value, i+1) &&
+			hasAnyPrefix(value[i:], "${", "$(", "{{", "#{", "***", "...", "…", "••", "://") {
 			return true
 		}
 	}
-	return isCrossedOut(value) || isSample(value)
+	return isCrossedOut(value) || t.isSample()
 }
 
-var markStarts, crosses = classOf("${#*.:\xe2"), classOf("xX")
+// markStarts holds the first two bytes of the marks that make any value a stand-in.
+var markStarts, crosses = classOf("${(#*.:/\xe2\x80"), classOf("xX")
 
 // isCrossedOut asks more of a long value, which may hold a few x in a row by chance.
 func isCrossedOut(value string) bool {
@@ -115,9 +136,9 @@ func isCrossedOut(value string) bool {
 }
 
 // isSample needs a value with no digit, since a real password may hold such a word too.
-func isSample(value string) bool {
-	return digits.count(value) == 0 && (sensesIn(value)&sample != 0 || strings.HasPrefix(value, "your")) &&
-		(len(value) < 20 || !isAnnouncedKey(value))
+func (t *tally) isSample() bool {
+	return t.digits == 0 && t.letters() >= 3 && (sensesIn(t.text)&sample != 0 || strings.HasPrefix(t.text, "your")) &&
+		(len(t.text) < 20 || !isAnnouncedKey(t.text))
 }
 
 func isVariable(name string) bool {
@@ -125,13 +146,14 @@ func isVariable(name string) bool {
 	return dottedBytes.all(name) && (digits.count(name) == 0 || lowers.count(name) == 0 || uppers.count(name) == 0)
 }
 
-func isPath(value string) bool {
+func (t *tally) isPath() bool {
+	value := t.text
+	if !t.has(`/\`) {
+		return false
+	}
 	if hasAnyPrefix(value, "~/", "./", "../") || letters[value[0]] && strings.HasPrefix(value[1:], `:\`) {
 		return true
 	}
-	if strings.IndexByte(value, '/') < 0 {
-		return false
-	}
-	rootedOrFile := value[0] == '/' || strings.Contains(lastOf(value, 6), ".")
-	return rootedOrFile && pathBytes.all(value) && !looksRandom(value)
+	rootedOrFile := value[0] == '/' || t.has(".") && strings.Contains(lastOf(value, 6), ".")
+	return rootedOrFile && pathBytes.all(value) && !t.looksRandom()
 }

@@ -81,11 +81,20 @@ var costs = sync.OnceValue(func() *costTable {
 
 // surprise is how many more bits it takes to spell a token as words and numbers than as
 // random characters. It is well below zero for a name, and about two a character for a key.
-func surprise(token string) int {
-	if lowers.index(token) >= 0 && uppers.index(token) >= 0 {
-		return costAsName(token) - mixedCost*alnums.count(token)
+func (t *tally) surprise() int {
+	if t.isMixedCase() {
+		return t.costAsName() - mixedCost*t.alnums()
 	}
-	return costAsName(token) - oneCaseCost*alnums.count(token)
+	return t.costAsName() - oneCaseCost*t.alnums()
+}
+
+func surprise(token string) int { return tallyOf(token).surprise() }
+
+func (t *tally) costAsName() int {
+	if t.cost == 0 {
+		t.cost = costAsName(t.text)
+	}
+	return t.cost
 }
 
 // costAsName is about four bits a character for a name, six for random letters in one case, and eight for a mix.

@@ -18,27 +18,27 @@ func (s *scanner) takeColumn(n name) {
 	from := max(0, n.start-longestRow)
 	start, end := from+strings.LastIndexByte(text[from:n.start], '\n')+1, lineEnd(text, n.end, longestRow)
 	s.tableEnd = end
-	if separator == "," && s.takeInserted(n, start) {
+	if separator == "," && s.takeInserted(n, start) || byteAt(text, end) != '\n' {
 		return
 	}
-	headings := cellsOf(nil, text, start, end, separator)
-	column := 0
+	headings := s.cellsOf(start, end, separator)
+	column, columns := 0, len(headings)
 	for i, heading := range headings {
 		if heading.start <= n.start {
 			column = i
 		}
-		if content := text[heading.start:heading.end]; len(content) > 32 || strings.ContainsAny(content, "(){}=;:") ||
+		if content := text[heading.start:heading.end]; len(content) > 32 || codeMarks.index(content) >= 0 ||
 			content == "" && separator != "|" {
 			return
 		}
 	}
-	var cells []value
-	for at := end + 1; at < len(text) && len(headings) > 1 && s.cancelled() == nil; at = end + 1 {
+	for at := end + 1; at < len(text) && columns > 1 && s.cancelled() == nil; at = end + 1 {
 		end = lineEnd(text, at, longestRow)
 		if row := text[at:end]; row != "" && (ruleBytes.all(row) || strings.Contains(row, "──")) {
 			continue
 		}
-		if cells = cellsOf(cells[:0], text, at, end, separator); len(cells) != len(headings) {
+		cells := s.cellsOf(at, end, separator)
+		if len(cells) != columns {
 			return
 		}
 		s.takeCell(n, cells[column])
@@ -48,6 +48,7 @@ func (s *scanner) takeColumn(n name) {
 
 var (
 	ruleBytes  = classOf("-+|:= \r")
+	codeMarks  = classOf("(){}=;:")
 	cellMargin = classOf(" \"'`*\r")
 )
 
@@ -65,9 +66,10 @@ func headingSeparator(text string, n name) (string, bool) {
 	return "  ", strings.HasPrefix(text[n.end:], "  ") || strings.HasSuffix(text[:n.start], "  ") && byteAt(text, after) == '\n'
 }
 
-// cellsOf appends a row's cells, without their margins and quotes.
-func cellsOf(cells []value, text string, at, end int, separator string) []value {
-	for text = text[:end]; at <= end; {
+// cellsOf lists a row's cells, without their margins and quotes. The list holds until the next.
+func (s *scanner) cellsOf(at, end int, separator string) []value {
+	text, cells := s.text[:end], s.cells[:0]
+	for at <= end {
 		start := cellMargin.end(text, at)
 		from := start
 		if v, quoted := literalAt(text, max(at, start-1)); quoted {
@@ -80,6 +82,7 @@ func cellsOf(cells []value, text string, at, end int, separator string) []value 
 		cells = append(cells, value{start: start, end: max(start, cellMargin.start(text, from+length)), quoted: from > start})
 		at = from + length + len(separator)
 	}
+	s.cells = cells
 	return cells
 }
 
@@ -110,10 +113,9 @@ func (s *scanner) takeInserted(n name, lineStart int) bool {
 		return false
 	}
 	column := strings.Count(text[lineStart+opening:n.start], ",")
-	var cells []value
 	for at = tupleGap.end(text, at+len("values")); byteAt(text, at) == '(' && s.cancelled() == nil; {
 		end := tupleEnd(upTo(text, at+longestRow), at)
-		if cells = cellsOf(cells[:0], text, at+1, end, ","); column < len(cells) && cells[column].quoted {
+		if cells := s.cellsOf(at+1, end, ","); column < len(cells) && cells[column].quoted {
 			s.takeCell(n, cells[column])
 		}
 		at, s.tableEnd = tupleGap.end(text, end+1), end

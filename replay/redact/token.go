@@ -38,7 +38,8 @@ func (s *scanner) takeToken(start, end int, vendorsOnly bool) int {
 		return keyEnd
 	}
 	token := text[start:end]
-	if len(token) < shortestRandom || lowers.all(token) {
+	t := s.tallyOf(token)
+	if len(token) < shortestRandom || t.isLower() {
 		return end
 	}
 	padded := end
@@ -49,7 +50,7 @@ func (s *scanner) takeToken(start, end int, vendorsOnly bool) int {
 		return padded
 	}
 	switch {
-	case strings.Contains(token, "/") && !isBase64Run(text, start, padded):
+	case t.has("/") && !isBase64Run(text, start, padded):
 		s.takeFromPath(start, end, vendorsOnly)
 	case isPrefixedHex(token):
 		s.add(tokenKind, start, end)
@@ -58,7 +59,7 @@ func (s *scanner) takeToken(start, end int, vendorsOnly bool) int {
 		s.isPublicData(start, padded) // which notes that the next line goes on with it
 	case len(token) >= 32 && hexDigits.all(token) && followsAccountID(text, start, end):
 		s.add(tokenKind, start, end)
-	case hasRandomPart(token) && !isCrossedOut(token) && !isID(text, start, padded) && !s.isPublicData(start, padded):
+	case t.hasRandomPart() && !isCrossedOut(token) && !isID(text, start, padded) && !s.isPublicData(start, padded):
 		start, padded = withDottedParts(text, start, padded)
 		s.add(randomKind, start, padded)
 		return padded
@@ -85,18 +86,18 @@ func isPrefixedHex(token string) bool {
 }
 
 // hasRandomPart also finds a key behind a long prefix of words.
-func hasRandomPart(token string) bool {
-	if alnums.all(token) {
-		return looksRandom(token)
+func (t *tally) hasRandomPart() bool {
+	if t.isAlnum() {
+		return t.looksRandom()
 	}
-	longest := ""
+	token, longest := t.text, ""
 	for at := 0; at < len(token); at++ {
 		start := at
 		if at = alnums.end(token, at); at-start > len(longest) {
 			longest = token[start:at]
 		}
 	}
-	if looksRandom(longest) {
+	if len(longest) >= shortestRandom && tallyOf(longest).looksRandom() {
 		return true
 	}
 	// Its joiners may be random too.

@@ -91,7 +91,7 @@ func isKeyBody(prefix, body string) bool {
 		return len(body) == 33
 	case prefix == "SK":
 		return len(body) == 32 && hexDigits.all(body)
-	case len(body) < 10 || isStandIn(body):
+	case len(body) < 10 || tallyOf(body).isStandIn():
 		return false
 	}
 	// A short prefix starts names too, so more must follow it.

@@ -5,33 +5,35 @@ import (
 )
 
 // accepts weighs how a value looks against how firmly it is tied to its name.
-func (s *scanner) accepts(n name, v value, g grade, how link) bool {
-	content := s.text[v.start:v.end]
+func (s *scanner) accepts(n name, v value, t *tally, g grade, how link) bool {
+	content := t.text
 	switch {
 	case n.sense&ambiguous != 0 && n.sense&namesPassword == 0:
-		return s.acceptsAsKey(n, content, g, how)
+		return s.acceptsAsKey(n, t, g, how)
 	case g >= hexadecimal:
 		return true
 	case n.sense&ambiguous != 0 && (how < assigned && !n.flag || n.constant && how != glued):
 		return false // PASS: TestName
 	case numberBytes.all(content):
 		return digits.all(content) && len(content) >= 4 && n.sense&namesPassword != 0 && (how >= assigned || v.quoted || n.flag)
-	case isReference(n, v, content, how):
-		return false
 	case n.sense&namesPassword == 0:
-		// In a parser a token is a plain word, and no secret.
-		specific := n.constant || n.end-n.start > len("token")
-		firm := how >= assigned && (v.quoted || n.constant && (how == glued || endsLine(s.text, v.end)))
-		return len(content) >= 8 && (specific && firm || g == numbered && digits.count(content) > 1 && (how >= assigned || n.flag))
+		return s.acceptsAsToken(n, v, t, g, how) && !isReference(n, v, t, how)
 	case v.quoted:
-		return s.acceptsLiteral(n, v, g, how)
+		return s.acceptsLiteral(n, v, g, how) && !isReference(n, v, t, how)
 	}
-	return s.acceptsBare(n, v, g, how)
+	return s.acceptsBare(n, v, g, how) && !isReference(n, v, t, how)
+}
+
+// acceptsAsToken is wary, since in a parser a token is a plain word, and no secret.
+func (s *scanner) acceptsAsToken(n name, v value, t *tally, g grade, how link) bool {
+	specific := n.constant || n.end-n.start > len("token")
+	firm := how >= assigned && (v.quoted || n.constant && (how == glued || endsLine(s.text, v.end)))
+	return len(t.text) >= 8 && (specific && firm || g == numbered && t.digits > 1 && (how >= assigned || n.flag))
 }
 
 // acceptsAsKey judges the value of a name such as "key", which most often names an entry in a map.
-func (s *scanner) acceptsAsKey(n name, content string, g grade, how link) bool {
-	before := byteAt(s.text, n.start-1)
+func (s *scanner) acceptsAsKey(n name, t *tally, g grade, how link) bool {
+	content, before := t.text, byteAt(s.text, n.start-1)
 	firm := n.constant || n.flag || before == '?' || before == '&'
 	prefixed := how >= assigned && !strings.EqualFold(s.text[n.start:n.end], "key")
 	if n.constant && how == glued && strings.HasSuffix(s.text[:n.end], "_AUTH") {
@@ -39,11 +41,11 @@ func (s *scanner) acceptsAsKey(n name, content string, g grade, how link) bool {
 	}
 	switch g {
 	case random:
-		return firm || hasRandomPart(content) || prefixed && strings.ContainsAny(content, ".:")
+		return firm || t.hasRandomPart() || prefixed && t.has(".:")
 	case hexadecimal:
 		return firm || prefixed || how >= assigned && !quotes[before]
 	case passwordLike:
-		return how >= assigned && (firm || passwordSigns.count(content) > 0 || prefixed && len(content) >= 14 && surprise(content) >= 8)
+		return how >= assigned && (firm || t.signs > 0 || prefixed && len(content) >= 14 && t.surprise() >= 8)
 	default:
 		return false
 	}
@@ -77,9 +79,9 @@ func (s *scanner) acceptsBare(n name, v value, g grade, how link) bool {
 	switch how {
 	case spaced:
 		return n.flag && senseOf(content) == 0 && len(content) > 4 && !isPredicate(content) ||
-			isDirective(text, n) && endsLine(text, v.next) && v.next == v.end && !isPredicate(content) ||
+			v.next == v.end && endsLine(text, v.next) && isDirective(text, n) && !isPredicate(content) ||
 			isInNetrc(text, n) || !alnums[text[n.end-1]] && isRareWord(content) && endsLine(text, v.end) ||
-			isRareWord(content) && (strings.HasSuffix(text[:n.start], "with ") || strings.HasSuffix(text[:n.start], "and "))
+			(strings.HasSuffix(text[:n.start], "with ") || strings.HasSuffix(text[:n.start], "and ")) && isRareWord(content)
 	case listed:
 		return (g == numbered || isRareWord(content)) && endsLine(text, v.next)
 	case glued:
@@ -94,25 +96,25 @@ func (s *scanner) acceptsBare(n name, v value, g grade, how link) bool {
 }
 
 // isReference says whether a value is the name of a variable, a field or a type.
-func isReference(n name, v value, content string, how link) bool {
-	senses := sensesIn(content)
+func isReference(n name, v value, t *tally, how link) bool {
+	content, senses := t.text, sensesIn(t.text)
 	switch {
-	case lowers.count(content) == 0 && digits.count(content) == 0 && (strings.Contains(content, "_") || senses&namesSecret != 0):
+	case t.lowers == 0 && t.digits == 0 && (t.has("_") || senses&namesSecret != 0):
 		return true
 	case v.quoted:
 		if _, found := foreignLabel(content, letters.end(content, 0)); found != 0 {
 			return true
 		}
-		if n.sense&namesPassword == 0 && senseOf(wordBefore(content, len(content)))&namesToken != 0 && surprise(content) < 0 {
+		if n.sense&namesPassword == 0 && senseOf(wordBefore(content, len(content)))&namesToken != 0 && t.surprise() < 0 {
 			return true // it names an entry in storage
 		}
 		// "password": "Password" is a caption, and PASSWORD = "password" a field's name.
 		return senses&namesSecret != 0 && (letters.all(content) && wordEnd(content, 0) == len(content) || senses&(aboutLabel|filler) != 0)
 	case how == glued && n.constant:
-		return isCode(content) && (strings.ContainsAny(content, "([") || senses&(namesSecret|notValue) != 0)
-	case n.constant && lowers.all(content):
+		return isCode(content) && (t.has("([") || senses&(namesSecret|notValue) != 0)
+	case n.constant && t.isLower():
 		return false
 	}
-	return senses&namesSecret != 0 && digits.count(content) == 0 || isCode(content) && (how != glued || senses != 0) ||
-		how != glued && digits.count(content) == 0 && (strings.Contains(content, "_") || senses&notValue != 0)
+	return senses&namesSecret != 0 && t.digits == 0 || isCode(content) && (how != glued || senses != 0) ||
+		how != glued && t.digits == 0 && (t.has("_") || senses&notValue != 0)
 }
