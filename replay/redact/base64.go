@@ -7,13 +7,13 @@ import (
 )
 
 // takeBase64 says whether a token is encoded text, and hides it if that holds a secret.
-func (s *scanner) takeBase64(start, end int) bool {
+func (s *scanner) takeBase64(t *tally, start, end int) bool {
 	token := strings.TrimRight(s.text[start:end], "=")
-	if s.nested || uppers.count(upTo(token, 12)) == 0 {
+	if s.nested || uppers.index(upTo(token, 12)) < 0 {
 		return false
 	}
 	encoding := base64.RawStdEncoding
-	if strings.Contains(token, "-") || strings.Contains(token, "_") {
+	if t.has("-_") {
 		encoding = base64.RawURLEncoding
 	}
 	// Its start rules out nearly every other token.

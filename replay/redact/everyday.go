@@ -11,18 +11,14 @@ const (
 	namesSetting
 )
 
-// isDefault also knows 123456 and its like, and the words of the vocabulary, such as "password" and "mysql".
-func isDefault(value string) bool {
-	const counting = "1234567890"
-	return everyday.senseOf(value)&defaultWord != 0 || senseOf(value) != 0 || value == upTo(counting, len(value))
+// isDefault also knows the words of the vocabulary, such as "password" and "mysql".
+func isDefault(word string) bool {
+	return everyday.senseOf(word)&defaultWord != 0 || senseOf(word) != 0
 }
 
-func isCommonWord(value string) bool {
-	if !letters.all(value) {
-		return false
-	}
+func isCommonWord(word string) bool {
 	for _, ending := range [...]string{"", "s", "d", "ed", "ing"} {
-		if stem, found := strings.CutSuffix(value, ending); found && everyday.senseOf(stem)&commonWord != 0 {
+		if stem, found := strings.CutSuffix(word, ending); found && everyday.senseOf(stem)&commonWord != 0 {
 			return true
 		}
 	}

@@ -12,11 +12,16 @@ var idPrefixes = map[string]bool{
 	"tmp": true,
 }
 
+// idStarts start mangled names, hashes, publishable keys and addresses.
+var idStarts = strings.Fields("_Z __Z sha1- sha256- sha384- sha512- pk_live_ pk_test_ bafy bc1 age1")
+
+var joiners = classOf("_-")
+
 // isID says whether a random-looking token is a name for something, and opens nothing.
 func isID(text string, start, end int) bool {
 	token := text[start:end]
 	prefix := token[:letters.end(token, 0)]
-	rest := strings.TrimLeft(token[len(prefix):], "_-")
+	rest := token[joiners.end(token, len(prefix)):]
 	joined := len(prefix) > 0 && len(prefix)+len(rest) < len(token) && lowers.all(prefix)
 	switch {
 	case joined && (idPrefixes[prefix] || len(prefix) <= 5 && token[len(prefix)] == '_' && len(rest) < 20 && alnums.all(rest)) &&
@@ -24,7 +29,7 @@ func isID(text string, start, end int) bool {
 		return true
 	case len(token) == 26 && token[0] == '0' && lowers.count(token) == 0, len(token) == 25 && token[0] == 'c' && uppers.count(token) == 0:
 		return true // a ULID or a CUID
-	case hasAnyPrefix(token, "_Z", "__Z", "sha1-", "sha256-", "sha384-", "sha512-", "pk_live_", "pk_test_", "bafy", "bc1", "age1"),
+	case hasAnyPrefix(token, idStarts...),
 		len(token) == 46 && strings.HasPrefix(token, "Qm"):
 		return true
 	}
@@ -38,7 +43,7 @@ var labelGap = classOf(" \t\"'`:=*(#")
 func labelledAsID(text string, start int) bool {
 	before := lastOf(text[:start], 40)
 	end := labelGap.start(before, len(before))
-	if hasAnyPrefix(before[max(0, end-2):], "h1:", "?v=") {
+	if tail := before[max(0, end-2):]; strings.HasPrefix(tail, "h1:") || strings.HasPrefix(tail, "?v=") {
 		return true
 	}
 	word := wordBefore(before, digits.start(before, end))
@@ -56,9 +61,9 @@ func labelledAsID(text string, start int) bool {
 var extensionBytes = classOf(lowerLetters + decimals)
 
 func isFileName(text string) bool {
-	text = strings.TrimRight(text, ".")
-	extension := text[strings.LastIndexByte(text, '.')+1:]
-	return len(extension) < len(text) && len(extension) <= 5 && lowers.at(extension, 0) && extensionBytes.all(extension)
+	tail := lastOf(dots.trimRight(text), len(".xhtml"))
+	extension := extensionBytes.start(tail, len(tail))
+	return byteAt(tail, extension-1) == '.' && lowers.at(tail, extension)
 }
 
 // isBase64Run tells base64 with slashes in it from a path.
@@ -86,7 +91,7 @@ var publicStarts = strings.Fields("AAAAB3Nza AAAAC3Nza AAAAE2Vj iVBORw0K /9j/ R0
 func (s *scanner) isPublicData(start, end int) bool {
 	before := lastOf(s.text[:start], 48)
 	continues := s.dataEnd > 0 && start-s.dataEnd <= 12 && strings.Contains(s.text[min(s.dataEnd, start):start], "\n")
-	opensPublicBlock := strings.Contains(before, "-----BEGIN") && !strings.Contains(before, "PRIVATE")
+	opensPublicBlock := s.hasBlocks && strings.Contains(before, "-----BEGIN") && !strings.Contains(before, "PRIVATE")
 	isFile := end-start > longestKey || strings.HasSuffix(before, "base64,")
 	if continues || opensPublicBlock || isFile || hasAnyPrefix(s.text[start:end], publicStarts...) {
 		s.dataEnd = end

@@ -68,12 +68,16 @@ func (h *hider) spansIn(ctx context.Context, f field) []span {
 	}
 	spans := h.matches(ctx, slices.Clip(found), src.text, settled, f.command)
 	printed := plainOf(src.text)
+	isEncoded := hasEncodingOutside(src.text, settled)
 	if len(printed.escapes) > 0 {
-		spans = printed.mapBack(h.matches(ctx, spans, printed.text, printed.mapForth(settled), f.command), len(spans))
+		settled = printed.mapForth(settled)
+		spans = printed.mapBack(h.matches(ctx, spans, printed.text, settled, f.command), len(spans))
 	}
-	if hasEncodingOutside(src.text, settled) {
-		decoded := percentDecoded(printed.text)
-		spans = printed.mapBack(decoded.mapBack(h.matches(ctx, spans, decoded.text, nil, f.command), len(spans)), len(spans))
+	if isEncoded {
+		if decoded := new(decoder).percentDecoded(printed.text); len(decoded.escapes) > 0 {
+			more := h.matches(ctx, spans, decoded.text, decoded.mapForth(settled), f.command)
+			spans = printed.mapBack(decoded.mapBack(more, len(spans)), len(spans))
+		}
 	}
 	mergeTail(spans, len(found), func(a, b span) int { return a.start - b.start })
 	return spans

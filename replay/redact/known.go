@@ -25,6 +25,8 @@ type knownSecrets struct {
 	groups []group
 	filter []filterWord
 	shift  int
+	// heads has a bit for a hash of the head of each, which rules out most places where only a few bytes are the same.
+	heads []uint64
 	// follows says which two bytes stand side by side in any secret.
 	follows *[256]class
 	// early holds the first four bytes of each.
@@ -39,7 +41,9 @@ type filterWord struct{ any, several uint64 }
 // group is a run of spellings. Few groups are ever searched, so each is sorted on first use.
 type group struct {
 	start, size int32
-	once        sync.Once
+	// lengths has a bit for the length of each head.
+	lengths uint32
+	once    sync.Once
 }
 
 // bitsInGroup is how many of the filter's bits stand for one group.
@@ -52,13 +56,16 @@ func newKnownSecrets(spellings []spelling) *knownSecrets {
 	size := max(16, min(26, 5+bits.Len(uint(len(spellings)))))
 	k := &knownSecrets{
 		spellings: spellings, order: make([]int32, len(spellings)), groups: make([]group, 1<<size/bitsInGroup),
-		filter: make([]filterWord, 1<<size/64), shift: 32 - size, follows: new([256]class),
+		filter: make([]filterWord, 1<<size/64), heads: make([]uint64, 1<<size/64), shift: 32 - size, follows: new([256]class),
 	}
 	for _, s := range spellings {
 		bit := k.bit(s.text)
 		word, mask := &k.filter[bit/64], uint64(1)<<(bit%64)
 		word.any, word.several = word.any|mask, word.several|word.any&mask
-		k.groups[bit/bitsInGroup].size++
+		g, head := &k.groups[bit/bitsInGroup], upTo(s.text, anywhere)
+		g.size, g.lengths = g.size+1, g.lengths|1<<len(head)
+		heads, mask := k.headBit(head)
+		*heads |= mask
 		for _, b := range []byte(s.text[:beforeEllipsis]) {
 			k.early[b] = true
 		}
@@ -101,13 +108,40 @@ func (k *knownSecrets) bit(text string) uint32 {
 	return (uint32(text[3])<<24 | uint32(text[2])<<16 | uint32(text[1])<<8 | uint32(text[0])) * 0x9e3779b1 >> k.shift
 }
 
+func (k *knownSecrets) headBit(head string) (word *uint64, mask uint64) {
+	hash := hashOf(head)
+	return &k.heads[hash/64&uint64(len(k.heads)-1)], 1 << (hash % 64)
+}
+
+// mayStart says whether a text could start with at least so many bytes of a secret, whole or cut short.
+// A secret's head is as much of it as is hidden anywhere, so less than that counts only before a cut.
+func (k *knownSecrets) mayStart(text string, least int) bool {
+	lengths := k.groups[k.bit(text)/bitsInGroup].lengths >> least << least
+	longest := bits.Len32(lengths) - 1
+	if len(text) < longest {
+		return true
+	}
+	for ; lengths != 0; lengths &= lengths - 1 {
+		if word, mask := k.headBit(text[:bits.TrailingZeros32(lengths)]); *word&mask != 0 {
+			return true
+		}
+	}
+	for at := max(beforeEllipsis, least-1); at < longest; at++ {
+		if cutStarts[text[at]] && (text[at] != '.' || byteAt(text, at+1) == '.') {
+			return true
+		}
+	}
+	return false
+}
+
 // match appends the places of secrets. It passes over the settled spans, which are hidden already.
 func (k *knownSecrets) match(p cancelCheck, spans []span, text string, settled []span) []span {
 	var current span
 	var found []span
 	for at := 0; len(k.groups) > 0 && at+beforeEllipsis <= len(text) && !p.stopsAt(at); at++ {
 		if len(settled) > 0 && settled[0].start <= at {
-			if current, settled = settled[0], settled[1:]; !k.mayGoOn(text, current.end, settled) || k.isOnlyMatch(text, current) {
+			current, settled = settled[0], settled[1:]
+			if !k.mayGoOn(text, current.end) || at == current.start && k.isOnlyMatch(text, current) {
 				at = max(at, current.end) - 1
 				continue
 			}
@@ -118,6 +152,9 @@ func (k *knownSecrets) match(p cancelCheck, spans []span, text string, settled [
 		}
 		if at = k.nextStart(text, at, limit); at == limit {
 			at--
+			continue
+		}
+		if !k.mayStart(text[at:], beforeEllipsis) {
 			continue
 		}
 		bit := k.bit(text[at:])
@@ -148,21 +185,19 @@ func (s span) is(other span) bool {
 	return s.start == other.start && s.end == other.end && s.subject == other.subject
 }
 
-// isOnlyMatch says that a search at a settled span would find just that span again, since no other secret starts like it.
+// isOnlyMatch says that a search at a settled span would find just that span again, since no longer secret starts like it.
 func (k *knownSecrets) isOnlyMatch(text string, s span) bool {
 	if !k.hasSpelt || !s.spelt || s.end-s.start < beforeEllipsis {
 		return false
 	}
 	bit := k.bit(text[s.start:])
-	return k.filter[bit/64].several&(1<<(bit%64)) == 0 && standsOut(text, s.start, s.end)
+	isAlone, length := k.filter[bit/64].several&(1<<(bit%64)) == 0, s.end-s.start
+	return (isAlone || length < anywhere && !k.mayStart(text[s.start:], length+1)) && standsOut(text, s.start, s.end)
 }
 
-// mayGoOn says whether a secret could run past the end of a settled span, and into something that is not hidden.
-func (k *knownSecrets) mayGoOn(text string, end int, later []span) bool {
-	if b := byteAt(text, end); b == '\n' || b == '\r' {
-		return len(later) == 0 || later[0].start > end+2
-	}
-	return k.follows[byteAt(text, end-1)].at(text, end)
+// mayGoOn says whether a secret could run past the end of a settled span.
+func (k *knownSecrets) mayGoOn(text string, end int) bool {
+	return lineBreaks.at(text, end) || k.follows[byteAt(text, end-1)].at(text, end)
 }
 
 func (k *knownSecrets) matchAmong(sorted []int32, spans []span, text string, start int) []span {

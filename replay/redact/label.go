@@ -26,13 +26,20 @@ func (n name) kind() kind {
 	return tokenKind
 }
 
+// leads finds all that findLabelled follows: labels, the other endings that labelSense knows, a call, -u and whatever is not ASCII.
+var leads = sieveOf(namesSecret|namesService|signsIn|startsCommand|namesCode, "by", "passe", "phrase", "(", "-u", "\x80")
+
 // findLabelled finds values by the words before them.
 func (s *scanner) findLabelled() {
 	text := s.text
-	for at := 0; at < len(text) && !s.stopsAt(at); {
+	for at, lead := 0, -1; at < len(text) && !s.stopsAt(at); {
+		if at > lead && text[at] < utf8.RuneSelf {
+			lead = leads.next(text, at)
+			at += uppers.start(text[at:], lowers.start(text[at:], lead-at))
+		}
 		start := at
 		var found sense
-		switch b := text[at]; {
+		switch b := byteAt(text, at); {
 		case letters[b]:
 			at = wordEnd(text, at)
 			found = labelSense(text, start, at)
@@ -76,7 +83,7 @@ func (s *scanner) afterOtherWord(start, end int, found sense) {
 	}
 }
 
-// labelSense also knows the labels that are written as one word, such as PGPASSWORD, or as several.
+// labelSense also knows the labels that are written as one word, such as PGPASSWORD, or as several. Their endings must be among the leads.
 func labelSense(text string, start, end int) sense {
 	word := text[start:end]
 	if len(word) < 2 {
@@ -149,7 +156,7 @@ func nameAround(text string, start, end int, found sense) (n name, isLabel bool)
 		previous = senseOf(word)
 	}
 	whole, word := text[n.start:n.end], text[start:end]
-	n.sense, n.flag, n.constant = found, whole[0] == '-', lowers.count(whole) == 0 && uppers.count(whole) > 0
+	n.sense, n.flag, n.constant = found, whole[0] == '-', !lowers.at(text, end-1) && lowers.index(whole) < 0 && uppers.index(whole) >= 0
 	switch {
 	case before&qualifier != 0, found&namesPassword != 0 && n.start < start && n.constant && word != "PIN":
 		n.sense &^= ambiguous

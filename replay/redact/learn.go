@@ -24,6 +24,9 @@ type learner struct {
 	// key is the private key whose lines are being read, and keyAt its subject.
 	key   *string
 	keyAt int32
+	// encoded is the last hit that had a decoded form.
+	encoded hit
+	decoder decoder
 }
 
 func (h *hider) learn(sources []scanned, ids map[uint64]struct{}, projects map[string]bool, show []string) {
@@ -75,8 +78,12 @@ func (l *learner) learnAll(hits []hit) []span {
 			spelt := found.reach == everywhere && found.end-found.start == len(found.text)
 			spans = append(spans, span{start: found.start, end: found.end, subject: subject, spelt: spelt})
 		}
-		if decoded, differs := found.decoded(); differs {
+		if found.text == l.encoded.text && found.kind == l.encoded.kind && found.reach == l.encoded.reach {
+			continue
+		}
+		if decoded, differs := found.decoded(&l.decoder); differs {
 			l.subjectOf(&decoded)
+			l.encoded = *found
 		}
 	}
 	return spans

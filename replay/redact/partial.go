@@ -10,6 +10,9 @@ const (
 	anywhere       = 24
 )
 
+// cutStarts start a line break or an ellipsis.
+var cutStarts = classOf("\r\n.\xe2")
+
 // matchStart appends the start of a secret, if the text was cut or wrapped there.
 func (s *spelling) matchStart(spans []span, text string, start int) []span {
 	length := commonStart(text[start:], s.text)

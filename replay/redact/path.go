@@ -4,12 +4,16 @@ import "strings"
 
 // takeFromPath looks at each part of a path or a URL.
 func (s *scanner) takeFromPath(start, end int, vendorsOnly bool) {
-	opens := isCredentialURL(lastOf(s.text[:start], 40)) || isCredentialURL(upTo(s.text[start:end], 80))
+	opens, asked := false, false
 	for at := start; at < end && !s.stopsAt(at); at++ {
 		from := at
-		if at = nameBytes.end(s.text[:end], at); at-from >= 10 {
-			s.takePathPart(from, at, opens, vendorsOnly)
+		if at = nameBytes.end(s.text[:end], at); at-from < 10 {
+			continue
 		}
+		if !asked {
+			opens, asked = isCredentialURL(lastOf(s.text[:start], 40)) || isCredentialURL(upTo(s.text[start:end], 80)), true
+		}
+		s.takePathPart(from, at, opens, vendorsOnly)
 	}
 }
 

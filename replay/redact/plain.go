@@ -2,6 +2,7 @@ package redact
 
 import (
 	"math"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -26,17 +27,17 @@ func plainOf(raw string) plain {
 		!strings.Contains(raw, "│") {
 		return plain{text: raw}
 	}
-	return decodeAll(raw, escapeStarts, decode)
+	return new(decoder).decodeAll(raw, escapeStarts, decode)
 }
 
 var escapeStarts, percentSign = classOf("\\\x1b&\xe2"), classOf("%")
 
 // percentDecoded undoes one layer of URL encoding.
-func percentDecoded(raw string) plain {
+func (d *decoder) percentDecoded(raw string) plain {
 	if strings.IndexByte(raw, '%') < 0 {
 		return plain{text: raw}
 	}
-	return decodeAll(raw, percentSign, func(text string) (string, int) {
+	return d.decodeAll(raw, percentSign, func(text string) (string, int) {
 		if !hexDigits.at(text, 1) || !hexDigits.at(text, 2) || text[1] == '1' || text[1] == '0' && text[2]|' ' != 'a' {
 			return "%", 1
 		}
@@ -55,13 +56,17 @@ var everyByte = func() string {
 	return string(all)
 }()
 
-func decodeAll(raw string, starts *class, decode func(string) (meaning string, length int)) plain {
+// decoder spares many short texts an allocation each. A text stays as it is, and its escapes hold until the next.
+type decoder struct {
+	texts   strings.Builder
+	escapes []escape
+}
+
+func (d *decoder) decodeAll(raw string, starts *class, decode func(string) (meaning string, length int)) plain {
 	if len(raw) > math.MaxInt32 {
 		panic("redact: a text is too long")
 	}
-	var p plain
-	var text strings.Builder
-	copied := 0
+	text, escapes, from, copied := &d.texts, d.escapes[:0], 0, 0
 	for i := 0; i < len(raw); i++ {
 		if !starts[raw[i]] {
 			continue
@@ -71,11 +76,15 @@ func decodeAll(raw string, starts *class, decode func(string) (meaning string, l
 			continue
 		}
 		if copied == 0 {
-			text.Grow(len(raw))
-			p.escapes = make([]escape, 0, starts.count(raw[i:]))
+			if room := text.Cap(); room-text.Len() < len(raw) {
+				text.Reset()
+				text.Grow(max(len(raw), min(2*room, 16<<10)))
+			}
+			from, escapes = text.Len(), slices.Grow(escapes, starts.count(raw[i:]))
 		}
 		text.WriteString(raw[copied:i])
-		p.escapes = append(p.escapes, escape{int32(text.Len()), int32(text.Len() + len(meaning)), int32(i), int32(i + length)})
+		start := text.Len() - from
+		escapes = append(escapes, escape{int32(start), int32(start + len(meaning)), int32(i), int32(i + length)})
 		text.WriteString(meaning)
 		copied = i + length
 		i = copied - 1
@@ -84,8 +93,8 @@ func decodeAll(raw string, starts *class, decode func(string) (meaning string, l
 		return plain{text: raw}
 	}
 	text.WriteString(raw[copied:])
-	p.text = text.String()
-	return p
+	d.escapes = escapes
+	return plain{text: text.String()[from:], escapes: escapes}
 }
 
 // otherSpellings are of the marks that tie a value to its label: in HTML, and in a table that is drawn in lines.
@@ -165,19 +174,33 @@ func (p *plain) mapBack(spans []span, from int) []span {
 	return spans
 }
 
-// mapForth gives, in the plain text, those of the original's spans that no escape touches. They must be in order.
+// mapForth gives the original's spans in the plain text, but for those that split an escape or gain a line break.
+// They must be in order.
 func (p *plain) mapForth(spans []span) []span {
-	moved, escapes, shift := make([]span, 0, len(spans)), p.escapes, 0
+	moved, passed := make([]span, 0, len(spans)), 0
 	for _, s := range spans {
-		for len(escapes) > 0 && int(escapes[0].rawEnd) <= s.start {
-			shift, escapes = int(escapes[0].rawEnd-escapes[0].end), escapes[1:]
+		start, first, startsWell := p.plainByte(s.start, passed)
+		end, last, endsWell := p.plainByte(s.end, first)
+		if passed = first; !startsWell || !endsWell || start == end || first < last && lineBreaks.index(p.text[start:end]) >= 0 {
+			continue
 		}
-		if len(escapes) == 0 || int(escapes[0].rawStart) >= s.end {
-			s.start, s.end = s.start-shift, s.end-shift
-			moved = append(moved, s)
-		}
+		s.start, s.end, s.spelt = start, end, s.spelt && first == last
+		moved = append(moved, s)
 	}
 	return moved
+}
+
+var lineBreaks = classOf("\r\n")
+
+// plainByte maps a position in the original, and counts the escapes before it, given that it is past so many.
+func (p *plain) plainByte(raw, passed int) (at, before int, isOutside bool) {
+	for passed < len(p.escapes) && int(p.escapes[passed].rawEnd) <= raw {
+		passed++
+	}
+	if at = raw; passed > 0 {
+		at -= int(p.escapes[passed-1].rawEnd - p.escapes[passed-1].end)
+	}
+	return at, passed, passed == len(p.escapes) || int(p.escapes[passed].rawStart) >= raw
 }
 
 // escapesUpTo counts the escapes that start at or before a byte of the plain text.

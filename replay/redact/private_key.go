@@ -18,7 +18,7 @@ var markerBytes = classOf(upperLetters + decimals + " ")
 // is hidden whatever comes before each line, and where only some lines are shown.
 // Either marker will do, since output is often cut at one end.
 func (s *scanner) findPrivateKeys() {
-	if !strings.Contains(s.text, "-----") && !strings.Contains(s.text, "-Lines:") {
+	if s.hasBlocks = strings.Contains(s.text, "-----"); !s.hasBlocks && !strings.Contains(s.text, "-Lines:") {
 		return
 	}
 	for _, marker := range [...]string{"PRIVATE KEY-----", "PRIVATE KEY BLOCK-----", "Private-Lines:"} {

@@ -16,15 +16,16 @@ const (
 )
 
 // reachOf judges a value that is known to be a secret.
-func reachOf(value string) reach {
-	switch {
-	case len(value) > longestWord && lowers.index(value) >= 0:
+func reachOf(t *tally) reach {
+	const counting = "1234567890"
+	switch value, isWord := t.text, t.letters() == len(t.text); {
+	case len(value) > longestWord && t.lowers > 0:
 		return everywhere
-	case len(value) < beforeEllipsis || isDefault(value):
+	case len(value) < beforeEllipsis || isWord && isDefault(value) || t.digits == len(value) && value == upTo(counting, len(value)):
 		return offered
-	case len(value) < 6 && digits.all(value) || isCommonWord(value):
+	case len(value) < 6 && t.digits == len(value) || isWord && isCommonWord(value):
 		return asValue
-	case lowers.count(value) == 0 && strings.Contains(value, "_") && sensesIn(value)&namesSecret != 0:
+	case t.lowers == 0 && t.has("_") && sensesIn(value)&namesSecret != 0:
 		return nowhereElse // a variable's name
 	}
 	return everywhere
@@ -35,7 +36,7 @@ var addressMarks = classOf("./:, ")
 // reachOfSetting judges a value in a secrets file by its name, since such a file also holds ports, hosts and modes.
 func reachOfSetting(name string, t *tally) reach {
 	value, g := t.text, t.grade()
-	r, named := reachOf(value), senseOf(name)
+	r, named := reachOf(t), senseOf(name)
 	switch {
 	case name == "" && !t.isPath() || named&namesSecret != 0 && g != standIn:
 		return r

@@ -25,6 +25,8 @@ type scanner struct {
 	sorted, passed int
 	// nested says that the text was decoded from base64, which is not done twice.
 	nested bool
+	// hasBlocks says that it has the dashes that start a key or a certificate.
+	hasBlocks bool
 	// These say how far each sort of check has read.
 	nearEnd                                                            struct{ password, token, weak int }
 	backEnd, saidEnd, commandEnd, nameEnd, valueEnd, tableEnd, dataEnd int
@@ -83,7 +85,9 @@ func (s *scanner) findAll(n textKind) {
 
 // sortHits puts in order those that the last check added.
 func (s *scanner) sortHits() {
-	mergeTail(s.hits, s.sorted, func(a, b hit) int { return a.start - b.start })
+	if s.sorted < len(s.hits) {
+		mergeTail(s.hits, s.sorted, func(a, b hit) int { return a.start - b.start })
+	}
 	s.sorted, s.next = len(s.hits), 0
 }
 
@@ -114,7 +118,7 @@ func (s *scanner) add(k kind, start, end int) {
 			last.kind = k
 		}
 	} else if text := s.text[start:end]; text != "" {
-		s.keep(hit{start: start, end: end, kind: k, text: text, reach: reachOf(text)})
+		s.keep(hit{start: start, end: end, kind: k, text: text, reach: reachOf(s.tallyOf(text))})
 	}
 }
 
@@ -124,5 +128,9 @@ func (s *scanner) keep(h hit) {
 		expected := float64(n-s.sorted) * float64(len(s.text)-h.start) / float64(h.start+1)
 		s.hits = slices.Grow(s.hits, min(int(expected*1.1), 32*n)+n/4)
 	}
-	s.hits = append(s.hits, h)
+	// A label may lead back to a value before the last few. Put in its place now, it spares a sort.
+	at := len(s.hits)
+	for s.hits = append(s.hits, h); at > max(s.sorted, len(s.hits)-16) && s.hits[at-1].start > h.start; at-- {
+		s.hits[at], s.hits[at-1] = s.hits[at-1], h
+	}
 }

@@ -270,3 +270,9 @@ func FuzzAnyTextIsRedactedWhole(f *testing.F) {
 		}
 	})
 }
+
+func TestAWrappedSecretIsFollowedPastAStartThatIsHiddenAlready(t *testing.T) {
+	wantRedacted(t, redact.Options{},
+		"password=pw_PC6lymMXzJKqkIRoygp2pkoKsrAY and password=pw_PC6lymMXzJKqkIRoygp2pkoKs\n+rAY.",
+		"password=[REDACTED] and password=[REDACTED]\n+[REDACTED].")
+}

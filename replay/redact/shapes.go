@@ -137,9 +137,12 @@ func isCrossedOut(value string) bool {
 
 // isSample needs a value with no digit, since a real password may hold such a word too.
 func (t *tally) isSample() bool {
-	return t.digits == 0 && t.letters() >= 3 && (sensesIn(t.text)&sample != 0 || strings.HasPrefix(t.text, "your")) &&
-		(len(t.text) < 20 || !isAnnouncedKey(t.text))
+	value := t.text
+	return t.digits == 0 && (samples.next(value, 0) < len(value) && sensesIn(value)&sample != 0 || strings.HasPrefix(value, "your")) &&
+		(len(value) < 20 || !isAnnouncedKey(value))
 }
+
+var samples = sieveOf(sample)
 
 func isVariable(name string) bool {
 	name = strings.TrimPrefix(name, "env:")

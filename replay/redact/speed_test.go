@@ -64,6 +64,7 @@ var hardShapes = map[string]string{
 	"mixture 2": "PIN;%41echo @",
 	"mixture 3": "-<{a20}%41",
 	"mixture 4": "{d4}éPIN,token",
+	"mixture 5": "sudo{a8}sk-%41密码",
 }
 
 func hardSession(form string, size int) *replay.Transcript {

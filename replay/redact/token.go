@@ -38,15 +38,14 @@ func (s *scanner) takeToken(start, end int, vendorsOnly bool) int {
 		return keyEnd
 	}
 	token := text[start:end]
-	t := s.tallyOf(token)
-	if len(token) < shortestRandom || t.isLower() {
+	if len(token) < shortestRandom || lowers.all(token) {
 		return end
 	}
-	padded := end
+	t, padded := s.tallyOf(token), end
 	for padded < end+2 && byteAt(text, padded) == '=' && !alnums.at(text, padded+1) {
 		padded++
 	}
-	if !vendorsOnly && s.takeBase64(start, padded) {
+	if !vendorsOnly && s.takeBase64(t, start, padded) {
 		return padded
 	}
 	switch {

@@ -17,7 +17,7 @@ func (s *scanner) findURLPasswords() {
 		// A password may hold an @ itself.
 		host := start + strings.LastIndexByte(text[start:end], '@')
 		hasScheme := strings.HasSuffix(text[:start], "://")
-		if !hasScheme {
+		if !hasScheme && bareBytes.at(text, start-1) {
 			// Or a slash, if nobody escaped it.
 			from := max(0, start-48)
 			if scheme := strings.LastIndex(text[from:start], "://"); scheme >= 0 && isUserAndPassword(text[from+scheme+3:start]) {

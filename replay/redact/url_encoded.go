@@ -9,6 +9,8 @@ var urlBytes = printableBut("\"'`<>")
 
 // findURLEncoded scans the runs of text that are URL-encoded, once they are decoded.
 func (s *scanner) findURLEncoded(n textKind) {
+	var d decoder
+	var inner scanner
 	found := s.hits
 	for end := 0; !s.stopsAt(end); {
 		i := strings.IndexByte(s.text[end:], '%')
@@ -25,29 +27,29 @@ func (s *scanner) findURLEncoded(n textKind) {
 		}
 		start := end + urlBytes.start(s.text[end:], i)
 		if end = urlBytes.end(s.text, sign); end-start >= shortestRandom {
-			s.scanDecoded(start, end, n)
+			s.scanDecoded(&inner, d.percentDecoded(s.text[start:end]), start, n)
 		}
 	}
 }
 
 // decoded gives an encoded secret as it reads decoded, so that it is known in that form too. It has no place of its own.
-func (h *hit) decoded() (hit, bool) {
+func (h *hit) decoded(d *decoder) (hit, bool) {
 	if h.reach == nowhereElse || h.end == h.start || !strings.Contains(h.text, "%") {
 		return hit{}, false
 	}
 	text, err := url.PathUnescape(h.text)
 	if err != nil {
-		text = percentDecoded(h.text).text // slower, but it passes over a stray percent sign
+		text = d.percentDecoded(h.text).text // slower, but it passes over a stray percent sign
 	}
-	return hit{kind: h.kind, text: text, reach: max(h.reach, reachOf(text))}, text != h.text
+	return hit{kind: h.kind, text: text, reach: max(h.reach, reachOf(tallyOf(text)))}, text != h.text
 }
 
-func (s *scanner) scanDecoded(start, end int, n textKind) {
-	decoded := percentDecoded(s.text[start:end])
+// scanDecoded takes a run that starts at a position, and a scanner whose lists it can use again.
+func (s *scanner) scanDecoded(inner *scanner, decoded plain, start int, n textKind) {
 	if len(decoded.escapes) == 0 {
 		return
 	}
-	inner := scanner{cancelCheck: cancelCheck{cancelled: s.cancelled}, text: decoded.text}
+	*inner = scanner{cancelCheck: cancelCheck{cancelled: s.cancelled}, text: decoded.text, hits: inner.hits[:0], cells: inner.cells}
 	inner.findAll(min(n, record))
 	for _, h := range inner.hits {
 		h.start, h.end = decoded.rawRange(h.start, h.end)

@@ -98,17 +98,17 @@ func literalAt(text string, at int) (value, bool) {
 	return value{start: start, end: start + length, next: start + length + len(closing), quoted: true}, true
 }
 
-var sigils = classOf("&*!:@$")
+var sigils, openers = classOf("&*!:@$"), classOf("([{<")
 
 // isCode says whether text with no quotes is a call, an index, a member or a type.
 func isCode(text string) bool {
 	text = text[sigils.end(text, 0):]
 	end := wordBytes.end(text, 0)
 	if end == 0 {
-		return !alnums.at(text, 1) || strings.ContainsAny(text, "([{<")
+		return !alnums.at(text, 1) || openers.index(text) >= 0
 	}
 	rest := text[end:]
-	if digits[text[0]] || digits.count(text[:end]) > 2 && !endsInSize(text[:end]) {
+	if rest == "" || digits[text[0]] || digits.count(text[:end]) > 2 && !endsInSize(text[:end]) {
 		return false
 	}
 	if len(rest) > 1 && rest[0] == '.' {

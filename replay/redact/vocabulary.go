@@ -44,7 +44,9 @@ const (
 	namesSecret = namesPassword | namesToken
 )
 
-var vocabulary = index(map[sense]string{
+var vocabulary = index(wordsBySense)
+
+var wordsBySense = map[sense]string{
 	namesPassword: `password passwords passwd passphrase passcode passw pswd psw pword pwd pw pass psk secret pin mnemonic passwort
 		kennwort wachtwoord contrasena senha haslo heslo sifre parola losenord passord adgangskode salasana jelszo lozinka
 		sandi masterauth mdp pasword passwrd`,
@@ -93,4 +95,4 @@ var vocabulary = index(map[sense]string{
 	sample: `your yours example placeholder redacted here xxx xxxx xxxxx xxxxxx xxxxxxxx insert replace`,
 	filler: `the a an of for in at or and with from must should is are be not do does enter please your you new old current
 		confirm that it this will can cannot no too again required invalid incorrect`,
-})
+}
