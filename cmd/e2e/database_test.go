@@ -19,7 +19,7 @@ func fileBytes(t testing.TB, path string) []byte {
 
 func TestUnusableDatabaseIsReportedAndKept(t *testing.T) {
 	t.Parallel()
-	const page = 8192
+	const page = 4096
 	rewrite := func(change func([]byte) []byte) func(*testing.T, string) {
 		return func(t *testing.T, path string) { must(t, os.WriteFile(path, change(fileBytes(t, path)), 0o600)) }
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 // checkpointAfter is how many bytes of blobs are written between checkpoints.
-const checkpointAfter = 4 << 20
+const checkpointAfter = 10 << 20
 
 // checkpointer copies the write-ahead log into the database while writing goes
 // on. SQLite would do it inside a commit, and leave every core waiting for the disk.

@@ -42,7 +42,9 @@ func Open(ctx context.Context, path string, options Options) (*DB, error) {
 	}
 	d := &DB{path: path, options: options}
 	pragmas := []string{
-		"page_size(8192)", "journal_size_limit(16777216)", "wal_autocheckpoint(6000)", "secure_delete(ON)", "temp_store(MEMORY)", "foreign_keys(ON)",
+		// Larger pages cost more than they save: each session dirties one in each of a dozen indexes.
+		"page_size(4096)", "journal_size_limit(16777216)", "wal_autocheckpoint(12000)",
+		"secure_delete(ON)", "temp_store(MEMORY)", "foreign_keys(ON)",
 		// Without these, macOS leaves what was synced in the drive's own cache.
 		"fullfsync(ON)", "checkpoint_fullfsync(ON)",
 	}

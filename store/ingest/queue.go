@@ -12,7 +12,7 @@ import (
 // The first batch is small so that the newest sessions show at once.
 const (
 	firstBatchBytes = 2 << 20
-	maxBatchBytes   = 96 << 20
+	maxBatchBytes   = 192 << 20
 	// jobOverhead is what a job costs besides its bytes.
 	jobOverhead = 48 << 10
 )
