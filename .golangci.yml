@@ -17,8 +17,6 @@ linters:
       # A struct tag cannot be broken.
       - linters: [lll]
         source: 'jsonschema:"'
-      - linters: [lll]
-        path: ^store/db/db\.go$
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -34,8 +34,8 @@ var (
 func (a *app) showCommand() *cobra.Command {
 	var o showOptions
 	command := &cobra.Command{
-		Use: "show [SESSION|FILE|LINK]", Short: "Print a session's openers and closing messages, to hand it to another agent",
-		Long: "Prints a session's openers and closing messages as redacted Markdown. " +
+		Use: "show [SESSION|FILE|LINK]", Short: "Print a session's prompts and answers, to hand it to another agent",
+		Long: "Prints each turn's prompt and closing message as redacted Markdown. " +
 			"With no argument it takes this project's latest session.\n" +
 			"To keep to the budget it keeps the first request and the latest turns, and says what it left out.",
 		Example: `  turnfold show | pbcopy

@@ -159,7 +159,8 @@ func openPool(path string, size int, parameters string, pragmas ...string) (*poo
 		return nil, fmt.Errorf("find the database: %w", err)
 	}
 	query := url.Values{"_pragma": append([]string{"busy_timeout(120000)"}, pragmas...)}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode() + "&" + parameters}
+	path = "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
+	address := url.URL{Scheme: "file", Path: path, RawQuery: query.Encode() + "&" + parameters}
 	db, err := sql.Open("sqlite", address.String())
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
