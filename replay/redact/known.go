@@ -162,7 +162,7 @@ func (k *knownSecrets) match(p cancelCheck, spans []span, text string, settled [
 			continue
 		}
 		if at = found[0].end - 1; len(found) > 1 || !found[0].is(current) {
-			spans = append(spans, found...)
+			spans = append(roomFor(spans), found...)
 		}
 	}
 	return spans

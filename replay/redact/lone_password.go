@@ -26,7 +26,9 @@ func (s *scanner) takeLonePassword(start, end int) bool {
 	if wordBytes.all(name) && (t.digits < 2 && digits.at(name, len(name)-1) || endsInSize(name)) {
 		return false
 	}
-	s.add(likelyKind, start, start+len(chunk))
+	if !s.isFound(start, start+len(chunk)) {
+		s.add(likelyKind, start, start+len(chunk))
+	}
 	return true
 }
 
