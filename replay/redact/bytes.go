@@ -106,6 +106,14 @@ func lineEnd(text string, at, limit int) int {
 	return min(len(text), at+limit)
 }
 
+// lastIndex looks forwards first, which is many times faster where the word is missing.
+func lastIndex(text, word string) int {
+	if !strings.Contains(text, word) {
+		return -1
+	}
+	return strings.LastIndex(text, word)
+}
+
 // isAnyOf compares ASCII words in any case.
 func isAnyOf(word string, list []string) bool {
 	for _, other := range list {

@@ -42,7 +42,7 @@ func (s *scanner) takePiped(n name) {
 		return
 	}
 	pipe = strings.LastIndexByte(s.text[from:n.start], '|')
-	echo := max(strings.LastIndex(s.text[from:from+pipe], "echo "), strings.LastIndex(s.text[from:from+pipe], "printf "))
+	echo := max(lastIndex(s.text[from:from+pipe], "echo "), lastIndex(s.text[from:from+pipe], "printf "))
 	if echo < 0 || strings.Contains(s.text[from+echo:n.start], "\n") {
 		return
 	}

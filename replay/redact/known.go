@@ -25,8 +25,8 @@ type knownSecrets struct {
 	groups []group
 	filter []filterWord
 	shift  int
-	// heads has a bit for a hash of the head of each, which rules out most places where only a few bytes are the same.
-	heads []uint64
+	// heads has bits for a hash of the head of each, which rules out most places where only a few bytes are the same.
+	heads []filterWord
 	// follows says which two bytes stand side by side in any secret.
 	follows *[256]class
 	// early holds the first four bytes of each.
@@ -37,6 +37,13 @@ type knownSecrets struct {
 
 // filterWord has the bits that any spelling sets, and those that several do.
 type filterWord struct{ any, several uint64 }
+
+func (w *filterWord) set(mask uint64) {
+	if w.any&mask == mask {
+		w.several |= mask
+	}
+	w.any |= mask
+}
 
 // group is a run of spellings. Few groups are ever searched, so each is sorted on first use.
 type group struct {
@@ -56,16 +63,15 @@ func newKnownSecrets(spellings []spelling) *knownSecrets {
 	size := max(16, min(26, 5+bits.Len(uint(len(spellings)))))
 	k := &knownSecrets{
 		spellings: spellings, order: make([]int32, len(spellings)), groups: make([]group, 1<<size/bitsInGroup),
-		filter: make([]filterWord, 1<<size/64), heads: make([]uint64, 1<<size/64), shift: 32 - size, follows: new([256]class),
+		filter: make([]filterWord, 1<<size/64), heads: make([]filterWord, 1<<size/64), shift: 32 - size, follows: new([256]class),
 	}
 	for _, s := range spellings {
 		bit := k.bit(s.text)
-		word, mask := &k.filter[bit/64], uint64(1)<<(bit%64)
-		word.any, word.several = word.any|mask, word.several|word.any&mask
+		k.filter[bit/64].set(1 << (bit % 64))
 		g, head := &k.groups[bit/bitsInGroup], upTo(s.text, anywhere)
 		g.size, g.lengths = g.size+1, g.lengths|1<<len(head)
-		heads, mask := k.headBit(head)
-		*heads |= mask
+		word, mask := k.headBits(head)
+		word.set(mask)
 		for _, b := range []byte(s.text[:beforeEllipsis]) {
 			k.early[b] = true
 		}
@@ -108,9 +114,9 @@ func (k *knownSecrets) bit(text string) uint32 {
 	return (uint32(text[3])<<24 | uint32(text[2])<<16 | uint32(text[1])<<8 | uint32(text[0])) * 0x9e3779b1 >> k.shift
 }
 
-func (k *knownSecrets) headBit(head string) (word *uint64, mask uint64) {
+func (k *knownSecrets) headBits(head string) (word *filterWord, mask uint64) {
 	hash := hashOf(head)
-	return &k.heads[hash/64&uint64(len(k.heads)-1)], 1 << (hash % 64)
+	return &k.heads[hash>>32&uint64(len(k.heads)-1)], 1<<(hash%64) | 1<<(hash>>6%64) | 1<<(hash>>12%64) | 1<<(hash>>18%64)
 }
 
 // mayStart says whether a text could start with at least so many bytes of a secret, whole or cut short.
@@ -122,7 +128,7 @@ func (k *knownSecrets) mayStart(text string, least int) bool {
 		return true
 	}
 	for ; lengths != 0; lengths &= lengths - 1 {
-		if word, mask := k.headBit(text[:bits.TrailingZeros32(lengths)]); *word&mask != 0 {
+		if word, mask := k.headBits(text[:bits.TrailingZeros32(lengths)]); word.any&mask == mask {
 			return true
 		}
 	}
@@ -187,12 +193,18 @@ func (s span) is(other span) bool {
 
 // isOnlyMatch says that a search at a settled span would find just that span again, since no longer secret starts like it.
 func (k *knownSecrets) isOnlyMatch(text string, s span) bool {
-	if !k.hasSpelt || !s.spelt || s.end-s.start < beforeEllipsis {
+	length := s.end - s.start
+	if !k.hasSpelt || !s.spelt || length < beforeEllipsis || !standsOut(text, s.start, s.end) {
 		return false
 	}
-	bit := k.bit(text[s.start:])
-	isAlone, length := k.filter[bit/64].several&(1<<(bit%64)) == 0, s.end-s.start
-	return (isAlone || length < anywhere && !k.mayStart(text[s.start:], length+1)) && standsOut(text, s.start, s.end)
+	if bit := k.bit(text[s.start:]); k.filter[bit/64].several&(1<<(bit%64)) == 0 {
+		return true
+	}
+	if length < anywhere {
+		return !k.mayStart(text[s.start:], length+1)
+	}
+	word, mask := k.headBits(text[s.start : s.start+anywhere])
+	return word.several&mask != mask
 }
 
 // mayGoOn says whether a secret could run past the end of a settled span.

@@ -33,7 +33,7 @@ func (s *scanner) takeMentioned(start, end int) int {
 	text := s.text
 	from := max(0, start-nearBytes*2)
 	line := text[from+strings.LastIndexByte(text[from:start], '\n')+1 : start]
-	if echo := strings.LastIndex(line, "echo "); echo >= 0 && strings.Contains(line[echo:], ">") {
+	if echo := lastIndex(line, "echo "); echo >= 0 && strings.Contains(line[echo:], ">") {
 		v := valueAt(text, start-len(line)+echo+len("echo "))
 		s.takeSetting(v.start, v.end)
 	}

@@ -59,12 +59,13 @@ var hardShapes = map[string]string{
 	"accents":        "ǵl̃ö́ ",
 	"one long key":   "-----BEGIN PRIVATE KEY-----\n" + strings.Repeat("{a64}\n", 2000),
 	"Chinese":        "数据库的密码不能为空",
-	// These were among the slowest of 9,000 random mixtures of labels, marks and values.
+	// These were among the slowest of many thousand random mixtures of labels, marks and values.
 	"mixture 1": "{a4} pw_",
 	"mixture 2": "PIN;%41echo @",
 	"mixture 3": "-<{a20}%41",
 	"mixture 4": "{d4}éPIN,token",
 	"mixture 5": "sudo{a8}sk-%41密码",
+	"mixture 6": "{a20}=key%41&",
 }
 
 func hardSession(form string, size int) *replay.Transcript {

@@ -20,7 +20,7 @@ func (s *scanner) findURLPasswords() {
 		if !hasScheme && bareBytes.at(text, start-1) {
 			// Or a slash, if nobody escaped it.
 			from := max(0, start-48)
-			if scheme := strings.LastIndex(text[from:start], "://"); scheme >= 0 && isUserAndPassword(text[from+scheme+3:start]) {
+			if scheme := lastIndex(text[from:start], "://"); scheme >= 0 && isUserAndPassword(text[from+scheme+3:start]) {
 				start, hasScheme = from+scheme+3, true
 			}
 		}

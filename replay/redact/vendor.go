@@ -91,13 +91,17 @@ func isKeyBody(prefix, body string) bool {
 		return len(body) == 33
 	case prefix == "SK":
 		return len(body) == 32 && hexDigits.all(body)
-	case len(body) < 10 || tallyOf(body).isStandIn():
-		return false
+	case len(body) < 10 || len(prefix) < 5 && len(body) < 16:
+		return false // a short prefix starts names too, so more must follow it
 	}
-	// A short prefix starts names too, so more must follow it.
-	if len(prefix) < 5 && len(body) < 16 {
-		return false
-	}
+	t := tallyOf(body)
+	// Joiners may cut a short key into parts that each pass for an abbreviation.
+	isKey := hasLongNumber(body) || readsAsNoName(body) || t.surprise() >= 16 || t.uppers >= 3 && t.lowers >= 3 && t.surprise() >= 0
+	return isKey && !t.isStandIn()
+}
+
+// hasLongNumber says whether a long part of a text is hexadecimal, or has several digits.
+func hasLongNumber(body string) bool {
 	for at := 0; at < len(body); at++ {
 		start := at
 		at = alnums.end(body, at)
@@ -105,6 +109,5 @@ func isKeyBody(prefix, body string) bool {
 			return true
 		}
 	}
-	// Joiners may cut a short key into parts that each pass for an abbreviation.
-	return readsAsNoName(body) || surprise(body) >= 16 || uppers.count(body) >= 3 && lowers.count(body) >= 3 && surprise(body) >= 0
+	return false
 }
