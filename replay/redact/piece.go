@@ -70,7 +70,7 @@ func suitsName(text string, n name, t *tally, start int, announced bool) bool {
 		// In "ana / …" it comes second to a user's name.
 		afterSlash := strings.HasSuffix(text[:start], " / ") || strings.HasSuffix(text[:start], " / `")
 		isSecond := afterSlash && t.isAlnum() && t.digits > 0
-		return (isSecond || t.isChosen(n)) && !(t.isAlnum() && t.surprise() < 16 && followsPlaceOrUser(text, start, n))
+		return (isSecond || t.isChosen(n)) && (!t.isAlnum() || t.surprise() >= 16 || !followsPlaceOrUser(text, start, n))
 	case random:
 		return t.hasRandomPart() && !isID(text, start, start+len(piece))
 	default:

@@ -64,9 +64,6 @@ func (s *scanner) tallyOf(text string) *tally {
 // has says whether the text holds any of some marks.
 func (t *tally) has(marks string) bool { return t.marks&bitsOf(marks) != 0 }
 
-// hasOnly says whether the text is all letters, digits and some marks.
-func (t *tally) hasOnly(marks string) bool { return t.marks&^bitsOf(marks) == 0 }
-
 func bitsOf(marks string) (bits uint64) {
 	for i := range len(marks) {
 		bits |= weights[marks[i]].mark
