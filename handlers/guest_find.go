@@ -3,6 +3,8 @@ package handlers
 import (
 	"strings"
 
+	"github.com/a-h/templ"
+
 	"turnfold/store/library"
 	"turnfold/views"
 )
@@ -34,5 +36,8 @@ func findInLink(r *sessionRequest) (reply, error) {
 		}
 	}
 	found.Hits, found.More = found.Hits[:min(len(found.Hits), hitsInLink)], len(found.Hits) > hitsInLink
-	return r.fragment(found.List(), nil)
+	if isFragment(r) {
+		return reply{component: found.List()}, nil
+	}
+	return r.fragment(templ.Join(r.renderer.FindBox(found.Query), found.List()), nil)
 }

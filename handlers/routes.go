@@ -96,6 +96,8 @@ func (s *Server) routes() []route {
 		{post, "/sessions/:id/forget", s.forget, owner},
 		{get, "/sessions/:id/share", s.showShareForm, owner},
 		{post, "/sessions/:id/share", s.showShareForm, owner},
+		// A refusal shows the form at this address, where it can then be reloaded.
+		{get, "/sessions/:id/share/confirm", s.showShareForm, owner},
 		{post, "/sessions/:id/share/confirm", s.confirmShare, owner},
 
 		{get, "/shares", s.showLinks, owner},

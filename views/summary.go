@@ -157,6 +157,6 @@ func resultSign(result work.Result) string {
 }
 
 // CheckKey names a check in an address.
-func CheckKey(check replay.Check) string {
-	return strconv.FormatUint(replay.KeyOf(string(check.Kind)+" "+check.Name), 36)
-}
+func CheckKey(check replay.Check) string { return keyOf(string(check.Kind) + " " + check.Name) }
+
+func keyOf(text string) string { return strconv.FormatUint(replay.KeyOf(text), 36) }

@@ -68,6 +68,8 @@ func TestChangedChoicesArePreviewedAgain(t *testing.T) {
 	}
 	early := s.previewWith().confirm("download", "html", "hide", "chunk")
 	holds(t, text(parse(t, early.body).Find("#warning")), "your choices changed")
+	reloaded := s.page(parse(t, early.body).Find("#confirm").AttrOr("formaction", ""))
+	equal(t, "the words after a reload", reloaded.Find("[name=hide]").Text()+reloaded.Find("[name=hide]").AttrOr("value", ""), "chunk")
 	wrong := s.previewWith("turns", "7")
 	equal(t, "problem", text(wrong.Find("#problem")), "There is no turn 7: the session has 1 turn.")
 	equal(t, "ways to go on", wrong.Find("#confirm, iframe, #download").Length(), 0)

@@ -11,6 +11,7 @@ func TestWhatASharerAddsIsShownFoundAndRemoved(t *testing.T) {
 	s := w.serve()
 	link := w.share("s", "--from", "Ada", "--note", "Mind the zeppelin", "--with-output", "1.1")
 	holds(t, w.ok("show", link), "Shared by Ada", "> Mind the zeppelin", "    upload.go:12")
+	equal(t, "the box above the hits", s.guestPage(link+"/find?q=zeppelin").Find("#find").AttrOr("value", ""), "zeppelin")
 	holds(t, s.asGuest(link+"/find?q=zeppelin", asFragment).body, "#sharer", "Mind the")
 	w.ok("shares", "update", link, "--yes")
 	holds(t, s.asGuest(link+".md").body, "zeppelin", "upload.go:12")

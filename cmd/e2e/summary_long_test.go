@@ -7,12 +7,13 @@ import (
 	"turnfold/replay/formats/sample"
 )
 
-// keepsItsPlace reloads the page, and wants the element where it was and open.
+// keepsItsPlace reloads the page, and wants the element where it was, and open if it can be.
 func keepsItsPlace(b *tab, element string) {
-	b.await(fmt.Sprintf(`%s?.open && !$(".htmx-request")`, element))
+	shown := fmt.Sprintf(`%[1]s && %[1]s.open !== false`, element)
+	b.await(shown + ` && !$(".htmx-request")`)
 	top := b.eval(element + `.getBoundingClientRect().top`)
 	b.eval(`(window.left = true, setTimeout(() => location.reload()))`)
-	b.await(fmt.Sprintf(`!window.left && %[1]s?.open && Math.abs(%[1]s.getBoundingClientRect().top - %s) <= 2`, element, top))
+	b.await(fmt.Sprintf(`!window.left && %s && Math.abs(%s.getBoundingClientRect().top - %s) <= 2`, shown, element, top))
 }
 
 func TestLongListsOfChecksAndRunsComeInPages(t *testing.T) {
@@ -35,6 +36,22 @@ func TestLongListsOfChecksAndRunsComeInPages(t *testing.T) {
 	b.await(`($$(".check").at(-1).scrollIntoView(), $$(".check").length == 131)`)
 	b.eval(`(` + check + `.scrollIntoView({block: "center"}), ` + check + `.open = true)`)
 	keepsItsPlace(b, check)
+}
+
+func TestACommitOnALaterPageKeepsItsPlace(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	c := sample.NewChat("s", longAgo).User("Go.")
+	for i := range 300 {
+		c.Bash(fmt.Sprint("git commit -m step", i), fmt.Sprintf("[main %x] step%d\n 1 file changed", 0xabc0000+i, i))
+	}
+	w.write(c.Answer("Done."))
+	b := w.serve().browse("/sessions/s/summary", desktop)
+	b.click(".rest > summary")
+	const commit = `$('.item:has([title="step250"])')`
+	b.await(`($$(".rest .item").at(-1).scrollIntoView(), $$(".rest .name").length == 294)`)
+	b.eval(commit + `.scrollIntoView({block: "center"})`)
+	keepsItsPlace(b, commit)
 }
 
 func TestManyChangedFilesComeInPages(t *testing.T) {
