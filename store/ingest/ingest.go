@@ -89,6 +89,7 @@ func (ix *Indexer) step(ctx context.Context) (more bool, err error) {
 		}
 		return left > 0, err
 	}
+	waiting := ix.queue.files()
 	batch := ix.queue.take()
 	results, err := ix.runJobs(ctx, batch, nil)
 	if err != nil {
@@ -104,6 +105,6 @@ func (ix *Indexer) step(ctx context.Context) (more bool, err error) {
 		}
 	}
 	ix.queue.add(unfinished)
-	ix.report(func(p *Progress) { p.Read += len(batch) - len(unfinished); ix.count(p) })
+	ix.report(func(p *Progress) { p.Read += waiting - ix.queue.files(); ix.count(p) })
 	return true, nil
 }

@@ -57,6 +57,6 @@ func (ix *Indexer) report(change func(*Progress)) {
 func (ix *Indexer) count(p *Progress) {
 	const manyFiles, manyBytes = 10, 16 << 20
 	jobs := ix.queue.jobs
-	p.Files = p.Read + len(jobs)
+	p.Files = p.Read + ix.queue.files()
 	p.Lengthy = p.Lengthy || len(jobs) >= manyFiles || slices.ContainsFunc(jobs, func(j job) bool { return j.bytes > manyBytes })
 }

@@ -21,6 +21,8 @@ const (
 type job struct {
 	file    store.File
 	version int64
+	// source is the path that the version came from, if that is known.
+	source string
 	// unseen says that the archive most likely has nothing of the file.
 	unseen bool
 	// again has the version read even if the cache has it.
@@ -37,7 +39,7 @@ type job struct {
 func versionJobs(versions []archive.Version, again bool) []job {
 	jobs := make([]job, len(versions))
 	for i, v := range versions {
-		jobs[i] = job{version: v.ID, again: again, modified: time.UnixMilli(v.Modified).UnixNano(), bytes: v.Size}
+		jobs[i] = job{version: v.ID, source: v.Source.Path, again: again, modified: time.UnixMilli(v.Modified).UnixNano(), bytes: v.Size}
 	}
 	return jobs
 }
@@ -68,6 +70,15 @@ func (q *queue) add(jobs []job) {
 	}
 	slices.SortStableFunc(merged, func(a, b job) int { return cmp.Compare(b.modified, a.modified) })
 	q.jobs = merged
+}
+
+// files counts those that the jobs are about. While the cache is made afresh, each has a job, and so has its copy in the archive.
+func (q *queue) files() int {
+	paths := make(map[string]bool, len(q.jobs))
+	for _, j := range q.jobs {
+		paths[cmp.Or(j.file.Path, j.source)] = true
+	}
+	return len(paths)
 }
 
 // take removes the next batch.

@@ -1,8 +1,12 @@
 package ingest_test
 
 import (
+	"fmt"
 	"os"
+	"path/filepath"
 	"testing"
+
+	"turnfold/store/ingest"
 )
 
 func TestWatchingNoticesChanges(t *testing.T) {
@@ -36,4 +40,24 @@ func TestWatchingNoticesRootsThatAppearLater(t *testing.T) {
 	f.await("first: one", "s: one")
 	f.append("first.jsonl", chat("first", "two"))
 	f.await("first: one two", "s: one")
+}
+
+func TestProgressCountsEachFileOnceWhileTheCacheIsMadeAfresh(t *testing.T) {
+	const files = 60
+	f := newFixture(t)
+	for n := range files {
+		f.write(fmt.Sprint(n, ".jsonl"), chat(fmt.Sprint("s", n), "one"))
+	}
+	f.index()
+	f.close()
+	f.must(os.Remove(filepath.Join(f.data, "cache.db")))
+	f.restart()
+	read := 0
+	f.indexer.OnProgress = func(p ingest.Progress) {
+		if read = max(read, p.Read); p.Files != 0 && p.Files != files {
+			t.Errorf("progress is %d of %d", p.Read, p.Files)
+		}
+	}
+	f.index()
+	f.same(files, read)
 }
