@@ -145,7 +145,9 @@ func (m markdownWriter) turn(r *replay.Layout) {
 		} else {
 			m.folded(dotted(seam, markTexts(foldMarks(r.Turn, fold))), func() {
 				for _, i := range fold.Steps {
-					m.step(StepPlace(r.Turn, i))
+					if !r.Steps[i].Withheld {
+						m.step(StepPlace(r.Turn, i))
+					}
 				}
 			})
 		}
@@ -162,16 +164,13 @@ func (m markdownWriter) turn(r *replay.Layout) {
 
 func (m markdownWriter) step(p Place) {
 	switch c, step := m.content(p), p.Step(); {
+	case step.Kind == replay.Task:
+		m.task(c)
 	case step.Withheld && c.Text == "":
 	case step.Kind == replay.Message:
 		m.prose(c.Text)
 	case step.Kind == replay.Thinking, step.Kind == replay.Compaction:
 		m.folded(cmp.Or(when(step.Kind == replay.Thinking, "Thought"), "Context compacted"), func() { m.prose(c.Text) })
-	case step.Kind == replay.Task:
-		m.quote(dotted(taskHeading(c.Task), c.Text))
-		if c.Task.Result != "" {
-			m.folded("Result", func() { m.prose(c.Task.Result) })
-		}
 	case step.Kind == replay.Output, step.Kind == replay.Note:
 		m.output(c.Text)
 	case step.Kind == replay.Call:
@@ -179,6 +178,13 @@ func (m markdownWriter) step(p Place) {
 	default:
 		m.quote(when(step.Kind == replay.Shell, "!") + c.Text + when(len(c.Images) > 0, "\n["+Count(len(c.Images), "image")+"]"))
 		m.remark(markTexts(marksOf(step.Deeds)))
+	}
+}
+
+func (m markdownWriter) task(c *replay.Content) {
+	m.quote(dotted(taskHeading(c.Task), c.Text, when(c.Withheld && c.Text == "", "not shared")))
+	if c.Task.Result != "" {
+		m.folded("Result", func() { m.prose(c.Task.Result) })
 	}
 }
 
