@@ -48,6 +48,8 @@ type Draft struct {
 	pending      chunk.Chunk
 	pendingMarks []byte
 	record       []byte
+	// giant is an event that waits for the reader to let go of its line.
+	giant *replay.Event
 }
 
 type continuation struct {
@@ -130,6 +132,28 @@ func (d *Draft) loadTurn(n int) *replay.Turn {
 
 // Add takes the session's next event.
 func (d *Draft) Add(event *replay.Event) error {
+	d.addGiant()
+	if len(event.Text) < giantSize {
+		d.add(event)
+		return d.err
+	}
+	// Adding it now would hold its line, its text and its record at once.
+	// Its other strings may be parts of the line, so they are copied.
+	rest := *event
+	rest.Text, d.giant = "", new(replay.Event)
+	d.err = errors.Join(d.err, decode(encode(&rest), d.giant))
+	d.giant.Text = event.Text
+	return d.err
+}
+
+func (d *Draft) addGiant() {
+	if event := d.giant; event != nil {
+		d.giant = nil
+		d.add(event)
+	}
+}
+
+func (d *Draft) add(event *replay.Event) {
 	var imageHashes []byte
 	d.record, imageHashes = appendRecord(d.record, event, d.inArchive)
 	if !d.pending.Fits(d.record, event.Join) {
@@ -156,7 +180,6 @@ func (d *Draft) Add(event *replay.Event) error {
 	if d.builder.InHand() > turnsInHand {
 		d.releaseTurns()
 	}
-	return d.err
 }
 
 // packLedger takes a copy, so that its caller's need not be allocated.
@@ -177,6 +200,7 @@ func (d *Draft) releaseTurns() {
 
 // Close ends the session.
 func (d *Draft) Close(head replay.Head) error {
+	d.addGiant()
 	d.releaseTurns()
 	err := d.sumUp()
 	if len(d.pending.Records) > 0 {

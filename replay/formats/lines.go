@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"runtime/debug"
 	"unicode/utf8"
 	"unsafe"
 
@@ -18,6 +19,9 @@ import (
 
 // MaxLine is the longest line that is read, in bytes.
 const MaxLine = 64 << 20
+
+// giantLine is far beyond any usual record.
+const giantLine = 16 << 20
 
 // damagedStart is how much of a longer line is kept in hand.
 const damagedStart = 4 << 10
@@ -95,5 +99,10 @@ func (s *Source) nextLine() ([]byte, int64, error) {
 			pieces = [][]byte{pieces[0][:damagedStart]}
 		}
 	}
-	return bytes.Join(pieces, nil), size, err
+	line = bytes.Join(pieces, nil)
+	if len(line) >= giantLine {
+		// The collector would not give the pieces back before the reader has made its own copy.
+		debug.FreeOSMemory()
+	}
+	return line, size, err
 }

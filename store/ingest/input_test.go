@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"turnfold/replay"
 	"turnfold/replay/formats"
 )
 
@@ -105,4 +106,16 @@ func TestBadFilesNeverStopTheOthers(t *testing.T) {
 			t.Errorf("%s: got %q, want a mention of %q", name, problems[name], cause)
 		}
 	}
+}
+
+func TestGiantTextsKeepTheirPlaces(t *testing.T) {
+	giant := strings.Repeat("word ", 17<<20/5)
+	f := newFixture(t)
+	f.write("s.jsonl", strings.ReplaceAll(chat("s", "one", "two"), "Did ", giant))
+	f.index()
+	var texts []string
+	for _, e := range f.played("s").Events.OfKind(replay.Prompt, replay.Message) {
+		texts = append(texts, strings.Replace(e.Text, giant, "Did ", 1))
+	}
+	f.same([]string{"one", "Did one.", "two", "Did two."}, texts)
 }
