@@ -58,8 +58,8 @@ func (f Finding) Turn() TurnRef {
 
 // Hint is the text's length, and at most four of its characters.
 func (f Finding) Hint() string {
-	if f.Kind == HomeKind {
-		return "shown as " + homeMark
+	if f.Kind == HomeKind || f.Kind == RestKind {
+		return "shown as " + f.Text
 	}
 	runes := []rune(f.Text)
 	hint := english.Plural(len(runes), "character", "")
@@ -69,8 +69,9 @@ func (f Finding) Hint() string {
 	return hint
 }
 
-// CanShow says whether Options.Show applies. Home folders are always hidden, and a word to hide can be taken off its list.
-func (f Finding) CanShow() bool { return f.Kind != HomeKind && f.Kind != WordKind }
+// CanShow says whether Options.Show applies. Home folders and unsearched text are always hidden,
+// and a word to hide can be taken off its list.
+func (f Finding) CanShow() bool { return f.Kind != HomeKind && f.Kind != WordKind && f.Kind != RestKind }
 
 // CountSecrets counts what was hidden, other than home folders.
 func CountSecrets(findings []Finding) (secrets int) {

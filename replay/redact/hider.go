@@ -7,8 +7,11 @@ import (
 	"strings"
 )
 
-// homeSubject is the position of the one subject for all home folders.
-const homeSubject = 0
+// These are the positions of the one subject for all home folders, and the one for all text that is hidden unsearched.
+const (
+	homeSubject = iota
+	restSubject
+)
 
 // subject is a secret, a word to hide or the home folders.
 type subject struct {
@@ -46,10 +49,10 @@ type hider struct {
 
 func newHider(o Options) *hider {
 	h := &hider{found: map[uint64][]span{}, homes: newHomes(o.Home), words: &wordMatcher{}}
-	h.subjects = []subject{homeSubject: {kind: homeKind, text: homeMark}}
+	h.subjects = []subject{homeSubject: {kind: homeKind, text: homeMark}, restSubject: {kind: restKind, text: secretMark}}
 	for _, word := range o.Hide {
 		word = strings.TrimSpace(word)
-		if word != "" && !slices.ContainsFunc(h.subjects[1:], func(s subject) bool { return s.text == word }) {
+		if word != "" && !slices.ContainsFunc(h.subjects[restSubject+1:], func(s subject) bool { return s.text == word }) {
 			h.words.add(word, int32(len(h.subjects)))
 			h.subjects = append(h.subjects, subject{kind: wordKind, text: word})
 		}
@@ -86,7 +89,7 @@ func (h *hider) spansIn(ctx context.Context, f field) []span {
 func (h *hider) matches(ctx context.Context, spans []span, text string, settled []span, isCommand bool) []span {
 	spans = h.known.match(cancelCheckOf(ctx), spans, text, settled)
 	for _, s := range h.values.match(cancelCheckOf(ctx), nil, text, settled) {
-		if standsAsValue(text, s.start, s.end, isCommand) {
+		if s.subject == restSubject || standsAsValue(text, s.start, s.end, isCommand) {
 			spans = append(spans, s)
 		}
 	}

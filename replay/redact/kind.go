@@ -1,9 +1,10 @@
 package redact
 
-// HomeKind and WordKind name the kinds of finding that are no secrets.
+// These name the kinds of finding that are no secrets.
 const (
 	HomeKind = "Home folder"
 	WordKind = "Word to hide"
+	RestKind = "Rest of a text that is too repetitive to search"
 )
 
 // kind is the sort of thing that was found. It is a number, since a text can hold a secret every few bytes.
@@ -13,6 +14,7 @@ type kind uint8
 const (
 	homeKind kind = iota
 	wordKind
+	restKind
 	keyKind
 	linkKind
 	urlKind
@@ -34,7 +36,7 @@ var kindNames = [firstVendor]string{
 	homeKind: HomeKind, wordKind: WordKind, keyKind: "Private key", urlKind: "Password in a URL", passwordKind: "Password",
 	tokenKind: "Key or token", encodedKind: "Encoded secret", fileKind: "Value in a secrets file", likelyKind: "Possible password",
 	randomKind: "Random-looking text", emailKind: EmailKind, hostKind: HostKind, addressKind: AddressKind, loginKind: LoginKind,
-	passwordWordKind: PasswordWordKind, linkKind: "turnfold link",
+	passwordWordKind: PasswordWordKind, linkKind: "turnfold link", restKind: RestKind,
 }
 
 func (k kind) String() string {

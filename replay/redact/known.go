@@ -144,6 +144,7 @@ func (k *knownSecrets) mayStart(text string, least int) bool {
 func (k *knownSecrets) match(p cancelCheck, spans []span, text string, settled []span) []span {
 	var current span
 	var found []span
+	work := allowanceFor(text)
 	for at := 0; len(k.groups) > 0 && at+beforeEllipsis <= len(text) && !p.stopsAt(at); at++ {
 		if len(settled) > 0 && settled[0].start <= at {
 			current, settled = settled[0], settled[1:]
@@ -164,7 +165,11 @@ func (k *knownSecrets) match(p cancelCheck, spans []span, text string, settled [
 			continue
 		}
 		bit := k.bit(text[at:])
-		if found = k.matchAmong(k.sorted(&k.groups[bit/bitsInGroup]), found[:0], text, at); len(found) == 0 {
+		found = k.matchAmong(k.sorted(&k.groups[bit/bitsInGroup]), found[:0], text, at, &work)
+		if work < 0 {
+			return append(spans, restOf(text, at))
+		}
+		if len(found) == 0 {
 			continue
 		}
 		if at = found[0].end - 1; len(found) > 1 || !found[0].is(current) {
@@ -212,22 +217,24 @@ func (k *knownSecrets) mayGoOn(text string, end int) bool {
 	return lineBreaks.at(text, end) || k.follows[byteAt(text, end-1)].at(text, end)
 }
 
-func (k *knownSecrets) matchAmong(sorted []int32, spans []span, text string, start int) []span {
+func (k *knownSecrets) matchAmong(sorted []int32, spans []span, text string, start int, work *allowance) []span {
 	rest := text[start:]
 	after := sort.Search(len(sorted), func(i int) bool { return k.spellings[sorted[i]].text > rest })
 	// The neighbours share the longest start with the text.
 	for i := max(0, after-1); i < min(after+1, len(sorted)); i++ {
-		if more := k.spellings[sorted[i]].matchStart(spans, text, start); len(more) > len(spans) {
+		if more := k.spellings[sorted[i]].matchStart(spans, text, start, work); len(more) > len(spans) {
 			return more
 		}
 	}
 	if after == 0 {
 		return spans
 	}
+	shared := commonStart(rest, k.spellings[sorted[after-1]].text)
 	for n := sorted[after-1]; n >= 0; n = k.spellings[n].shorter {
-		if s := &k.spellings[n]; strings.HasPrefix(rest, s.text) && standsOut(text, start, start+len(s.text)) {
+		if s := &k.spellings[n]; len(s.text) <= shared && standsOut(text, start, start+len(s.text)) {
 			return append(spans, span{start: start, end: start + len(s.text), subject: s.subject})
 		}
+		work.spend(1)
 	}
 	return spans
 }

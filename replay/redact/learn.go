@@ -21,9 +21,8 @@ type learner struct {
 	positions         subjectTable
 	lines             map[string]int32
 	spellings, values []spelling
-	// key is the private key whose lines are being read, and keyAt its subject.
-	key   *string
-	keyAt int32
+	// keys gives the subject of each private key, which is too long to look up for each of its lines.
+	keys map[*string]int32
 	// encoded is the last hit that had a decoded form.
 	encoded hit
 	decoder decoder
@@ -33,7 +32,7 @@ func (h *hider) learn(sources []scanned, ids map[uint64]struct{}, projects map[s
 	total := mostSecrets(sources)
 	l := learner{
 		hider: h, ids: ids, projects: projects, shown: map[string]bool{},
-		positions: newSubjectTable(total), lines: map[string]int32{},
+		positions: newSubjectTable(total), lines: map[string]int32{}, keys: map[*string]int32{},
 	}
 	for _, id := range show {
 		l.shown[id] = true
@@ -102,11 +101,13 @@ func (l *learner) positionOf(found *hit) int32 {
 		}
 		return l.list(subject{text: found.text, kind: found.kind})
 	}
-	if found.whole != l.key {
-		l.key, l.keyAt = found.whole, l.list(subject{text: *found.whole, kind: found.kind, multiline: true})
+	position, isListed := l.keys[found.whole]
+	if !isListed {
+		position = l.list(subject{text: *found.whole, kind: found.kind, multiline: true})
+		l.keys[found.whole] = position
 	}
-	l.lines[found.text] = l.keyAt
-	return l.keyAt
+	l.lines[found.text] = position
+	return position
 }
 
 func (l *learner) list(s subject) int32 {

@@ -20,11 +20,16 @@ func (s *scanner) takeFromPath(start, end int, vendorsOnly bool) {
 // takePathPart takes a random part for an id, unless it is as long as a key, or the address opens something.
 func (s *scanner) takePathPart(start, end int, opens, vendorsOnly bool) {
 	before, part := s.text[:start], s.text[start:end]
-	vendor, keyEnd := vendorKey(s.text, start)
+	// A key may hold slashes, and each of its parts would read it to its end.
+	if start >= s.keyEnd {
+		if vendor, keyEnd := vendorKey(s.text, start); keyEnd > 0 {
+			s.add(vendor, start, keyEnd)
+			s.keyEnd = keyEnd
+			return
+		}
+	}
 	asLongAsKey := len(part) >= 30 && alnums.all(part) && uppers.count(part) > 0
 	switch {
-	case keyEnd > 0:
-		s.add(vendor, start, keyEnd)
 	case strings.HasSuffix(before, "/s/") && len(part) == 26 && base32Bytes.all(part):
 		s.add(linkKind, start, end) // an agent that ran turnfold has its output, which opens other sessions
 	case vendorsOnly || isFileName(s.text[start:dottedBytes.end(upTo(s.text, end+6), end)]):

@@ -22,7 +22,7 @@ func (s *scanner) findPrivateKeys() {
 		return
 	}
 	for _, marker := range [...]string{"PRIVATE KEY-----", "PRIVATE KEY BLOCK-----", "Private-Lines:"} {
-		for at, done := 0, 0; s.cancelled() == nil; {
+		for at, done, read := 0, 0, 0; s.cancelled() == nil; {
 			i := strings.Index(s.text[at:], marker)
 			if i < 0 {
 				break
@@ -30,7 +30,7 @@ func (s *scanner) findPrivateKeys() {
 			start := markerBytes.start(s.text, at+i)
 			var lines []hit
 			if at += i + len(marker); !strings.HasPrefix(s.text[start:], "END") {
-				lines, at = keyLinesAfter(s.text, at)
+				lines, at, read = keyLinesAfter(s.text, at, read)
 			} else if done == 0 || start > done+keyGap {
 				lines = keyLinesBefore(s.text, done, start)
 			}
@@ -55,11 +55,12 @@ func (s *scanner) addKey(lines []hit) {
 	}
 }
 
-func keyLinesAfter(text string, from int) (lines []hit, end int) {
-	end = from
-	for at := from; at < min(len(text), end+keyGap) && !strings.HasPrefix(text[at:], "-----BEGIN"); at++ {
+// keyLinesAfter passes over what was read for the marker before, and says how far it read itself.
+func keyLinesAfter(text string, marker, readBefore int) (lines []hit, end, at int) {
+	end = marker
+	for at = max(marker, readBefore); at < min(len(text), end+keyGap) && !strings.HasPrefix(text[at:], "-----BEGIN"); at++ {
 		if strings.HasPrefix(text[at:], "-----END") {
-			return withLastLines(lines, text[:at], end), at
+			return withLastLines(lines, text[:at], end), at, at
 		}
 		runEnd := base64Bytes.end(text, at)
 		if line, found := keyLine(text, at, runEnd); found {
@@ -67,7 +68,7 @@ func keyLinesAfter(text string, from int) (lines []hit, end int) {
 		}
 		at = max(at, runEnd-1)
 	}
-	return lines, end
+	return lines, end, at
 }
 
 func keyLinesBefore(text string, limit, marker int) (lines []hit) {

@@ -30,7 +30,7 @@ type scanner struct {
 	// These say how far each sort of check has read.
 	nearEnd                                                            struct{ password, token, weak int }
 	backEnd, saidEnd, commandEnd, nameEnd, valueEnd, tableEnd, dataEnd int
-	knownCommandEnd, knownCallEnd, listEnd                             int
+	knownCommandEnd, knownCallEnd, listEnd, keyEnd                     int
 	// last is the value that was weighed last, and cells the row of a table that was split last.
 	last  tally
 	cells []value

@@ -276,3 +276,16 @@ func TestAWrappedSecretIsFollowedPastAStartThatIsHiddenAlready(t *testing.T) {
 		"password=pw_PC6lymMXzJKqkIRoygp2pkoKsrAY and password=pw_PC6lymMXzJKqkIRoygp2pkoKs\n+rAY.",
 		"password=[REDACTED] and password=[REDACTED]\n+[REDACTED].")
 }
+
+func TestATextThatIsTooRepetitiveToSearchIsHiddenToItsEnd(t *testing.T) {
+	secret := strings.Repeat("z", 500) + "Marigold"
+	texts := []string{"PASSWORD=" + secret, "PIN=4821", "Look: " + strings.Repeat("z", 5000) + "Marigold, `4821` and more", "The next text stays."}
+	got, findings := redacted(t, redact.Options{}, texts...)
+	if !strings.HasPrefix(got[2], "Look: z") || !strings.HasSuffix(got[2], "z[REDACTED]") || got[3] != texts[3] {
+		t.Fatalf("got %q", got[2:])
+	}
+	rest := findings[len(findings)-1]
+	if again, _ := redacted(t, redact.Options{Show: []string{rest.ID()}}, texts...); rest.CanShow() || again[2] != got[2] {
+		t.Errorf("%+v can be shown, as %q", rest, again[2])
+	}
+}

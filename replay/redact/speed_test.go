@@ -59,6 +59,11 @@ var hardShapes = map[string]string{
 	"accents":        "ǵl̃ö́ ",
 	"one long key":   "-----BEGIN PRIVATE KEY-----\n" + strings.Repeat("{a64}\n", 2000),
 	"Chinese":        "数据库的密码不能为空",
+	// Each of these would be read again from every one of its parts, if nothing kept the place.
+	"joined keys":       "ghp_{a20}+",
+	"keys in a path":    "_/x." + strings.Repeat("abc/xoxd-{a20}/", 2000) + " ",
+	"bare key markers":  "PRIVATE KEY-----",
+	"repetitive secret": "PASSWORD=" + strings.Repeat("z", 2000) + "Marigold " + strings.Repeat("z", 20000) + "\n",
 	// These were among the slowest of many thousand random mixtures of labels, marks and values.
 	"mixture 1": "{a4} pw_",
 	"mixture 2": "PIN;%41echo @",

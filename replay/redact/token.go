@@ -16,9 +16,11 @@ func (s *scanner) findTokens(vendorsOnly bool) {
 	for at := 0; at < len(text) && !s.stopsAt(at); {
 		end := chunkBytes.end(text, at)
 		if end-at >= 7 && (vendorsOnly || !s.takeLonePassword(at, end)) {
-			for chunk := text[:end]; at < end && !s.stopsAt(at); at++ {
+			for chunk, tokenEnd := text[:end], at; at < end && !s.stopsAt(at); at++ {
+				// A key may end before its token does, and the rest is not measured again.
 				start := at
-				if at = tokenBytes.end(chunk, at); at-start >= shortestRandom || prefixEnds.at(text, at) && at > start {
+				tokenEnd = tokenBytes.end(chunk, max(at, tokenEnd))
+				if at = tokenEnd; at-start >= shortestRandom || prefixEnds.at(text, at) && at > start {
 					at = s.takeToken(start, at, vendorsOnly)
 				}
 			}
