@@ -71,7 +71,9 @@ func (f Finding) Hint() string {
 
 // CanShow says whether Options.Show applies. Home folders and unsearched text are always hidden,
 // and a word to hide can be taken off its list.
-func (f Finding) CanShow() bool { return f.Kind != HomeKind && f.Kind != WordKind && f.Kind != RestKind }
+func (f Finding) CanShow() bool {
+	return f.Kind != HomeKind && f.Kind != WordKind && f.Kind != RestKind
+}
 
 // CountSecrets counts what was hidden, other than home folders.
 func CountSecrets(findings []Finding) (secrets int) {
