@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"context"
 	"hash/maphash"
 	"slices"
 	"strings"
@@ -28,7 +29,7 @@ type learner struct {
 	decoder decoder
 }
 
-func (h *hider) learn(sources []scanned, ids map[uint64]struct{}, projects map[string]bool, show []string) {
+func (h *hider) learn(ctx context.Context, sources []scanned, ids map[uint64]struct{}, projects map[string]bool, show []string) error {
 	total := mostSecrets(sources)
 	l := learner{
 		hider: h, ids: ids, projects: projects, shown: map[string]bool{},
@@ -39,12 +40,16 @@ func (h *hider) learn(sources []scanned, ids map[uint64]struct{}, projects map[s
 	}
 	h.subjects, l.spellings = slices.Grow(h.subjects, total), make([]spelling, 0, total)
 	for _, src := range sources {
-		if spans := l.learnAll(src.hits); len(spans) > 0 {
+		if spans := l.learnAll(cancelCheckOf(ctx), src.hits); len(spans) > 0 {
 			h.found[src.key] = spans
 		}
 	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	h.known, h.values = newKnownSecrets(l.spellings), newKnownSecrets(l.values)
 	h.known.hasSpelt = true
+	return nil
 }
 
 // mostSecrets is a bound on the distinct secrets, each with its decoded form.
@@ -63,9 +68,9 @@ func mostSecrets(sources []scanned) (total int) {
 	return total
 }
 
-func (l *learner) learnAll(hits []hit) []span {
+func (l *learner) learnAll(p cancelCheck, hits []hit) []span {
 	spans := make([]span, 0, len(hits))
-	for i := range hits {
+	for i := 0; i < len(hits) && !p.stopsAt(hits[i].start); i++ {
 		if i%warmedAtOnce == 0 {
 			l.positions.warm(hits[i:min(i+warmedAtOnce, len(hits))])
 		}

@@ -63,6 +63,7 @@ var hardShapes = map[string]string{
 	"joined keys":       "ghp_{a20}+",
 	"keys in a path":    "_/x." + strings.Repeat("abc/xoxd-{a20}/", 2000) + " ",
 	"bare key markers":  "PRIVATE KEY-----",
+	"far values":        strings.Repeat("(pw,\n", 200) + ")" + strings.Repeat(" ", 20000),
 	"repetitive secret": "PASSWORD=" + strings.Repeat("z", 2000) + "Marigold " + strings.Repeat("z", 20000) + "\n",
 	// These were among the slowest of many thousand random mixtures of labels, marks and values.
 	"mixture 1": "{a4} pw_",
@@ -113,5 +114,20 @@ func TestOneLongTextCanBeCancelled(t *testing.T) {
 	if result, err := prepare(ctx, hardSession(hardShapes["prose"], 1<<20), whole, redact.Options{}); result != nil ||
 		!errors.Is(err, context.Canceled) {
 		t.Errorf("got the error %v", err)
+	}
+}
+
+func TestACancelledRedactionNeverGivesAResult(t *testing.T) {
+	transcript := hardSession(hardShapes["flags"], 128<<10)
+	for asked := int64(0); ; asked++ {
+		ctx := &countdown{Context: t.Context()}
+		ctx.left.Store(asked)
+		result, err := prepare(ctx, transcript, whole, redact.Options{})
+		if ctx.left.Load() >= 0 {
+			return
+		}
+		if result != nil || !errors.Is(err, context.Canceled) {
+			t.Fatalf("cancelled at check %d, and got the error %v", asked, err)
+		}
 	}
 }

@@ -47,8 +47,7 @@ func (h *hider) study(ctx context.Context, x *excerpt.Excerpt, o Options) error 
 	if err := cmp.Or(s.work.wait(), ctx.Err(), err); err != nil {
 		return err
 	}
-	h.learn(s.scanned, s.ids, s.projects, o.Show)
-	return ctx.Err()
+	return h.learn(ctx, s.scanned, s.ids, s.projects, o.Show)
 }
 
 func (s *firstPass) readExcerpt(x *excerpt.Excerpt) {

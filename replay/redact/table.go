@@ -108,7 +108,7 @@ func (s *scanner) takeInserted(n name, lineStart int) bool {
 	if opening < 0 || closing < 0 {
 		return false
 	}
-	at := tupleGap.end(text, n.end+closing+1)
+	at := tupleGap.end(upTo(text, n.end+longestRow), n.end+closing+1)
 	if !strings.EqualFold(upTo(text[at:], len("values")), "values") {
 		return false
 	}
