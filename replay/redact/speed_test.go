@@ -72,6 +72,9 @@ var hardShapes = map[string]string{
 	"mixture 4": "{d4}éPIN,token",
 	"mixture 5": "sudo{a8}sk-%41密码",
 	"mixture 6": "{a20}=key%41&",
+	// These were the slowest that came of changing slow mixtures, a part at a time.
+	"mixture 7": "]{p10}#pw",
+	"mixture 8": "%\x1b[1m{a8}*BY{a8} " + strings.Repeat("ghp_SG.", 29) + "{a8}-%41{a6}g{a18}mysql=z",
 }
 
 func hardSession(form string, size int) *replay.Transcript {
