@@ -18,6 +18,7 @@ import (
 const (
 	// writeBytes is how much is gathered for one transaction. It bounds both memory and the time that the lock is held.
 	writeBytes = 2 << 20
+	largeJob   = 2 << 20
 	// After maxConflicts, a job waits for the next scan.
 	maxConflicts = 5
 )
@@ -65,8 +66,8 @@ func (ix *Indexer) runJobs(ctx context.Context, jobs []job, with func(*worker, *
 	for i, j := range jobs {
 		results[i] = &result{job: j}
 	}
-	// The largest go first, so that no core is left alone with one at the end.
-	slices.SortStableFunc(results, func(a, b *result) int { return cmp.Compare(b.bytes, a.bytes) })
+	// Large files go first, so that no core is left alone with one at the end. The rest stay mixed, since a run of tiny ones waits for the writer.
+	slices.SortStableFunc(results, func(a, b *result) int { return cmp.Compare(b.bytes/largeJob, a.bytes/largeJob) })
 	group, ctx := errgroup.WithContext(ctx)
 	gathered := &gatherer{ctx: ctx, full: make(chan []output)}
 	group.Go(func() error {
