@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	// sessionsAtFirst fills two windows. More would hold up the first paint.
-	sessionsAtFirst = 25
+	// sessionsAtFirst fills a tall window. More would hold up the first paint.
+	sessionsAtFirst = 20
 	sessionsPerPage = 50
 	maxRefreshed    = 2000
 )

@@ -82,6 +82,9 @@ func showSession(r *sessionRequest) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
+	if r.renderer.Focus.Turn == nil {
+		window = r.renderer.Opening(window)
+	}
 	if r.page.Outline, err = r.outline(from); err != nil {
 		return reply{}, err
 	}
@@ -107,8 +110,7 @@ func showTurns(r *sessionRequest) (reply, error) {
 }
 
 func (r *sessionRequest) outline(around int) (views.Outline, error) {
-	from := max(around-outlineReach, 0)
-	until := from + 2*outlineReach
+	from, until := max(around-outlineReach, 0), around+outlineReach
 	outlines, err := r.chat.Outlines(from, until)
 	outline := views.Outline{From: from, Until: until, Earlier: from > 0, Later: until < r.page.AllTurns}
 	for _, o := range outlines {

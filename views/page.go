@@ -41,6 +41,8 @@ type Frame struct {
 
 	// opensMidway holds the first paint back until the script has scrolled, so that no other place shows first.
 	opensMidway bool
+	// wholeWindow hides the sidebar. With html:has() in its place, Chromium would restyle every page at each update.
+	wholeWindow bool
 }
 
 // Progress is how far indexing has got.

@@ -25,6 +25,32 @@ func (s *Renderer) Window(turns []*replay.Turn) Window {
 	return w
 }
 
+// textAtFirst fills about two screens. More would hold up the first paint.
+const textAtFirst = 4 << 10
+
+// Opening cuts a window that has later turns anyway down to those that a reader sees first. Its events must be loaded.
+func (s *Renderer) Opening(w Window) Window {
+	if !w.Later {
+		return w
+	}
+	text := 0
+	for i, turn := range w.Turns {
+		if turn.Abandoned {
+			continue
+		}
+		for _, seq := range s.Needs(Window{Turns: w.Turns[i : i+1]}) {
+			if event := s.Events[seq]; event != nil && (event.Kind == replay.Prompt || event.Kind == replay.Message) {
+				text += len(event.Text)
+			}
+		}
+		if text >= textAtFirst {
+			w.Turns = w.Turns[:i+1]
+			break
+		}
+	}
+	return w
+}
+
 // RewoundTogether says whether two neighbours are in one group of rewound turns.
 // Groups break at fixed positions, so that every window draws the same ones and none is huge.
 func RewoundTogether(turn, next *replay.Turn) bool {

@@ -12,9 +12,12 @@ export const readingLine = () => stuckHeight;
 /** @param {HTMLElement} element */
 function measure(element) {
   const kept = (one(".titled", element)?.offsetHeight ?? 0) + (one("#tabs", element)?.offsetHeight ?? 0);
-  stuckHeight = one("#unfold", element)?.offsetParent ? kept + 1 : element.offsetHeight;
-  document.documentElement.style.setProperty("--header", `${stuckHeight}px`);
-  document.documentElement.style.setProperty("--tucked", `${element.offsetHeight - stuckHeight}px`);
+  const height = element.offsetHeight;
+  stuckHeight = one("#unfold", element)?.offsetParent ? kept + 1 : height;
+  const page = document.documentElement;
+  // Setting it styles the whole page again, even to the value that it has.
+  if (getComputedStyle(page).getPropertyValue("--header") !== `${stuckHeight}px`) page.style.setProperty("--header", `${stuckHeight}px`);
+  element.style.setProperty("--tucked", `${height - stuckHeight}px`);
 }
 
 /** @param {boolean} whole */

@@ -27,11 +27,17 @@ export function coalesced(task, rest) {
   };
 }
 
+/** A frame's callbacks run well before it is on the screen. A page that never reports a paint is not waited for long. */
+const painted = new Promise((resolve) => {
+  new PerformanceObserver(resolve).observe({ type: "paint", buffered: true });
+  setTimeout(resolve, 300);
+});
+
 /**
  * Runs task once the page has been drawn, so that the reader does not wait for it. A hidden page is never drawn.
  * @param {() => void} task
  */
 export function afterPaint(task) {
   if (document.hidden) task();
-  else requestAnimationFrame(() => setTimeout(task));
+  else painted.then(task);
 }
