@@ -25,7 +25,7 @@ func (s *scanner) takeBase64(t *tally, start, end int) bool {
 	if err != nil || !isText(decoded) || !utf8.Valid(decoded) || len(decoded) < 24 && alnums.count(string(decoded))*3 < len(decoded)*2 {
 		return false
 	}
-	inner := scanner{cancelCheck: cancelCheck{cancelled: s.cancelled}, text: strings.TrimSpace(string(decoded)), nested: true}
+	inner := scanner{cancelCheck: cancelCheck{cancelled: s.cancelled}, copies: s.copies, text: strings.TrimSpace(string(decoded)), nested: true}
 	inner.findAll(prose)
 	user, password, isPair := strings.Cut(inner.text, ":")
 	isPassword := bareBytes.all(password) && len(password) >= 4 && !strings.Contains(password, "/") && !digits.all(password)
@@ -40,7 +40,8 @@ func (s *scanner) takeBase64(t *tally, start, end int) bool {
 	for _, h := range inner.hits {
 		if h.reach != nowhereElse {
 			// It has no place of its own, and is hidden wherever it stands decoded.
-			s.hits = append(s.hits, hit{start: start, end: start, kind: h.kind, text: h.text, whole: h.whole, reach: h.reach})
+			h.start, h.end = int32(start), int32(start)
+			s.hits = append(s.hits, h)
 		}
 	}
 	return true

@@ -33,7 +33,7 @@ type duplicate struct {
 type outcome struct {
 	all, hidden []span
 	text        string
-	private     []hit
+	private     []privateHit
 }
 
 func (h *hider) hide(ctx context.Context, x *excerpt.Excerpt, newTape func() replay.Tape) (*Result, error) {

@@ -12,6 +12,13 @@ var seed = maphash.MakeSeed()
 // hashOf stands for a text that is not kept. The seed is random, so nobody can make two texts collide.
 func hashOf(text string) uint64 { return maphash.String(seed, text) }
 
+// secret is a hit's text, with what the hit says of it.
+type secret struct {
+	text  string
+	kind  kind
+	reach reach
+}
+
 // learner makes a subject of each distinct secret.
 type learner struct {
 	*hider
@@ -22,10 +29,10 @@ type learner struct {
 	positions         subjectTable
 	lines             map[string]int32
 	spellings, values []spelling
-	// keys gives the subject of each private key, which is too long to look up for each of its lines.
-	keys map[*string]int32
-	// encoded is the last hit that had a decoded form.
-	encoded hit
+	// keys gives the subject of each private key of one source, which is too long to look up for each of its lines.
+	keys map[copied]int32
+	// encoded is the last secret that had a decoded form.
+	encoded secret
 	decoder decoder
 }
 
@@ -33,14 +40,14 @@ func (h *hider) learn(ctx context.Context, sources []scanned, ids map[uint64]str
 	total := mostSecrets(sources)
 	l := learner{
 		hider: h, ids: ids, projects: projects, shown: map[string]bool{},
-		positions: newSubjectTable(total), lines: map[string]int32{}, keys: map[*string]int32{},
+		positions: newSubjectTable(total), lines: map[string]int32{}, keys: map[copied]int32{},
 	}
 	for _, id := range show {
 		l.shown[id] = true
 	}
 	h.subjects, l.spellings = slices.Grow(h.subjects, total), make([]spelling, 0, total)
 	for _, src := range sources {
-		if spans := l.learnAll(cancelCheckOf(ctx), src.hits); len(spans) > 0 {
+		if spans := l.learnAll(cancelCheckOf(ctx), src.hitList); len(spans) > 0 {
 			h.found[src.key] = spans
 		}
 	}
@@ -55,42 +62,51 @@ func (h *hider) learn(ctx context.Context, sources []scanned, ids map[uint64]str
 // mostSecrets is a bound on the distinct secrets, each with its decoded form.
 func mostSecrets(sources []scanned) (total int) {
 	for _, src := range sources {
-		list := src.hits
-		for i := range list {
-			if i > 0 && list[i].text == list[i-1].text && list[i].whole == list[i-1].whole {
+		previous := ""
+		for _, h := range src.hits {
+			text := h.text.in(src.copies)
+			if h.whole.length() == 0 && text == previous {
 				continue
 			}
-			if total++; strings.Contains(list[i].text, "%") {
+			if total++; strings.Contains(text, "%") {
 				total++
 			}
+			previous = text
 		}
 	}
 	return total
 }
 
-func (l *learner) learnAll(p cancelCheck, hits []hit) []span {
-	spans := make([]span, 0, len(hits))
-	for i := 0; i < len(hits) && !p.stopsAt(hits[i].start); i++ {
+func (l *learner) learnAll(p cancelCheck, list hitList) []span {
+	clear(l.keys)
+	hits, spans := list.hits, make([]span, 0, len(list.hits))
+	for i := 0; i < len(hits) && !p.stopsAt(int(hits[i].start)); i++ {
 		if i%warmedAtOnce == 0 {
-			l.positions.warm(hits[i:min(i+warmedAtOnce, len(hits))])
+			l.positions.warm(hits[i:min(i+warmedAtOnce, len(hits))], list.copies)
 		}
-		found := &hits[i]
+		h := &hits[i]
+		found := secret{h.text.in(list.copies), h.kind, h.reach}
 		if found.kind == randomKind && l.isID(found.text) {
 			continue
 		}
-		if subject := l.subjectOf(found); found.end > found.start {
-			spelt := found.reach == everywhere && found.end-found.start == len(found.text)
-			spans = append(spans, span{start: found.start, end: found.end, subject: subject, spelt: spelt})
-		}
-		if found.text == l.encoded.text && found.kind == l.encoded.kind && found.reach == l.encoded.reach {
-			continue
-		}
-		if decoded, differs := found.decoded(&l.decoder); differs {
-			l.subjectOf(&decoded)
-			l.encoded = *found
+		subject := l.positionOf(found, h.whole, list.copies)
+		if l.tell(subject, &found); h.end > h.start {
+			spelt := found.reach == everywhere && h.end-h.start == h.text.length()
+			spans = append(spans, span{start: int(h.start), end: int(h.end), subject: subject, spelt: spelt})
+			l.learnDecoded(found)
 		}
 	}
 	return spans
+}
+
+func (l *learner) learnDecoded(found secret) {
+	if found.reach == nowhereElse || !strings.Contains(found.text, "%") || found == l.encoded {
+		return
+	}
+	if decoded, differs := l.decoder.decoded(found); differs {
+		l.tell(l.positionOf(decoded, copied{}, ""), &decoded)
+		l.encoded = found
+	}
 }
 
 func (l *learner) isID(text string) bool {
@@ -99,17 +115,17 @@ func (l *learner) isID(text string) bool {
 }
 
 // positionOf finds or adds the secret that a hit is, or is a line of.
-func (l *learner) positionOf(found *hit) int32 {
-	if found.whole == nil {
+func (l *learner) positionOf(found secret, whole copied, copies string) int32 {
+	if whole.length() == 0 {
 		if position, isLine := l.lines[found.text]; isLine {
 			return position
 		}
 		return l.list(subject{text: found.text, kind: found.kind})
 	}
-	position, isListed := l.keys[found.whole]
+	position, isListed := l.keys[whole]
 	if !isListed {
-		position = l.list(subject{text: *found.whole, kind: found.kind, multiline: true})
-		l.keys[found.whole] = position
+		position = l.list(subject{text: whole.in(copies), kind: found.kind, multiline: true})
+		l.keys[whole] = position
 	}
 	l.lines[found.text] = position
 	return position
@@ -124,9 +140,8 @@ func (l *learner) list(s subject) int32 {
 	return position
 }
 
-// subjectOf finds or adds the subject of a hit, and lets the hit tell more of it.
-func (l *learner) subjectOf(found *hit) int32 {
-	position := l.positionOf(found)
+// tell lets a secret tell more of its subject.
+func (l *learner) tell(position int32, found *secret) {
 	s := &l.subjects[position]
 	if found.kind.tellsMoreThan(s.kind) {
 		s.kind = found.kind
@@ -141,5 +156,4 @@ func (l *learner) subjectOf(found *hit) int32 {
 		l.values = append(l.values, spelling{text: found.text, subject: position})
 	}
 	s.reach = min(s.reach, found.reach)
-	return position
 }

@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"math"
 	"slices"
 	"sort"
 	"strconv"
@@ -63,9 +62,7 @@ type decoder struct {
 }
 
 func (d *decoder) decodeAll(raw string, starts *class, decode func(string) (meaning string, length int)) plain {
-	if len(raw) > math.MaxInt32 {
-		panic("redact: a text is too long")
-	}
+	checkLength(len(raw))
 	text, escapes, from, copied := &d.texts, d.escapes[:0], 0, 0
 	for i := 0; i < len(raw); i++ {
 		if !starts[raw[i]] {
@@ -164,6 +161,12 @@ func (p *plain) rawRange(start, end int) (int, int) {
 	start, _ = p.rawByte(start)
 	_, end = p.rawByte(end - 1)
 	return start, end
+}
+
+// moveBack moves a hit from the plain text to the original.
+func (p *plain) moveBack(h *hit) {
+	start, end := p.rawRange(int(h.start), int(h.end))
+	h.start, h.end = int32(start), int32(end)
 }
 
 // mapBack moves spans[from:] from the plain text to the original.

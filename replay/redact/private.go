@@ -28,6 +28,12 @@ type privateFinder struct {
 	lengths [256]uint64
 }
 
+// privateHit is a place where one stands.
+type privateHit struct {
+	start, end int
+	kind       kind
+}
+
 // roleNames are logins that name nobody.
 var roleNames = []string{"user", "root", "admin", "runner", "ubuntu", "node", "app", "dev", "test", "vscode", "name", "username", "you"}
 
@@ -54,10 +60,10 @@ func (h *hider) newPrivateFinder() *privateFinder {
 
 var mailboxBytes, nameTails = classOf(alphanumeric + "_-.+"), classOf(".-")
 
-func (p *privateFinder) find(ctx context.Context, text string) (hits []hit) {
+func (p *privateFinder) find(ctx context.Context, text string) (hits []privateHit) {
 	pace := cancelCheckOf(ctx)
 	add := func(k kind, start, end int) {
-		hits = append(roomFor(hits), hit{start: start, end: end, kind: k, text: text[start:end]})
+		hits = append(roomFor(hits), privateHit{start, end, k})
 	}
 	for at := 0; at < len(text) && !pace.stopsAt(at); at++ {
 		start := at

@@ -28,7 +28,7 @@ func (s *scanner) findPrivateKeys() {
 				break
 			}
 			start := markerBytes.start(s.text, at+i)
-			var lines []hit
+			var lines []span
 			if at += i + len(marker); !strings.HasPrefix(s.text[start:], "END") {
 				lines, at, read = keyLinesAfter(s.text, at, read)
 			} else if done == 0 || start > done+keyGap {
@@ -40,23 +40,23 @@ func (s *scanner) findPrivateKeys() {
 	}
 }
 
-func (s *scanner) addKey(lines []hit) {
-	var whole strings.Builder
+func (s *scanner) addKey(lines []span) {
+	first := len(s.hits)
 	for _, line := range lines {
-		whole.WriteString(line.text)
-	}
-	key := whole.String()
-	for _, line := range lines {
-		line.kind, line.whole, line.reach = keyKind, &key, everywhere
-		if len(line.text) < 8 {
-			line.reach = nowhereElse
+		r := everywhere
+		if line.end-line.start < 8 {
+			r = nowhereElse
 		}
-		s.hits = append(s.hits, line)
+		s.hits = append(s.hits, s.hitAt(line.start, line.end, keyKind, r))
+	}
+	// The copies of the lines stand end to end.
+	for i := first; i < len(s.hits); i++ {
+		s.hits[i].whole = copied{s.hits[first].text.start, s.hits[len(s.hits)-1].text.end}
 	}
 }
 
 // keyLinesAfter passes over what was read for the marker before, and says how far it read itself.
-func keyLinesAfter(text string, marker, readBefore int) (lines []hit, end, at int) {
+func keyLinesAfter(text string, marker, readBefore int) (lines []span, end, at int) {
 	end = marker
 	for at = max(marker, readBefore); at < min(len(text), end+keyGap) && !strings.HasPrefix(text[at:], "-----BEGIN"); at++ {
 		if strings.HasPrefix(text[at:], "-----END") {
@@ -71,7 +71,7 @@ func keyLinesAfter(text string, marker, readBefore int) (lines []hit, end, at in
 	return lines, end, at
 }
 
-func keyLinesBefore(text string, limit, marker int) (lines []hit) {
+func keyLinesBefore(text string, limit, marker int) (lines []span) {
 	start, last := marker, 0
 	for at := marker; at > max(limit, start-keyGap); at-- {
 		runStart := base64Bytes.start(text, at)
@@ -85,14 +85,14 @@ func keyLinesBefore(text string, limit, marker int) (lines []hit) {
 }
 
 // keyLine takes a run of base64, without a diff's plus sign, if it can be part of a key.
-func keyLine(text string, start, end int) (hit, bool) {
+func keyLine(text string, start, end int) (span, bool) {
 	line := strings.TrimLeft(text[start:end], "+")
 	full := len(line) >= 60 && strings.Count(line, "/") < 8
-	return hit{start: end - len(line), end: end, text: line}, len(line) >= shortestKeyRow && (full || tallyOf(line).looksRandom())
+	return span{start: end - len(line), end: end}, len(line) >= shortestKeyRow && (full || tallyOf(line).looksRandom())
 }
 
 // withLastLines adds the short lines that come between a key's full ones and the end of text.
-func withLastLines(lines []hit, text string, at int) []hit {
+func withLastLines(lines []span, text string, at int) []span {
 	if len(lines) == 0 {
 		return nil
 	}
@@ -100,7 +100,7 @@ func withLastLines(lines []hit, text string, at int) []hit {
 		content := strings.TrimRight(row, "\r\n\"', +")
 		line := strings.TrimLeft(content[base64Bytes.start(content, len(content)):], "+")
 		if len(line) >= 4 && !digits.all(line) {
-			lines = append(lines, hit{start: at + len(content) - len(line), end: at + len(content), text: line})
+			lines = append(lines, span{start: at + len(content) - len(line), end: at + len(content)})
 		}
 		at += len(row)
 	}

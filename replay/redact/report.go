@@ -35,10 +35,11 @@ func (r *report) add(f field, o *outcome) {
 	quoter := quoter{field: f, text: o.text}
 	defer quoter.close()
 	for _, h := range o.private {
-		if n, listed := r.privatePositions[h.text]; listed {
+		text := o.text[h.start:h.end]
+		if n, listed := r.privatePositions[text]; listed {
 			r.private[n].Count++
 		} else if len(r.private) < mostPrivate {
-			found := Finding{Kind: h.kind.String(), Text: strings.Clone(h.text), Count: 1, Shown: true}
+			found := Finding{Kind: h.kind.String(), Text: strings.Clone(text), Count: 1, Shown: true}
 			quoter.quote(&found, h.start, h.end)
 			r.privatePositions[found.Text], r.private = len(r.private), append(r.private, found)
 		}

@@ -149,5 +149,5 @@ func (s *scanner) addFileValue(start, end int) {
 	if t.alnums() == 0 && len(value) < 4 || t.grade() == standIn && !strings.Contains(value, "://") && !t.isPath() {
 		return
 	}
-	s.keep(hit{start: start, end: end, kind: fileKind, text: value, reach: reachOfSetting(settingName(s.text, start), t)})
+	s.keep(s.hitAt(start, end, fileKind, reachOfSetting(settingName(s.text, start), t)))
 }

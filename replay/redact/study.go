@@ -27,8 +27,8 @@ type firstPass struct {
 
 // scanned is a source that gave something away.
 type scanned struct {
-	key  uint64
-	hits []hit
+	key uint64
+	hitList
 }
 
 // study learns the secrets of the excerpt, and of all that stands around it.
@@ -180,30 +180,14 @@ func (s *firstPass) flush() {
 }
 
 func (s *firstPass) scan(sources []source) error {
-	hits, logins := make([][]hit, len(sources)), make([][]string, len(sources))
+	found, logins := make([]hitList, len(sources)), make([][]string, len(sources))
 	err := inParallel(s.ctx, len(sources), func(i int) {
-		hits[i], logins[i] = scan(s.ctx, plainOf(sources[i].text), sources[i].textKind), loginsIn(sources[i].text)
-		detachHits(hits[i])
+		found[i], logins[i] = scan(s.ctx, sources[i]), loginsIn(sources[i].text)
 	})
 	for i, src := range sources {
-		if s.homes.learn(logins[i]); len(hits[i]) > 0 {
-			s.scanned = append(s.scanned, scanned{src.key(), hits[i]})
+		if s.homes.learn(logins[i]); len(found[i].hits) > 0 {
+			s.scanned = append(s.scanned, scanned{src.key(), found[i]})
 		}
 	}
 	return err
-}
-
-// detachHits copies what was found, so that it does not keep the text around it in memory.
-func detachHits(hits []hit) {
-	size := 0
-	for i := range hits {
-		size += len(hits[i].text)
-	}
-	var copies strings.Builder
-	copies.Grow(size)
-	for i := range hits {
-		start := copies.Len()
-		copies.WriteString(hits[i].text)
-		hits[i].text = copies.String()[start:]
-	}
 }

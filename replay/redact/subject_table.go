@@ -33,10 +33,10 @@ func (t *subjectTable) findOrAdd(text string, subjects []subject) int32 {
 const warmedAtOnce = 16
 
 // warm reads the slots of the next few hits together, so that their waits for memory overlap.
-func (t *subjectTable) warm(hits []hit) {
+func (t *subjectTable) warm(hits []hit, copies string) {
 	var places [warmedAtOnce]uint64
 	for i := range hits {
-		places[i] = hashOf(hits[i].text) >> 32
+		places[i] = hashOf(hits[i].text.in(copies)) >> 32
 	}
 	for _, at := range places[:len(hits)] {
 		t.warmth += t.slots[at&uint64(len(t.slots)-1)].tag

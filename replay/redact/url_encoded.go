@@ -18,11 +18,11 @@ func (s *scanner) findURLEncoded(n textKind) {
 			return
 		}
 		sign := end + i
-		for len(found) > 0 && found[0].end <= sign {
+		for len(found) > 0 && int(found[0].end) <= sign {
 			found = found[1:]
 		}
-		if len(found) > 0 && found[0].start <= sign {
-			end = found[0].end
+		if len(found) > 0 && int(found[0].start) <= sign {
+			end = int(found[0].end)
 			continue
 		}
 		start := end + urlBytes.start(s.text[end:], i)
@@ -32,16 +32,13 @@ func (s *scanner) findURLEncoded(n textKind) {
 	}
 }
 
-// decoded gives an encoded secret as it reads decoded, so that it is known in that form too. It has no place of its own.
-func (h *hit) decoded(d *decoder) (hit, bool) {
-	if h.reach == nowhereElse || h.end == h.start || !strings.Contains(h.text, "%") {
-		return hit{}, false
-	}
-	text, err := url.PathUnescape(h.text)
+// decoded gives an encoded secret as it reads decoded, so that it is known in that form too.
+func (d *decoder) decoded(found secret) (secret, bool) {
+	text, err := url.PathUnescape(found.text)
 	if err != nil {
-		text = d.percentDecoded(h.text).text // slower, but it passes over a stray percent sign
+		text = d.percentDecoded(found.text).text // slower, but it passes over a stray percent sign
 	}
-	return hit{kind: h.kind, text: text, reach: max(h.reach, reachOf(tallyOf(text)))}, text != h.text
+	return secret{kind: found.kind, text: text, reach: max(found.reach, reachOf(tallyOf(text)))}, text != found.text
 }
 
 // scanDecoded takes a run that starts at a position, and a scanner whose lists it can use again.
@@ -49,11 +46,11 @@ func (s *scanner) scanDecoded(inner *scanner, decoded plain, start int, n textKi
 	if len(decoded.escapes) == 0 {
 		return
 	}
-	*inner = scanner{cancelCheck: cancelCheck{cancelled: s.cancelled}, text: decoded.text, hits: inner.hits[:0], cells: inner.cells}
+	*inner = scanner{cancelCheck: cancelCheck{cancelled: s.cancelled}, copies: s.copies, text: decoded.text, hits: inner.hits[:0], cells: inner.cells}
 	inner.findAll(min(n, record))
 	for _, h := range inner.hits {
-		h.start, h.end = decoded.rawRange(h.start, h.end)
-		h.start, h.end = start+h.start, start+h.end
+		decoded.moveBack(&h)
+		h.start, h.end = int32(start)+h.start, int32(start)+h.end
 		s.keep(h)
 	}
 }
