@@ -58,7 +58,7 @@ func (f Finding) Turn() TurnRef {
 
 // Hint is the text's length, and at most four of its characters.
 func (f Finding) Hint() string {
-	if f.Kind == HomeKind || f.Kind == RestKind {
+	if f.Kind == HomeKind || f.Kind == RestKind || f.Kind == DenseKind {
 		return "shown as " + f.Text
 	}
 	runes := []rune(f.Text)
@@ -72,7 +72,7 @@ func (f Finding) Hint() string {
 // CanShow says whether Options.Show applies. Home folders and unsearched text are always hidden,
 // and a word to hide can be taken off its list.
 func (f Finding) CanShow() bool {
-	return f.Kind != HomeKind && f.Kind != WordKind && f.Kind != RestKind
+	return f.Kind != HomeKind && f.Kind != WordKind && f.Kind != RestKind && f.Kind != DenseKind
 }
 
 // CountSecrets counts what was hidden, other than home folders.

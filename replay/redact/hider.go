@@ -7,9 +7,11 @@ import (
 	"strings"
 )
 
-// These are the positions of the one subject for all home folders, and the one for all text that is hidden unsearched.
+// These are the positions of the one subject for all home folders, the one for all dense stretches,
+// and the one for all text that is hidden unsearched.
 const (
 	homeSubject = iota
+	denseSubject
 	restSubject
 )
 
@@ -49,7 +51,11 @@ type hider struct {
 
 func newHider(o Options) *hider {
 	h := &hider{found: map[uint64][]span{}, homes: newHomes(o.Home), words: &wordMatcher{}}
-	h.subjects = []subject{homeSubject: {kind: homeKind, text: homeMark}, restSubject: {kind: restKind, text: secretMark}}
+	h.subjects = []subject{
+		homeSubject:  {kind: homeKind, text: homeMark},
+		denseSubject: {kind: denseKind, text: secretMark},
+		restSubject:  {kind: restKind, text: secretMark},
+	}
 	for _, word := range o.Hide {
 		word = strings.TrimSpace(word)
 		if word != "" && !slices.ContainsFunc(h.subjects[restSubject+1:], func(s subject) bool { return s.text == word }) {
@@ -61,7 +67,7 @@ func newHider(o Options) *hider {
 	return h
 }
 
-// spansIn lists the subjects in a text, by their starts. It looks at the text as it is, as it would print, and URL-decoded.
+// spansIn lists the subjects in a text, by their starts.
 func (h *hider) spansIn(ctx context.Context, f field) []span {
 	src := f.source()
 	found := h.found[src.key()]
@@ -69,20 +75,30 @@ func (h *hider) spansIn(ctx context.Context, f field) []span {
 	if h.showsAny {
 		settled = h.merged(found, false)
 	}
-	spans := h.matches(ctx, slices.Clip(found), src.text, settled, f.command)
-	printed := plainOf(src.text)
 	isEncoded := hasEncodingOutside(src.text, settled)
+	short, spans := h.abridged(ctx, src.text, slices.Clip(found))
+	if len(short.escapes) > 0 {
+		settled = short.mapForth(settled)
+	}
+	spans = short.mapBack(h.matchesInAnyForm(ctx, spans, short.text, settled, f.command, isEncoded), len(spans))
+	mergeTail(spans, len(found), func(a, b span) int { return a.start - b.start })
+	return spans
+}
+
+// matchesInAnyForm looks at a text as it is, as it would print, and URL-decoded.
+func (h *hider) matchesInAnyForm(ctx context.Context, spans []span, text string, settled []span, isCommand, isEncoded bool) []span {
+	spans = h.matches(ctx, spans, text, settled, isCommand)
+	printed := plainOf(text)
 	if len(printed.escapes) > 0 {
 		settled = printed.mapForth(settled)
-		spans = printed.mapBack(h.matches(ctx, spans, printed.text, settled, f.command), len(spans))
+		spans = printed.mapBack(h.matches(ctx, spans, printed.text, settled, isCommand), len(spans))
 	}
 	if isEncoded {
 		if decoded := new(decoder).percentDecoded(printed.text); len(decoded.escapes) > 0 {
-			more := h.matches(ctx, spans, decoded.text, decoded.mapForth(settled), f.command)
+			more := h.matches(ctx, spans, decoded.text, decoded.mapForth(settled), isCommand)
 			spans = printed.mapBack(decoded.mapBack(more, len(spans)), len(spans))
 		}
 	}
-	mergeTail(spans, len(found), func(a, b span) int { return a.start - b.start })
 	return spans
 }
 

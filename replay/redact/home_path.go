@@ -17,14 +17,20 @@ func loginsIn(text string) (logins []string) {
 
 // eachHomeFolder visits each "home" and "Users" that has a separator on both sides.
 func eachHomeFolder(text string, visit func(start, end int)) {
-	for _, word := range [...]string{"home", "Users", "users"} {
+	for _, ending := range [...]string{"home", "sers"} {
 		for at := 0; ; {
-			i := strings.Index(text[at:], word)
+			i := strings.Index(text[at:], ending)
 			if i < 0 {
 				break
 			}
-			if at += i + len(word); separators.at(text, at) && separators.at(text, at-len(word)-1) {
-				visit(at-len(word), at)
+			start := at + i
+			if at = start + len(ending); ending == "sers" {
+				if start--; byteAt(text, start)|' ' != 'u' {
+					continue
+				}
+			}
+			if separators.at(text, at) && separators.at(text, start-1) {
+				visit(start, at)
 			}
 		}
 	}

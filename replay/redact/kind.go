@@ -2,9 +2,10 @@ package redact
 
 // These name the kinds of finding that are no secrets.
 const (
-	HomeKind = "Home folder"
-	WordKind = "Word to hide"
-	RestKind = "Rest of a text that is too repetitive to search"
+	HomeKind  = "Home folder"
+	WordKind  = "Word to hide"
+	DenseKind = "Stretch of text that is nearly all secrets"
+	RestKind  = "Rest of a text that is too repetitive to search"
 )
 
 // kind is the sort of thing that was found. It is a number, since a text can hold a secret every few bytes.
@@ -15,6 +16,7 @@ const (
 	homeKind kind = iota
 	wordKind
 	restKind
+	denseKind
 	keyKind
 	linkKind
 	urlKind
@@ -36,7 +38,7 @@ var kindNames = [firstVendor]string{
 	homeKind: HomeKind, wordKind: WordKind, keyKind: "Private key", urlKind: "Password in a URL", passwordKind: "Password",
 	tokenKind: "Key or token", encodedKind: "Encoded secret", fileKind: "Value in a secrets file", likelyKind: "Possible password",
 	randomKind: "Random-looking text", emailKind: EmailKind, hostKind: HostKind, addressKind: AddressKind, loginKind: LoginKind,
-	passwordWordKind: PasswordWordKind, linkKind: "turnfold link", restKind: RestKind,
+	passwordWordKind: PasswordWordKind, linkKind: "turnfold link", restKind: RestKind, denseKind: DenseKind,
 }
 
 func (k kind) String() string {

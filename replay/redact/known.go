@@ -3,34 +3,32 @@ package redact
 import (
 	"math/bits"
 	"slices"
-	"sort"
-	"strings"
-	"sync"
+	"sync/atomic"
 )
 
 // spelling is a secret, or one line of it.
 type spelling struct {
 	text    string
 	subject int32
-	// shorter is the position of the longest spelling that it starts with, or -1. It is set when its group is sorted.
-	shorter int32
+	// previous is the position of the one before it in its group.
+	previous int32
 }
 
 // knownSecrets finds secrets wherever they stand: whole, cut short or wrapped. Sorted lists serve better
 // than an automaton, since they give the longest common start and take no more room than the secrets.
 type knownSecrets struct {
 	spellings []spelling
-	// order lists them in groups, by the hash of their first four bytes. filter has a bit for a longer hash of those.
-	order  []int32
+	// groups divides them by a hash of their first four bytes. Few groups are ever searched, so each is sorted on first use.
 	groups []group
-	filter []filterWord
-	shift  int
+	sorted []atomic.Pointer[sortedList]
 	// heads has bits for a hash of the head of each, which rules out most places where only a few bytes are the same.
 	heads []filterWord
 	// follows says which two bytes stand side by side in any secret.
-	follows *[256]class
+	follows *[256][4]uint64
 	// early holds the first four bytes of each.
 	early class
+	// longest is the length of the longest.
+	longest int
 	// hasSpelt says that these are the secrets which a spelt span is one of.
 	hasSpelt bool
 }
@@ -38,80 +36,79 @@ type knownSecrets struct {
 // filterWord has the bits that any spelling sets, and those that several do.
 type filterWord struct{ any, several uint64 }
 
-func (w *filterWord) set(mask uint64) {
-	if w.any&mask == mask {
-		w.several |= mask
-	}
-	w.any |= mask
-}
+func (w *filterWord) set(mask uint64) { w.several, w.any = w.several|w.any&mask, w.any|mask }
 
-// group is a run of spellings. Few groups are ever searched, so each is sorted on first use.
+// group is a chain of spellings.
 type group struct {
-	start, size int32
+	// starts has bits for a further hash of the first four bytes of each.
+	starts     filterWord
+	last, size int32
 	// lengths has a bit for the length of each head.
 	lengths uint32
-	once    sync.Once
 }
-
-// bitsInGroup is how many of the filter's bits stand for one group.
-const bitsInGroup = 64
 
 func newKnownSecrets(spellings []spelling) *knownSecrets {
 	if len(spellings) == 0 {
 		return &knownSecrets{}
 	}
-	size := max(16, min(26, 5+bits.Len(uint(len(spellings)))))
+	size := 1 << max(8, bits.Len(uint(len(spellings)/4)))
 	k := &knownSecrets{
-		spellings: spellings, order: make([]int32, len(spellings)), groups: make([]group, 1<<size/bitsInGroup),
-		filter: make([]filterWord, 1<<size/64), heads: make([]filterWord, 1<<size/64), shift: 32 - size, follows: new([256]class),
+		spellings: spellings, groups: make([]group, size), sorted: make([]atomic.Pointer[sortedList], size),
+		heads: make([]filterWord, size), follows: new([256][4]uint64),
+	}
+	// Each table has a short loop of its own, so that its waits for memory overlap.
+	for i := range spellings {
+		s := &spellings[i]
+		n, mask := k.startBits(s.text)
+		g := &k.groups[n]
+		g.starts.set(mask)
+		s.previous, g.last, g.size, g.lengths = g.last, int32(i), g.size+1, g.lengths|1<<min(len(s.text), anywhere)
+	}
+	for batch := range slices.Chunk(spellings, warmedAtOnce) {
+		var words [warmedAtOnce]*filterWord
+		var masks [warmedAtOnce]uint64
+		for i, s := range batch {
+			words[i], masks[i] = k.headBits(upTo(s.text, anywhere))
+		}
+		for i := range batch {
+			words[i].set(masks[i])
+		}
 	}
 	for _, s := range spellings {
-		bit := k.bit(s.text)
-		k.filter[bit/64].set(1 << (bit % 64))
-		g, head := &k.groups[bit/bitsInGroup], upTo(s.text, anywhere)
-		g.size, g.lengths = g.size+1, g.lengths|1<<len(head)
-		word, mask := k.headBits(head)
-		word.set(mask)
-		for _, b := range []byte(s.text[:beforeEllipsis]) {
-			k.early[b] = true
-		}
-		for at := 1; at < len(s.text); at++ {
-			k.follows[s.text[at-1]][s.text[at]] = true
-		}
-	}
-	// Each group is filled from its end.
-	end := int32(0)
-	for i := range k.groups {
-		end += k.groups[i].size
-		k.groups[i].start = end
-	}
-	for i, s := range spellings {
-		g := &k.groups[k.bit(s.text)/bitsInGroup]
-		g.start--
-		k.order[g.start] = int32(i)
+		k.noteBytes(s.text)
 	}
 	return k
 }
 
-func (k *knownSecrets) sorted(g *group) []int32 {
-	list := k.order[g.start : g.start+g.size]
-	g.once.Do(func() {
-		slices.SortFunc(list, func(a, b int32) int { return strings.Compare(k.spellings[a].text, k.spellings[b].text) })
-		shorter := int32(-1)
-		for _, n := range list {
-			s := &k.spellings[n]
-			for shorter >= 0 && !strings.HasPrefix(s.text, k.spellings[shorter].text) {
-				shorter = k.spellings[shorter].shorter
-			}
-			s.shorter, shorter = shorter, n
+func (k *knownSecrets) noteBytes(text string) {
+	k.longest = max(k.longest, len(text))
+	for _, b := range []byte(text[:beforeEllipsis]) {
+		k.early[b] = true
+	}
+	for at := 1; at < len(text); at++ {
+		k.follows[text[at-1]][text[at]/64] |= 1 << (text[at] % 64)
+	}
+}
+
+// sortedGroup may sort a group on several cores at once, which all get the same list.
+func (k *knownSecrets) sortedGroup(n uint64) *sortedList {
+	list := k.sorted[n].Load()
+	if list == nil {
+		list = &sortedList{entries: make([]entry, k.groups[n].size), spellings: k.spellings}
+		at := k.groups[n].last
+		for i := range list.entries {
+			list.entries[i], at = entry{key: sortKeyOf(k.spellings[at].text), spelling: at}, k.spellings[at].previous
 		}
-	})
+		list.sort()
+		k.sorted[n].Store(list)
+	}
 	return list
 }
 
-// bit hashes the first four bytes of a text.
-func (k *knownSecrets) bit(text string) uint32 {
-	return (uint32(text[3])<<24 | uint32(text[2])<<16 | uint32(text[1])<<8 | uint32(text[0])) * 0x9e3779b1 >> k.shift
+// startBits hashes the first four bytes of a text.
+func (k *knownSecrets) startBits(text string) (group, mask uint64) {
+	hash := uint64(uint32(text[3])<<24|uint32(text[2])<<16|uint32(text[1])<<8|uint32(text[0])) * 0x9e3779b97f4a7c15
+	return hash >> 28 & uint64(len(k.groups)-1), 1<<(hash>>58) | 1<<(hash>>52%64)
 }
 
 func (k *knownSecrets) headBits(head string) (word *filterWord, mask uint64) {
@@ -122,7 +119,8 @@ func (k *knownSecrets) headBits(head string) (word *filterWord, mask uint64) {
 // mayStart says whether a text could start with at least so many bytes of a secret, whole or cut short.
 // A secret's head is as much of it as is hidden anywhere, so less than that counts only before a cut.
 func (k *knownSecrets) mayStart(text string, least int) bool {
-	lengths := k.groups[k.bit(text)/bitsInGroup].lengths >> least << least
+	n, _ := k.startBits(text)
+	lengths := k.groups[n].lengths >> least << least
 	longest := bits.Len32(lengths) - 1
 	if len(text) < longest {
 		return true
@@ -164,8 +162,8 @@ func (k *knownSecrets) match(p cancelCheck, spans []span, text string, settled [
 		if !k.mayStart(text[at:], beforeEllipsis) {
 			continue
 		}
-		bit := k.bit(text[at:])
-		found = k.matchAmong(k.sorted(&k.groups[bit/bitsInGroup]), found[:0], text, at, &work)
+		n, _ := k.startBits(text[at:])
+		found = k.sortedGroup(n).match(found[:0], text, at, &work)
 		if work < 0 {
 			return append(spans, restOf(text, at))
 		}
@@ -185,7 +183,7 @@ func (k *knownSecrets) nextStart(text string, at, limit int) int {
 		// This byte is among the first four of whatever starts here or at the next three places.
 		if !k.early[text[at+3]] {
 			at += 3
-		} else if bit := k.bit(text[at:]); k.filter[bit/64].any&(1<<(bit%64)) != 0 {
+		} else if n, mask := k.startBits(text[at:]); k.groups[n].starts.any&mask == mask {
 			return at
 		}
 	}
@@ -202,7 +200,7 @@ func (k *knownSecrets) isOnlyMatch(text string, s span) bool {
 	if !k.hasSpelt || !s.spelt || length < beforeEllipsis || !standsOut(text, s.start, s.end) {
 		return false
 	}
-	if bit := k.bit(text[s.start:]); k.filter[bit/64].several&(1<<(bit%64)) == 0 {
+	if n, mask := k.startBits(text[s.start:]); k.groups[n].starts.several&mask != mask {
 		return true
 	}
 	if length < anywhere {
@@ -214,29 +212,7 @@ func (k *knownSecrets) isOnlyMatch(text string, s span) bool {
 
 // mayGoOn says whether a secret could run past the end of a settled span.
 func (k *knownSecrets) mayGoOn(text string, end int) bool {
-	return lineBreaks.at(text, end) || k.follows[byteAt(text, end-1)].at(text, end)
-}
-
-func (k *knownSecrets) matchAmong(sorted []int32, spans []span, text string, start int, work *allowance) []span {
-	rest := text[start:]
-	after := sort.Search(len(sorted), func(i int) bool { return k.spellings[sorted[i]].text > rest })
-	// The neighbours share the longest start with the text.
-	for i := max(0, after-1); i < min(after+1, len(sorted)); i++ {
-		if more := k.spellings[sorted[i]].matchStart(spans, text, start, work); len(more) > len(spans) {
-			return more
-		}
-	}
-	if after == 0 {
-		return spans
-	}
-	shared := commonStart(rest, k.spellings[sorted[after-1]].text)
-	for n := sorted[after-1]; n >= 0; n = k.spellings[n].shorter {
-		if s := &k.spellings[n]; len(s.text) <= shared && standsOut(text, start, start+len(s.text)) {
-			return append(spans, span{start: start, end: start + len(s.text), subject: s.subject})
-		}
-		work.spend(1)
-	}
-	return spans
+	return end < len(text) && (lineBreaks[text[end]] || k.follows[byteAt(text, end-1)][text[end]/64]&(1<<(text[end]%64)) != 0)
 }
 
 // standsOut is false of a short secret that may be part of a word or a hash by chance. A flag's letter may come first, as in -pSECRET.

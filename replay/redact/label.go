@@ -31,8 +31,8 @@ var leads = sieveOf(namesSecret|namesService|signsIn|startsCommand|namesCode, "b
 
 // findLabelled finds values by the words before them.
 func (s *scanner) findLabelled() {
-	text := s.text
-	for at, lead := 0, -1; at < len(text) && !s.stopsAt(at); {
+	text, unchanged := s.text, s.unchanged
+	for at, lead := 0, -1; at < len(text) && !s.stopsAt(at); at = pastUnchanged(&unchanged, at) {
 		if at > lead && text[at] < utf8.RuneSelf {
 			lead = leads.next(text, at)
 			at += uppers.start(text[at:], lowers.start(text[at:], lead-at))

@@ -48,7 +48,7 @@ func (h *hider) learn(ctx context.Context, sources []scanned, ids map[uint64]str
 	h.subjects, l.spellings = slices.Grow(h.subjects, total), make([]spelling, 0, total)
 	for _, src := range sources {
 		if spans := l.learnAll(cancelCheckOf(ctx), src.hitList); len(spans) > 0 {
-			h.found[src.key] = spans
+			h.found[src.key] = h.joinDense(spans)
 		}
 	}
 	if err := ctx.Err(); err != nil {

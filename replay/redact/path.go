@@ -22,7 +22,7 @@ func (s *scanner) takePathPart(start, end int, opens, vendorsOnly bool) {
 	before, part := s.text[:start], s.text[start:end]
 	// A key may hold slashes, and each of its parts would read it to its end.
 	if start >= s.keyEnd {
-		if vendor, keyEnd := vendorKey(s.text, start); keyEnd > 0 {
+		if vendor, keyEnd := s.vendorKey(start); keyEnd > 0 {
 			s.add(vendor, start, keyEnd)
 			s.keyEnd = keyEnd
 			return

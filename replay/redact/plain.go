@@ -171,7 +171,7 @@ func (p *plain) moveBack(h *hit) {
 
 // mapBack moves spans[from:] from the plain text to the original.
 func (p *plain) mapBack(spans []span, from int) []span {
-	for i := from; i < len(spans); i++ {
+	for i := from; i < len(spans) && len(p.escapes) > 0; i++ {
 		spans[i].start, spans[i].end = p.rawRange(spans[i].start, spans[i].end)
 	}
 	return spans

@@ -15,6 +15,8 @@ type scanner struct {
 	copies *copies
 	// sorted counts the hits that are in order, and passed those of them that the search for tokens has left behind.
 	sorted, passed int
+	// unchanged lists the stretches of a decoded text that the scan of its original has dealt with.
+	unchanged []span
 	// nested says that the text was decoded from base64, which is not done twice.
 	nested bool
 	// hasBlocks says that it has the dashes that start a key or a certificate.
@@ -23,6 +25,10 @@ type scanner struct {
 	nearEnd                                                            struct{ password, token, weak int }
 	backEnd, saidEnd, commandEnd, nameEnd, valueEnd, tableEnd, dataEnd int
 	knownCommandEnd, knownCallEnd, listEnd, keyEnd                     int
+	// mentioned has the starts of the last comment, and the last other line, that were read after a secrets file's name.
+	mentioned struct{ comment, other int }
+	// prefixes counts the vendors' prefixes in one run of dotted parts, up to the one at lastPrefix.
+	prefixes, lastPrefix int
 	// last is the value that was weighed last, and cells the row of a table that was split last.
 	last  tally
 	cells []value

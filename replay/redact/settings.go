@@ -44,16 +44,25 @@ func (s *scanner) takeMentioned(start, end int) int {
 			s.takeSetting(name, last)
 		}
 	}
-	for at, others := last+1, 0; at < len(text) && others < 4 && !s.stopsAt(at); {
+	// A mention in a comment does not read again what the one before found to hold no setting.
+	at, others := max(last+1, s.mentioned.comment), 0
+	if last < s.mentioned.other && s.mentioned.other < at {
+		others = 2
+	}
+	for at < len(text) && others < 4 && !s.stopsAt(at) {
 		end = lineEnd(text, at, len(text))
 		content := text[lineContent(text[:end], at):end]
 		switch {
 		case s.takeSetting(at, end):
 			last, others = end, 3
 		case content != "" && content[0] != '#' && content[0] != '@':
-			others += 2
-		case last < at-nearBytes*4:
-			return last
+			if others += 2; others < 4 {
+				s.mentioned.other = at
+			}
+		default:
+			if s.mentioned.comment = at; last < at-nearBytes*4 {
+				return last
+			}
 		}
 		at = end + 1
 	}

@@ -112,17 +112,17 @@ func (t *tally) isStandIn() bool {
 		first == '!' && letters.all(value[1:]), first == '@' && last == '@', first == '_' && last == '_' && digits.count(value) == 0:
 		return !t.isScrambled()
 	}
-	for i := range len(value) {
-		if markStarts[value[i]] && markStarts.at(value, i+1) &&
-			hasAnyPrefix(value[i:], "${", "$(", "{{", "#{", "***", "...", "…", "••", "://") {
-			return true
-		}
-	}
-	return isCrossedOut(value) || t.isSample()
+	return t.hasStandInMark() || isCrossedOut(value) || t.isSample()
 }
 
-// markStarts holds the first two bytes of the marks that make any value a stand-in.
-var markStarts, crosses = classOf("${(#*.:/\xe2\x80"), classOf("xX")
+// hasStandInMark knows the marks that make any value a stand-in.
+func (t *tally) hasStandInMark() bool {
+	holds := func(mark string) bool { return strings.Contains(t.text, mark) }
+	return t.has("{") && (holds("${") || holds("{{") || holds("#{")) || t.has("(") && holds("$(") || t.has("*") && holds("***") ||
+		t.has(".") && holds("...") || t.has(":") && holds("://") || t.has("\xe2") && (holds("…") || holds("••"))
+}
+
+var crosses = classOf("xX")
 
 // isCrossedOut asks more of a long value, which may hold a few x in a row by chance.
 func isCrossedOut(value string) bool {

@@ -62,7 +62,12 @@ func (s *scanner) tallyOf(text string) *tally {
 }
 
 // has says whether the text holds any of some marks.
-func (t *tally) has(marks string) bool { return t.marks&bitsOf(marks) != 0 }
+func (t *tally) has(marks string) bool {
+	if len(marks) == 1 {
+		return t.marks&weights[marks[0]].mark != 0
+	}
+	return t.marks&bitsOf(marks) != 0
+}
 
 func bitsOf(marks string) (bits uint64) {
 	for i := range len(marks) {

@@ -12,8 +12,8 @@ var (
 
 // findTokens finds the secrets that have no label. With vendorsOnly, a random look is not enough.
 func (s *scanner) findTokens(vendorsOnly bool) {
-	text := s.text
-	for at := 0; at < len(text) && !s.stopsAt(at); {
+	text, unchanged := s.text, s.unchanged
+	for at := 0; at < len(text) && !s.stopsAt(at); at = pastUnchanged(&unchanged, at) {
 		end := chunkBytes.end(text, at)
 		if end-at >= 7 && (vendorsOnly || !s.takeLonePassword(at, end)) {
 			for chunk, tokenEnd := text[:end], at; at < end && !s.stopsAt(at); at++ {
@@ -35,7 +35,7 @@ func (s *scanner) takeToken(start, end int, vendorsOnly bool) int {
 	for start < end && (text[start] == '-' || text[start] == '+') {
 		start++ // a flag's dash, or a diff's mark
 	}
-	if vendor, keyEnd := vendorKey(text, start); keyEnd > 0 {
+	if vendor, keyEnd := s.vendorKey(start); keyEnd > 0 {
 		s.add(vendor, start, keyEnd)
 		return keyEnd
 	}
@@ -80,10 +80,13 @@ func isPrefixedHex(token string) bool {
 	if token[min(start, len(token)-1)] != '-' && byteAt(token, start-1) != '_' {
 		start += strings.IndexByte(token[start:], '-') + 1
 	}
+	if len(token)-start < 24 || digits.index(token[start:]) < 0 {
+		return false
+	}
 	prefix := token[:start]
 	senses := sensesIn(prefix)
 	says := senses&namesSecret != 0 || hasAnyPrefix(prefix, "live_", "access-", "cs_", "ck_") || strings.Contains(prefix, "_live_")
-	return says && len(token)-start >= 24 && senses&(harmless|namesID) == 0 && digits.count(token[start:]) > 0
+	return says && senses&(harmless|namesID) == 0
 }
 
 // hasRandomPart also finds a key behind a long prefix of words.

@@ -46,7 +46,10 @@ func (s *scanner) scanDecoded(inner *scanner, decoded plain, start int, n textKi
 	if len(decoded.escapes) == 0 {
 		return
 	}
-	*inner = scanner{cancelCheck: cancelCheck{cancelled: s.cancelled}, copies: s.copies, text: decoded.text, hits: inner.hits[:0], cells: inner.cells}
+	*inner = scanner{
+		cancelCheck: cancelCheck{cancelled: s.cancelled}, copies: s.copies, text: decoded.text,
+		unchanged: decoded.unchanged(), hits: inner.hits[:0], cells: inner.cells,
+	}
 	inner.findAll(min(n, record))
 	for _, h := range inner.hits {
 		decoded.moveBack(&h)
@@ -55,10 +58,44 @@ func (s *scanner) scanDecoded(inner *scanner, decoded plain, start int, n textKi
 	}
 }
 
-// hasEncodingOutside says whether text has a percent sign that none of the spans covers.
+// unchanged lists the stretches that are so far from any escape, and from both ends,
+// that a label or a token in them reads just as it did before the text was decoded.
+func (p *plain) unchanged() (list []span) {
+	const margin = 2 * nearBytes
+	from := margin
+	add := func(to int) {
+		if to > from {
+			// A token is read from its start, however long it is.
+			list = append(list, span{start: from, end: from + chunkBytes.start(p.text[from:], to-from)})
+		}
+	}
+	for _, e := range p.escapes {
+		if p.text[e.start] == '\n' {
+			add(int(e.start) - longestRow) // it may end a table's headings
+		} else {
+			add(int(e.start) - margin)
+		}
+		from = int(e.end) + margin
+	}
+	add(len(p.text) - margin)
+	return list
+}
+
+// pastUnchanged moves a position out of the stretches that need no second look, and drops those that it has passed.
+func pastUnchanged(unchanged *[]span, at int) int {
+	for ; len(*unchanged) > 0 && (*unchanged)[0].start <= at; *unchanged = (*unchanged)[1:] {
+		at = max(at, (*unchanged)[0].end)
+	}
+	return at
+}
+
+// hasEncodingOutside says whether text has a percent sign that no secret covers.
 func hasEncodingOutside(text string, spans []span) bool {
 	at := 0
 	for _, s := range spans {
+		if s.subject == denseSubject {
+			continue
+		}
 		if strings.Contains(text[at:max(at, s.start)], "%") {
 			return true
 		}

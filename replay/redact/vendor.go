@@ -60,7 +60,8 @@ var (
 )
 
 // vendorKey names the key that starts at a position, and finds its end, which is 0 if there is none.
-func vendorKey(text string, start int) (k kind, end int) {
+func (s *scanner) vendorKey(start int) (k kind, end int) {
+	text := s.text
 	var best vendor
 	for _, v := range vendors[byteAt(text, start)^byteAt(text, start+1)<<2] {
 		if len(v.prefix) > len(best.prefix) && strings.HasPrefix(text[start:], v.prefix) {
@@ -74,12 +75,31 @@ func vendorKey(text string, start int) (k kind, end int) {
 	if slices.Contains(withSlashes, best.prefix) {
 		body = keyBytes
 	}
-	near := upTo(text, from+96)
+	near := upTo(text, from+judgedBytes)
+	if s.isCrowded(start) {
+		// Each would have the same bytes judged again. One that is too short to hold another secret is hidden unjudged.
+		if _, end = withDottedParts(near, from, body.end(near, from)); max(end, tokenBytes.end(near, from))-start < shortestRandom {
+			return best.kind, end
+		}
+	}
 	if !isKeyBody(best.prefix, near[from:max(dottedBytes.end(near, from), body.end(near, from))]) {
 		return 0, 0
 	}
 	_, end = withDottedParts(text, from, body.end(text, from))
 	return best.kind, end
+}
+
+// judgedBytes is how much of what follows a prefix decides whether it starts a key.
+const judgedBytes = 96
+
+// isCrowded counts a prefix, and says whether dots join it to more of them than a key or a name has.
+func (s *scanner) isCrowded(start int) bool {
+	const most = 6
+	if start < s.lastPrefix || start-s.lastPrefix > judgedBytes || !dottedBytes.all(s.text[s.lastPrefix:start]) {
+		s.prefixes = 0
+	}
+	s.prefixes, s.lastPrefix = s.prefixes+1, start
+	return s.prefixes > most
 }
 
 func isKeyBody(prefix, body string) bool {
@@ -96,7 +116,7 @@ func isKeyBody(prefix, body string) bool {
 	}
 	t := tallyOf(body)
 	// Joiners may cut a short key into parts that each pass for an abbreviation.
-	isKey := hasLongNumber(body) || readsAsNoName(body) || t.surprise() >= 16 || t.uppers >= 3 && t.lowers >= 3 && t.surprise() >= 0
+	isKey := t.surprise() >= 16 || t.uppers >= 3 && t.lowers >= 3 && t.surprise() >= 0 || hasLongNumber(body) || readsAsNoName(body)
 	return isKey && !t.isStandIn()
 }
 
