@@ -95,7 +95,8 @@ func (b *bench) appendedLine(browser *rod.Browser, s server) {
 	file, id := b.giantSession()
 	_, page := openInFreshProfile(browser, s.url+"/sessions/"+id+"?end=1")
 	page.MustWaitLoad()
-	chat := sample.NewChat("appended", time.Now())
+	// The first line is left out. It would be a second root, and later rows would share only what follows it.
+	chat := sample.NewChat("appended", time.Now()).User("Start")
 	row("An appended line becomes visible in the giant session", "%s", round(median(11, func() time.Duration {
 		time.Sleep(500 * time.Millisecond)
 		text := fmt.Sprint("appended at ", time.Now().UnixNano())
