@@ -20,13 +20,15 @@ type Batch struct {
 	rereadDue bool
 	// families holds the sessions whose subagents must be linked and totalled, each with whether it has lost a member.
 	families map[family]bool
+	// savedPlaces spares a guess and a query, since most sessions share a few folders.
+	savedPlaces map[whereabouts]savedPlace
 }
 
 // Write runs fn, and keeps all that it wrote or none. The archive commits first, so the cache never
 // has what the archive lacks. If the cache then fails to commit, the next write catches up.
 func (c *Cache) Write(ctx context.Context, fn func(*Batch) error) error {
 	err := c.db.Write(ctx, func(tx *db.Tx) error {
-		b := &Batch{Tx: Tx{tx, ctx, c}, families: map[family]bool{}}
+		b := &Batch{Tx: Tx{tx, ctx, c}, families: map[family]bool{}, savedPlaces: map[whereabouts]savedPlace{}}
 		token, err := b.runInStep(fn)
 		if err != nil {
 			return err

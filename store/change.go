@@ -161,9 +161,6 @@ func (b *Batch) saveChats(c *Change, stale []int64) error {
 	var held []int64
 	for i, draft := range c.Drafts {
 		chat := &c.Chats[i]
-		if c.Position.State == nil {
-			draft.progress = nil
-		}
 		// The original has the subagents too.
 		if chat.Relays(draft.Head) && draft.Head.Parent != "" {
 			continue

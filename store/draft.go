@@ -211,9 +211,12 @@ func (d *Draft) Close(head replay.Head) error {
 	d.pending, d.pendingMarks, d.record = chunk.Chunk{}, nil, nil
 	d.Head, d.Origin, d.usage = head, d.builder.Summary.Origin, d.builder.Usage()
 	d.repository = d.findRepository(d.builder.Summary.Dir)
-	d.ledgers[0], d.progress = pack(&d.builder.Ledger), pack(&d.builder.Progress)
+	d.ledgers[0] = pack(&d.builder.Ledger)
 	return errors.Join(d.err, err)
 }
+
+// KeepProgress follows Close, and lets a later draft Continue this one.
+func (d *Draft) KeepProgress() { d.progress = pack(&d.builder.Progress) }
 
 // Bytes is about how much memory the draft holds.
 func (d *Draft) Bytes() int {

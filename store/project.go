@@ -25,6 +25,12 @@ type savedPlace struct {
 	project string
 }
 
+// whereabouts is all that decides a session's place.
+type whereabouts struct {
+	machine                 archive.Machine
+	repository, dir, branch string
+}
+
 // savePlace returns the place of a draft's chat. A new one has no project until labelProjects has run.
 func (b *Batch) savePlace(chat archive.Chat, d *Draft) (saved savedPlace, err error) {
 	// The first answer stands, since the folder may be deleted or used again.
@@ -34,13 +40,18 @@ func (b *Batch) savePlace(chat archive.Chat, d *Draft) (saved savedPlace, err er
 			return saved, err
 		}
 	}
-	place := PlaceOf(chat.Repository, d.builder.Summary.Dir, d.builder.Summary.Branch)
-	args := db.Args(place.Root, int(place.Kind), place.Hint, string(chat.Machine))
+	at := whereabouts{chat.Machine, chat.Repository, d.builder.Summary.Dir, d.builder.Summary.Branch}
+	if saved, known := b.savedPlaces[at]; known {
+		return saved, nil
+	}
+	place := PlaceOf(at.repository, at.dir, at.branch)
+	args := db.Args(place.Root, int(place.Kind), place.Hint, string(at.machine))
 	err = b.SQL.Get(`SELECT id, project FROM places WHERE root = ? AND kind = ? AND hint = ? AND machine = ?`, args, &saved.id, &saved.project)
 	if errors.Is(err, db.ErrNotFound) {
 		b.placesChanged = true
 		saved.id, err = b.SQL.Insert(`INSERT INTO places (root, kind, hint, machine, project) VALUES (?, ?, ?, ?, '')`, args...)
 	}
+	b.savedPlaces[at] = saved
 	return saved, err
 }
 

@@ -34,7 +34,7 @@ func (d *dialogue) look(content []byte, out *reader.Out) {
 	holds := func(role string) bool { return bytes.Contains(content, []byte(role)) }
 	d.User = d.User || slices.ContainsFunc(userRoles, holds)
 	d.Agent = d.Agent || slices.ContainsFunc(agentRoles, holds)
-	d.Prose = d.Prose || holdsProse(content)
+	d.Prose = d.Prose || (d.User || d.Agent) && holdsProse(content)
 }
 
 var severalWords = regexp.MustCompile(`"(\w+)": ?"[^" ]+ [^" ]`)

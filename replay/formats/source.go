@@ -44,6 +44,8 @@ type File struct {
 	Content  io.Reader
 	// Earlier is optional.
 	Earlier Earlier
+	// Once says that the read will not be continued, so its Position needs no State.
+	Once bool
 }
 
 // Position is where reading a file stopped.
@@ -227,6 +229,8 @@ func (s *Source) Read(ctx context.Context, sink reader.Sink) (Position, error) {
 	// Until a session has begun, skipped records are counted in memory and would be lost.
 	if s.state.Last = out.Last; s.Appendable() && out.Last != nil {
 		position.Offset = s.offset
+	}
+	if position.Offset > 0 && !s.file.Once {
 		if position.State, err = json.Marshal(s.state); err != nil {
 			return position, fmt.Errorf("save the reader's state: %w", err)
 		}

@@ -3,6 +3,7 @@ package ingest
 import (
 	"io/fs"
 	"path/filepath"
+	"sync"
 
 	"turnfold/replay/formats"
 	"turnfold/replay/formats/reader"
@@ -27,23 +28,24 @@ type origin interface {
 func (w *worker) originOf(path string) origin {
 	switch {
 	case archive.MachineOf(path) == "":
-		return thisMachine{}
+		return &w.local
 	case w.remote != nil:
 		return w.remote
 	}
 	return absentMachine{}
 }
 
-type thisMachine struct{}
+// thisMachine lasts for one batch of jobs, most of which share a few folders.
+type thisMachine struct{ repositories sync.Map }
 
-func (thisMachine) sideFile(folder, name string, _ *archive.Content) (file store.File, content []byte, found bool) {
+func (*thisMachine) sideFile(folder, name string, _ *archive.Content) (file store.File, content []byte, found bool) {
 	if file = SideFileAt(filepath.Join(folder, name)); file.Size >= 0 {
 		content, found = disk.SideFile(folder, name)
 	}
 	return file, content, found
 }
 
-func (thisMachine) attachments(folder string) []store.File { return Attachments(folder) }
+func (*thisMachine) attachments(folder string) []store.File { return Attachments(folder) }
 
 // Attachments lists the files under a folder that are no transcripts.
 func Attachments(folder string) (files []store.File) {
@@ -56,11 +58,18 @@ func Attachments(folder string) (files []store.File) {
 	return files
 }
 
-func (thisMachine) parts(format *reader.Format, path string) map[string]string {
+func (*thisMachine) parts(format *reader.Format, path string) map[string]string {
 	return disk.Parts(format, path)
 }
 
-func (thisMachine) repository(dir string) string { return disk.Repository(dir) }
+func (m *thisMachine) repository(dir string) string {
+	if found, known := m.repositories.Load(dir); known {
+		return found.(string)
+	}
+	found := disk.Repository(dir)
+	m.repositories.Store(dir, found)
+	return found
+}
 
 // absentMachine is another machine, whose transcript is being read from the archive alone.
 type absentMachine struct{}

@@ -39,6 +39,13 @@ type input struct {
 	cleanings int
 }
 
+func (in input) size(stored *archive.Content) int64 {
+	if in.content == nil {
+		return stored.Size
+	}
+	return in.content.Size()
+}
+
 // readInput archives and reads whatever is new in a source.
 func (w *worker) readInput(r *result, in input) error {
 	// Asking costs as much as reading a small file. If the archive does have it, the write conflicts and the job comes again.
@@ -124,7 +131,10 @@ func (w *worker) parse(in input, stored *archive.Content, grown bool, from forma
 	fresh := &io.LimitedReader{R: added, N: math.MaxInt64}
 	archived := io.TeeReader(fresh, update)
 	content := &watchedReader{Reader: io.MultiReader(old, archived)}
-	file := formats.File{Path: in.source.Path, Modified: update.Modified, Content: content, Earlier: w.earlierThan(in.source.Path)}
+	file := formats.File{
+		Path: in.source.Path, Modified: update.Modified, Content: content,
+		Earlier: w.earlierThan(in.source.Path), Once: !grown && in.size(stored) < smallBytes,
+	}
 	source, err := open(file, in.format, from)
 	if err != nil {
 		return p, err
@@ -156,9 +166,6 @@ func (w *worker) parse(in input, stored *archive.Content, grown bool, from forma
 		return p, err
 	}
 	err = update.Finish(w.ctx)
-	if !grown && update.Size < smallBytes {
-		p.change.Position.State = nil
-	}
 	p.more = in.content != nil && update.Size < in.content.Size() && fresh.N == 0
 	return p, err
 }

@@ -40,6 +40,11 @@ func (s *sink) read() (at formats.Position, err error) {
 	if at, err = s.source.Read(s.worker.ctx, s); err == nil {
 		s.keepAttachments()
 	}
+	if at.State != nil {
+		for _, draft := range s.change.Drafts {
+			draft.KeepProgress()
+		}
+	}
 	return at, err
 }
 

@@ -23,6 +23,7 @@ type worker struct {
 	anyForgotten bool
 	gathered     *gatherer
 	passed       *sync.Map
+	local        thisMachine
 	// remote is set while a job fetches from another machine.
 	remote origin
 }

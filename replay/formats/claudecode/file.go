@@ -20,7 +20,7 @@ type file struct {
 	// Summaries holds titles until their leaf turns up.
 	Summaries map[string]string
 
-	path string
+	path, stem string
 	// record is the one being read. It is large, and so is used again.
 	record record
 }
@@ -63,7 +63,10 @@ type step struct {
 }
 
 func newFile(path string) *file {
-	return &file{Threads: map[string]*thread{}, Tree: tree{Recent: nodes{}}, Summaries: map[string]string{}, path: path}
+	return &file{
+		Threads: map[string]*thread{}, Tree: tree{Recent: nodes{}}, Summaries: map[string]string{},
+		path: path, stem: reader.Stem(path),
+	}
 }
 
 // Record implements reader.Lines.
@@ -203,9 +206,9 @@ func (f *file) threadOf(r *record, out *reader.Out) *thread {
 	t := &thread{Key: strings.Clone(key), Current: len(f.Openers)}
 	f.Threads[t.Key], f.Openers = t, append(f.Openers, opener{Thread: t.Key})
 	// A resumed session starts with records copied from another, so the file's name comes first.
-	session := cmp.Or(r.session, reader.Stem(f.path))
-	if uuidPattern.MatchString(reader.Stem(f.path)) {
-		session = reader.Stem(f.path)
+	session := cmp.Or(r.session, f.stem)
+	if uuidPattern.MatchString(f.stem) {
+		session = f.stem
 	}
 	t.Head = replay.Head{ID: session, Agent: Agent, AgentName: AgentName, Surface: replay.Main}
 	if key == "" {
@@ -220,7 +223,7 @@ func (f *file) threadOf(r *record, out *reader.Out) *thread {
 	}
 	t.Unseen = strings.HasPrefix(key, "acompact") || strings.Contains(key, "prompt_suggestion") ||
 		cmp.Or(r.message.Get("content").Str, r.message.Get("content.0.text").Str) == "Warmup"
-	if meta, _ := out.SideFile(&t.Head, filepath.Dir(f.path), reader.Stem(f.path)+".meta.json"); meta != "" && !t.Unseen {
+	if meta, _ := out.SideFile(&t.Head, filepath.Dir(f.path), f.stem+".meta.json"); meta != "" && !t.Unseen {
 		t.Head.CallID = gjson.Get(meta, "toolUseId").Str
 		facts := &replay.Facts{Title: gjson.Get(meta, "description").Str, TitleRank: replay.TitleGenerated}
 		out.Emit(&t.Head, replay.Event{Kind: replay.About, Facts: facts})
@@ -231,7 +234,7 @@ func (f *file) threadOf(r *record, out *reader.Out) *thread {
 // threadKey tells sidechains apart. Old ones have no agent id and interleave,
 // so each is named after its first record.
 func (f *file) threadKey(r *record) string {
-	own, isSubagentFile := strings.CutPrefix(reader.Stem(f.path), subagentPrefix)
+	own, isSubagentFile := strings.CutPrefix(f.stem, subagentPrefix)
 	switch {
 	case isSubagentFile && (r.sidechain || f.Threads[own] != nil):
 		return own

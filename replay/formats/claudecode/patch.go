@@ -21,12 +21,14 @@ func (texts sourceTexts) hold(part string) bool {
 // tab there as two spaces, which is undone so that the patch fits the file.
 func unifiedPatch(hunks gjson.Result, texts sourceTexts) string {
 	var patch strings.Builder
+	patch.Grow(len(hunks.Raw))
 	tabbed := texts.hold(`\n\t`)
 	mixed := tabbed && texts.hold(`\n  `)
-	for _, hunk := range hunks.Array() {
+	for _, item := range reader.Members(hunks.Raw) {
+		hunk := item.Fields()
 		number := func(name string) int64 { return hunk.Get(name).Int() }
 		fmt.Fprintf(&patch, "@@ -%d,%d +%d,%d @@\n", number("oldStart"), number("oldLines"), number("newStart"), number("newLines"))
-		for _, line := range reader.Members(hunk.Get("lines").Raw) {
+		for _, line := range reader.Members(string(hunk.Raw("lines"))) {
 			text := line.Text()
 			if tabbed && len(text) > 2 && text[1:3] == "  " {
 				tabs := (len(text) - 1 - len(strings.TrimLeft(text[1:], " "))) / 2

@@ -77,6 +77,9 @@ func Images(list gjson.Result) (images []replay.Image) {
 
 // Joined joins the values in a list.
 func Joined(list gjson.Result, separator string) string {
+	if !list.IsArray() {
+		return list.String()
+	}
 	var items []string
 	for _, item := range list.Array() {
 		items = append(items, item.String())
