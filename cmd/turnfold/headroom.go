@@ -9,7 +9,7 @@ import (
 
 const (
 	// usualMemory is what the runtime may take while little is live.
-	usualMemory = 52 << 20
+	usualMemory = 50 << 20
 	// Beyond that, it may take a quarter more than is live, and minHeadroom for garbage and its own needs.
 	minHeadroom = 22 << 20
 	// Turning the percentage off would also end the collections that give an idle server's memory back.

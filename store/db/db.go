@@ -43,7 +43,9 @@ func Open(ctx context.Context, path string, options Options) (*DB, error) {
 	d := &DB{path: path, options: options}
 	pragmas := []string{
 		// Larger pages cost more than they save: each session dirties one in each of a dozen indexes.
-		"page_size(4096)", "journal_size_limit(16777216)", "wal_autocheckpoint(12000)",
+		"page_size(4096)",
+		// The log starts again before it reaches the size that it is cut back to, since writing over it is cheaper than growing it.
+		"wal_autocheckpoint(4000)", "journal_size_limit(25165824)",
 		"secure_delete(ON)", "temp_store(MEMORY)", "foreign_keys(ON)",
 		// Without these, macOS leaves what was synced in the drive's own cache.
 		"fullfsync(ON)", "checkpoint_fullfsync(ON)",

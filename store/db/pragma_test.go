@@ -29,7 +29,7 @@ func TestPragmasTakeEffect(t *testing.T) {
 		}
 		check(d.written, own)
 		check(d.written, map[string]string{"journal_mode": "wal", "page_size": "4096", "busy_timeout": "120000",
-			"journal_size_limit": "16777216", "wal_autocheckpoint": "12000", "foreign_keys": "1", "fullfsync": "1"})
+			"journal_size_limit": "25165824", "wal_autocheckpoint": "4000", "foreign_keys": "1", "fullfsync": "1"})
 		check(d.read, map[string]string{"query_only": "1", "busy_timeout": "120000"})
 	}
 }
