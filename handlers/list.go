@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strconv"
 	"time"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
+	"turnfold/replay"
 	"turnfold/store"
 	"turnfold/store/disk"
 	"turnfold/store/ingest"
@@ -36,6 +38,9 @@ func (s *Server) showList(c echo.Context) error {
 		return s.showBadQuery(c, "Sessions", bar)
 	}
 	list := views.List{Filter: bar, Day: c.QueryParam("day")}
+	if cursor := number(c.QueryParam("queued")); cursor > 0 && isFragment(c) {
+		return s.showQueued(c, filter, list, cursor)
+	}
 	_, _ = fmt.Sscanf(c.QueryParam("after"), "%d_%d", &filter.After.Updated, &filter.After.Key) // none starts at the top
 	shown, least := number(c.QueryParam("shown")), sessionsPerPage
 	if filter.After.Key == 0 {
@@ -61,6 +66,9 @@ func (s *Server) showList(c echo.Context) error {
 		if !isFragment(c) {
 			list.Day = ""
 		}
+		if list.Next == "" && err == nil {
+			err = s.addQueued(ctx, &list, filter.Query, 0, max(size-len(sessions), least))
+		}
 		facets, facetsErr := s.Library.Facets(ctx)
 		list.Total = facets.Sessions
 		if err = errors.Join(err, facetsErr, s.explain(ctx, &list)); isFragment(c) {
@@ -70,6 +78,29 @@ func (s *Server) showList(c echo.Context) error {
 		frame.Shortcuts = shortcuts
 		return frame.Sessions(list), cmp.Or(err, shortcutsErr)
 	})
+}
+
+// showQueued goes on with the sessions that end the list while their files wait to be read.
+func (s *Server) showQueued(c echo.Context, filter store.Filter, list views.List, cursor int) error {
+	return s.showPage(c, "Sessions", "/", func(ctx context.Context, frame views.Frame) (templ.Component, error) {
+		err := s.addQueued(ctx, &list, filter.Query, cursor, sessionsPerPage)
+		return frame.Queued(list), err
+	})
+}
+
+func (s *Server) addQueued(ctx context.Context, list *views.List, asked query.Query, cursor, limit int) error {
+	queued, next, err := s.Library.Queued(ctx, asked, cursor, limit)
+	for _, q := range queued {
+		list.Queued = append(list.Queued, views.Entry{ID: q.ID, Session: &replay.Session{
+			Head:         replay.Head{Agent: q.Agent, AgentName: q.AgentName, UpdatedAt: time.Unix(0, q.File.Modified).UnixMilli()},
+			Summary:      replay.Summary{Title: q.Title, Branch: q.Branch},
+			ProjectLabel: q.Project,
+		}})
+	}
+	if next > 0 {
+		list.NextQueued = views.URL(ctx, "/", "q", list.Filter.Text, "queued", strconv.Itoa(next))
+	}
+	return err
 }
 
 // awaitFirstSessions spares the very first page from being empty, for a moment at most.

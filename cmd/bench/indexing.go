@@ -44,6 +44,8 @@ func (b *bench) coldStart() {
 	row("Archive, every session browsable", "%s", ratio(time.Since(s.started), b.j, "J"))
 	s.stop()
 
+	b.listed()
+
 	s = b.serve("busy", b.archive)
 	defer s.stop()
 	var times []time.Duration
@@ -56,6 +58,26 @@ func (b *bench) coldStart() {
 	if len(times) > 0 {
 		row("Server time while indexing, p95", "%s, of %d requests", round(percentile(times, 95)), len(times))
 	}
+}
+
+// listed pages through a new server's list to its end. It misses those that move up the list meanwhile, as they are read.
+func (b *bench) listed() {
+	s := b.serve("listed", b.archive)
+	defer s.stop()
+	pageThrough := func() (sessions int) {
+		for next := []string{"/"}; len(next) > 0; {
+			page, _ := s.get(next[0], true)
+			sessions, next = sessions+len(links(sessionLink, page)), links(lazyLink, page)
+		}
+		return sessions
+	}
+	listed := 0
+	for listed == 0 {
+		listed = pageThrough()
+	}
+	took := time.Since(s.started)
+	s.awaitIdle()
+	row("Archive, the list paged through to its end", "%s, for %d of %d sessions", ratio(took, b.j, "J"), listed, pageThrough())
 }
 
 // shapes measures workloads that are unlike an ordinary archive.

@@ -104,7 +104,8 @@ func TestTranscriptTextStaysText(t *testing.T) {
 		b.visit(address)
 		b.await(openEverything)
 		holds(t, b.eval(`document.body.textContent`), `hostile "'></title>`)
-		const injected = "body script, .injected, hx-partial, body svg:not([role], .stacks *, [aria-hidden], .heat), body img, [onerror], [onload], [onfocus]"
+		const injected = "body script:not(body > [src*='/static/']), .injected, hx-partial, " +
+			"body svg:not([role], .stacks *, [aria-hidden], .heat), body img, [onerror], [onload], [onfocus]"
 		equal(t, "injected elements in "+address, b.eval(`$$("`+injected+`").length`), "0")
 		equal(t, "links in "+address, b.eval(`$$("a[href]").filter((a) => !/^(https?|file):$/.test(a.protocol) || a.pathname == "/injected").length`), "0")
 	}

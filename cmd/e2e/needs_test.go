@@ -94,7 +94,7 @@ func TestManyNeedsLeaveRoomForTheRest(t *testing.T) {
 	s := w.serve()
 	page := s.page("/")
 	equal(t, "on top, and the way to the others", []any{page.Find(".row.needs").Length(), text(page.Find(".others"))}, []any{10, "55 more"})
-	equal(t, "the next page", s.follow(page.Find("[data-more]")).Find(".row").Length(), 30)
+	equal(t, "the next page", s.follow(page.Find("[data-more]")).Find(".row").Length(), 35)
 	equal(t, "drawn again", s.page("/?shown=60", asFragment).Find(".row").Length(), 60)
 	equal(t, "all of them", s.page(page.Find(".others").AttrOr("href", "")).Find(".row.needs").Length(), 65)
 }

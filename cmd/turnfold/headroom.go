@@ -9,9 +9,9 @@ import (
 
 const (
 	// usualMemory is what the runtime may take while little is live.
-	usualMemory = 50 << 20
+	usualMemory = 47 << 20
 	// Beyond that, it may take a quarter more than is live, and minHeadroom for garbage and its own needs.
-	minHeadroom = 22 << 20
+	minHeadroom = 19 << 20
 	// Turning the percentage off would also end the collections that give an idle server's memory back.
 	farPercent = 1000
 )

@@ -177,6 +177,14 @@ func safeID(ownID string) string {
 	return cmp.Or(unsafeInID.ReplaceAllString(ownID[:min(len(ownID), maxIDLength)], "_"), "_")
 }
 
+// KeepsID says whether a new chat is sure to get its agent's id as its own.
+func KeepsID(ownID string) bool { return globalID.MatchString(ownID) && safeID(ownID) == ownID }
+
+// Knows says whether any chat has this id of its agent's.
+func (t Tx) Knows(ownID string) (bool, error) {
+	return db.First(t.sql, `SELECT EXISTS (SELECT 1 FROM chats WHERE own_id = ?)`, db.Args(ownID), db.ScanOne[bool])
+}
+
 func (t Tx) freeID(wanted, ownID string) (string, error) {
 	base := safeID(ownID)
 	id := cmp.Or(wanted, base)

@@ -34,6 +34,7 @@ type Indexer struct {
 	workers int
 
 	reporter reporter
+	glances  glances
 }
 
 // Once reads what has changed and makes it searchable.
@@ -104,7 +105,9 @@ func (ix *Indexer) step(ctx context.Context) (more bool, err error) {
 			ix.known[r.look.Path] = r.look.File
 		}
 	}
-	ix.queue.add(unfinished)
+	if ix.queue.add(unfinished); len(ix.queue.jobs) == 0 {
+		ix.glances.clear()
+	}
 	ix.report(func(p *Progress) { p.Read += waiting - ix.queue.files(); ix.count(p) })
 	return true, nil
 }

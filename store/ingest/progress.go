@@ -31,8 +31,10 @@ func (p Progress) Reading() bool { return !p.Scanned || p.Read < p.Files }
 type reporter struct {
 	sync.Mutex
 	progress Progress
-	poked    chan struct{}
-	roots    atomic.Pointer[[]string]
+	// queued is the queue as it was when a lengthy batch began. Nothing writes to it.
+	queued []job
+	poked  chan struct{}
+	roots  atomic.Pointer[[]string]
 }
 
 // Progress is safe to call at any time.
@@ -53,10 +55,13 @@ func (ix *Indexer) report(change func(*Progress)) {
 	}
 }
 
-// count brings the files to be read up to date.
+// count brings the files to be read up to date. It runs within report.
 func (ix *Indexer) count(p *Progress) {
 	const manyFiles, manyBytes = 10, 16 << 20
 	jobs := ix.queue.jobs
 	p.Files = p.Read + ix.queue.files()
 	p.Lengthy = p.Lengthy || len(jobs) >= manyFiles || slices.ContainsFunc(jobs, func(j job) bool { return j.bytes > manyBytes })
+	if ix.reporter.queued = nil; p.Lengthy && len(jobs) > 0 {
+		ix.reporter.queued = jobs
+	}
 }

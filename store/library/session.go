@@ -110,9 +110,13 @@ func (l *Library) replay(ctx context.Context, chat archive.Chat, version int64) 
 	return other, stored, nil
 }
 
-// mend reads a chat and its subagents from the archive now. If damaged, nothing that the cache has of them is kept.
+// mend reads a chat and its subagents from the archive now, or else its file from the queue.
+// If damaged, nothing that the cache has of them is kept.
 func (l *Library) mend(ctx context.Context, id string, damaged bool) error {
 	chat, _, err := l.resolve(ctx, id)
+	if errors.Is(err, db.ErrNotFound) {
+		return l.indexer.ReadQueued(ctx, id)
+	}
 	if err != nil {
 		return err
 	}
