@@ -9,7 +9,7 @@ import (
 // takeBase64 says whether a token is encoded text, and hides it if that holds a secret.
 func (s *scanner) takeBase64(t *tally, start, end int) bool {
 	token := strings.TrimRight(s.text[start:end], "=")
-	if s.nested || uppers.index(upTo(token, 12)) < 0 {
+	if s.nested || !startsAsText(token) || uppers.index(upTo(token, 12)) < 0 {
 		return false
 	}
 	encoding := base64.RawStdEncoding
@@ -45,6 +45,13 @@ func (s *scanner) takeBase64(t *tally, start, end int) bool {
 		}
 	}
 	return true
+}
+
+// textStarts are the characters that start a group of four whose first byte is ASCII text.
+var textStarts = classOf(upperLetters[2:] + "abcdef")
+
+func startsAsText(token string) bool {
+	return textStarts.at(token, 0) && textStarts.at(token, 4) && textStarts.at(token, 8)
 }
 
 func isText(data []byte) bool {

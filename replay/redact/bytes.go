@@ -124,6 +124,24 @@ func isAnyOf(word string, list []string) bool {
 	return false
 }
 
+// prefixList is for a list that is long, or asked about for every token. Most texts are ruled out by their first two bytes.
+type prefixList struct {
+	first, second class
+	prefixes      []string
+}
+
+func prefixesOf(prefixes ...string) *prefixList {
+	p := &prefixList{prefixes: prefixes}
+	for _, prefix := range p.prefixes {
+		p.first[prefix[0]], p.second[prefix[1]] = true, true
+	}
+	return p
+}
+
+func (p *prefixList) starts(text string) bool {
+	return p.first.at(text, 0) && p.second.at(text, 1) && hasAnyPrefix(text, p.prefixes...)
+}
+
 func hasAnyPrefix(text string, prefixes ...string) bool {
 	for _, prefix := range prefixes {
 		if len(text) >= len(prefix) && text[0] == prefix[0] && text[:len(prefix)] == prefix {

@@ -57,10 +57,10 @@ func TestSecretsThatStartAlikeAreToldApart(t *testing.T) {
 	}
 }
 
-func TestAnEscapeIsFoundAnywhereInALongAddress(t *testing.T) {
-	for length := 0; length < 1200; length += 37 {
-		filler := strings.Repeat("&size=large", 200)[:length]
-		form := "https://site.test/?a=1" + filler + "&next=password%3DSECRET&b=2" + filler
-		wantRedacted(t, redact.Options{}, strings.Replace(form, "SECRET", "marigold42", 1), strings.Replace(form, "SECRET", "[REDACTED]", 1))
+func TestKeysAmongCrowdedPrefixesAreHiddenEverywhere(t *testing.T) {
+	key := "ghp_" + newMaker().of(alnum, 36)
+	got, _ := redacted(t, redact.Options{}, strings.Repeat("sk-...", 20)+key, "see"+key, ".key-a.key-b.key-c.key-large { color: red }")
+	if strings.Contains(got[0]+got[1], key[4:12]) || strings.Contains(got[2], "[REDACTED]") {
+		t.Errorf("got %q", got)
 	}
 }

@@ -13,7 +13,7 @@ var idPrefixes = map[string]bool{
 }
 
 // idStarts start mangled names, hashes, publishable keys and addresses.
-var idStarts = strings.Fields("_Z __Z sha1- sha256- sha384- sha512- pk_live_ pk_test_ bafy bc1 age1")
+var idStarts = prefixesOf(strings.Fields("_Z __Z sha1- sha256- sha384- sha512- pk_live_ pk_test_ bafy bc1 age1")...)
 
 var joiners = classOf("_-")
 
@@ -29,7 +29,7 @@ func isID(text string, start, end int) bool {
 		return true
 	case len(token) == 26 && token[0] == '0' && lowers.count(token) == 0, len(token) == 25 && token[0] == 'c' && uppers.count(token) == 0:
 		return true // a ULID or a CUID
-	case hasAnyPrefix(token, idStarts...),
+	case idStarts.starts(token),
 		len(token) == 46 && strings.HasPrefix(token, "Qm"):
 		return true
 	}
@@ -85,7 +85,7 @@ func isBase64Run(text string, start, end int) bool {
 const longestKey = 1024
 
 // publicStarts is how SSH public keys, images, PDF files, WebAssembly and fonts start in base64.
-var publicStarts = strings.Fields("AAAAB3Nza AAAAC3Nza AAAAE2Vj iVBORw0K /9j/ R0lGOD UklGR JVBERi AGFzbQ d09G")
+var publicStarts = prefixesOf(strings.Fields("AAAAB3Nza AAAAC3Nza AAAAE2Vj iVBORw0K /9j/ R0lGOD UklGR JVBERi AGFzbQ d09G")...)
 
 // isPublicData knows pictures, certificates and public keys, and the later lines of those.
 func (s *scanner) isPublicData(start, end int) bool {
@@ -93,7 +93,7 @@ func (s *scanner) isPublicData(start, end int) bool {
 	continues := s.dataEnd > 0 && start-s.dataEnd <= 12 && strings.Contains(s.text[min(s.dataEnd, start):start], "\n")
 	opensPublicBlock := s.hasBlocks && strings.Contains(before, "-----BEGIN") && !strings.Contains(before, "PRIVATE")
 	isFile := end-start > longestKey || strings.HasSuffix(before, "base64,")
-	if continues || opensPublicBlock || isFile || hasAnyPrefix(s.text[start:end], publicStarts...) {
+	if continues || opensPublicBlock || isFile || publicStarts.starts(s.text[start:end]) {
 		s.dataEnd = end
 		return true
 	}

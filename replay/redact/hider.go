@@ -90,13 +90,24 @@ func (h *hider) matchesInAnyForm(ctx context.Context, spans []span, text string,
 	spans = h.matches(ctx, spans, text, settled, isCommand)
 	printed := plainOf(text)
 	if len(printed.escapes) > 0 {
-		settled = printed.mapForth(settled)
+		settled = h.settledIn(printed, settled)
 		spans = printed.mapBack(h.matches(ctx, spans, printed.text, settled, isCommand), len(spans))
 	}
 	if isEncoded {
 		if decoded := new(decoder).percentDecoded(printed.text); len(decoded.escapes) > 0 {
-			more := h.matches(ctx, spans, decoded.text, decoded.mapForth(settled), isCommand)
+			more := h.matches(ctx, spans, decoded.text, h.settledIn(decoded, settled), isCommand)
 			spans = printed.mapBack(decoded.mapBack(more, len(spans)), len(spans))
+		}
+	}
+	return spans
+}
+
+// settledIn moves spans to a decoded form of their text, where one may spell a secret that it did not before.
+func (h *hider) settledIn(decoded plain, spans []span) []span {
+	spans = decoded.mapForth(spans)
+	for i, s := range spans {
+		if subject := &h.subjects[s.subject]; !s.spelt && subject.reach == everywhere && !subject.multiline {
+			spans[i].spelt = subject.text == decoded.text[s.start:s.end]
 		}
 	}
 	return spans

@@ -142,11 +142,15 @@ func (k *knownSecrets) mayStart(text string, least int) bool {
 func (k *knownSecrets) match(p cancelCheck, spans []span, text string, settled []span) []span {
 	var current span
 	var found []span
-	work := allowanceFor(text)
+	// A match adds nothing unless it runs past hiddenTo.
+	work, hiddenTo := allowanceFor(text), 0
 	for at := 0; len(k.groups) > 0 && at+beforeEllipsis <= len(text) && !p.stopsAt(at); at++ {
 		if len(settled) > 0 && settled[0].start <= at {
 			current, settled = settled[0], settled[1:]
-			if !k.mayGoOn(text, current.end) || at == current.start && k.isOnlyMatch(text, current) {
+			if hiddenTo = max(hiddenTo, current.end); len(settled) > 0 && settled[0].start <= at {
+				hiddenTo = max(hiddenTo, settled[0].end)
+			}
+			if !k.mayGoOn(text, current.end) || at == current.start && k.isOnlyMatch(text, current, hiddenTo) {
 				at = max(at, current.end) - 1
 				continue
 			}
@@ -159,7 +163,7 @@ func (k *knownSecrets) match(p cancelCheck, spans []span, text string, settled [
 			at--
 			continue
 		}
-		if !k.mayStart(text[at:], beforeEllipsis) {
+		if !k.mayStart(text[at:], min(max(hiddenTo-at+1, beforeEllipsis), anywhere)) {
 			continue
 		}
 		n, _ := k.startBits(text[at:])
@@ -194,8 +198,8 @@ func (s span) is(other span) bool {
 	return s.start == other.start && s.end == other.end && s.subject == other.subject
 }
 
-// isOnlyMatch says that a search at a settled span would find just that span again, since no longer secret starts like it.
-func (k *knownSecrets) isOnlyMatch(text string, s span) bool {
+// isOnlyMatch says that a search at a settled span would find that span again, and nothing that runs past hiddenTo.
+func (k *knownSecrets) isOnlyMatch(text string, s span, hiddenTo int) bool {
 	length := s.end - s.start
 	if !k.hasSpelt || !s.spelt || length < beforeEllipsis || !standsOut(text, s.start, s.end) {
 		return false
@@ -204,7 +208,7 @@ func (k *knownSecrets) isOnlyMatch(text string, s span) bool {
 		return true
 	}
 	if length < anywhere {
-		return !k.mayStart(text[s.start:], length+1)
+		return !k.mayStart(text[s.start:], min(hiddenTo-s.start+1, anywhere))
 	}
 	word, mask := k.headBits(text[s.start : s.start+anywhere])
 	return word.several&mask != mask

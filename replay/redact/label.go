@@ -29,10 +29,13 @@ func (n name) kind() kind {
 // leads finds all that findLabelled follows: labels, the other endings that labelSense knows, a call, -u and whatever is not ASCII.
 var leads = sieveOf(namesSecret|namesService|signsIn|startsCommand|namesCode, "by", "passe", "phrase", "(", "-u", "\x80")
 
+// secretStores follow the name in a command that reads a secret on its standard input.
+var secretStores = prefixesOf(" put ", " set ", " create ")
+
 // findLabelled finds values by the words before them.
 func (s *scanner) findLabelled() {
-	text, unchanged := s.text, s.unchanged
-	for at, lead := 0, -1; at < len(text) && !s.stopsAt(at); at = pastUnchanged(&unchanged, at) {
+	text := s.text
+	for at, lead := 0, -1; at < len(text) && !s.stopsAt(at); {
 		if at > lead && text[at] < utf8.RuneSelf {
 			lead = leads.next(text, at)
 			at += uppers.start(text[at:], lowers.start(text[at:], lead-at))
@@ -42,7 +45,7 @@ func (s *scanner) findLabelled() {
 		switch b := byteAt(text, at); {
 		case letters[b]:
 			at = wordEnd(text, at)
-			found = labelSense(text, start, at)
+			found = labelSense(text, start, at, senseOfLetters(text[start:at]))
 			if byteAt(text, at) == '(' && s.takeFromKnownCall(at) {
 				found &^= signsIn | namesToken
 			}
@@ -61,7 +64,7 @@ func (s *scanner) findLabelled() {
 		}
 		if found&namesSecret != 0 && start >= max(s.valueEnd, s.nameEnd) {
 			n, isLabel := nameAround(text, start, at, found)
-			if strings.HasSuffix(text[:n.end], "-stdin") || hasAnyPrefix(text[n.end:], " put ", " set ", " create ") {
+			if strings.HasSuffix(text[:n.end], "-stdin") || secretStores.starts(text[n.end:]) {
 				s.takePiped(n)
 			}
 			if at = max(at, n.end); isLabel {
@@ -83,8 +86,9 @@ func (s *scanner) afterOtherWord(start, end int, found sense) {
 	}
 }
 
-// labelSense also knows the labels that are written as one word, such as PGPASSWORD, or as several. Their endings must be among the leads.
-func labelSense(text string, start, end int) sense {
+// labelSense takes a word's sense in the vocabulary. It also knows the labels that are written as one word,
+// such as PGPASSWORD, or as several. Their endings must be among the leads.
+func labelSense(text string, start, end int, listed sense) sense {
 	word := text[start:end]
 	if len(word) < 2 {
 		return 0
@@ -95,8 +99,8 @@ func labelSense(text string, start, end int) sense {
 	if word == "PIN" || word == "SSHPASS" {
 		return namesPassword // in lower case they are a verb and a command
 	}
-	if found := senseOfLetters(word); found != 0 || len(word) < 4 {
-		return found
+	if listed != 0 || len(word) < 4 {
+		return listed
 	}
 	endsIn := func(suffix string) bool {
 		return word[len(word)-2]|' ' == suffix[len(suffix)-2] && strings.EqualFold(lastOf(word, len(suffix)), suffix)
@@ -142,7 +146,8 @@ func nameAround(text string, start, end int, found sense) (n name, isLabel bool)
 	before := senseOf(wordBefore(text, start))
 	described, followed, previous := false, false, found
 	for word := range wordsIn(text[end:n.end]) {
-		switch next := labelSense(word, 0, len(word)); {
+		listed := senseOfLetters(word)
+		switch next := labelSense(word, 0, len(word), listed); {
 		case next&namesSecret != 0 && next&ambiguous == 0:
 			found, before, described, followed = next, previous, false, false
 		case next&namesSecret != 0 && previous&qualifier != 0 && found&ambiguous != 0:
@@ -153,7 +158,7 @@ func nameAround(text string, start, end int, found sense) (n name, isLabel bool)
 		default:
 			described, followed = described || next&aboutLabel != 0, true
 		}
-		previous = senseOf(word)
+		previous = listed
 	}
 	whole, word := text[n.start:n.end], text[start:end]
 	n.sense, n.flag, n.constant = found, whole[0] == '-', !lowers.at(text, end-1) && lowers.index(whole) < 0 && uppers.index(whole) >= 0

@@ -15,6 +15,7 @@ func hashOf(text string) uint64 { return maphash.String(seed, text) }
 // secret is a hit's text, with what the hit says of it.
 type secret struct {
 	text  string
+	hash  uint64
 	kind  kind
 	reach reach
 }
@@ -79,60 +80,68 @@ func mostSecrets(sources []scanned) (total int) {
 
 func (l *learner) learnAll(p cancelCheck, list hitList) []span {
 	clear(l.keys)
-	hits, spans := list.hits, make([]span, 0, len(list.hits))
-	for i := 0; i < len(hits) && !p.stopsAt(int(hits[i].start)); i++ {
-		if i%warmedAtOnce == 0 {
-			l.positions.warm(hits[i:min(i+warmedAtOnce, len(hits))], list.copies)
+	spans := make([]span, 0, len(list.hits))
+	for hits := range slices.Chunk(list.hits, warmedAtOnce) {
+		if p.stopsAt(int(hits[0].start)) {
+			break
 		}
-		h := &hits[i]
-		found := secret{h.text.in(list.copies), h.kind, h.reach}
-		if found.kind == randomKind && l.isID(found.text) {
-			continue
+		var hashes [warmedAtOnce]uint64
+		for i := range hits {
+			hashes[i] = hashOf(hits[i].text.in(list.copies))
 		}
-		subject := l.positionOf(found, h.whole, list.copies)
-		if l.tell(subject, &found); h.end > h.start {
-			spelt := found.reach == everywhere && h.end-h.start == h.text.length()
-			spans = append(spans, span{start: int(h.start), end: int(h.end), subject: subject, spelt: spelt})
-			l.learnDecoded(found)
+		l.positions.warm(hashes[:len(hits)])
+		for i := range hits {
+			h := &hits[i]
+			found := secret{h.text.in(list.copies), hashes[i], h.kind, h.reach}
+			if found.kind == randomKind && l.isID(found.hash) {
+				continue
+			}
+			subject := l.positionOf(&found, h.whole, list.copies)
+			if l.tell(subject, &found); h.end > h.start {
+				spelt := found.reach == everywhere && h.end-h.start == h.text.length()
+				spans = append(spans, span{start: int(h.start), end: int(h.end), subject: subject, spelt: spelt})
+				l.learnDecoded(&found)
+			}
 		}
 	}
 	return spans
 }
 
-func (l *learner) learnDecoded(found secret) {
-	if found.reach == nowhereElse || !strings.Contains(found.text, "%") || found == l.encoded {
+func (l *learner) learnDecoded(found *secret) {
+	if found.reach == nowhereElse || !strings.Contains(found.text, "%") || *found == l.encoded {
 		return
 	}
-	if decoded, differs := l.decoder.decoded(found); differs {
-		l.tell(l.positionOf(decoded, copied{}, ""), &decoded)
-		l.encoded = found
+	if decoded, differs := l.decoder.decoded(*found); differs {
+		l.tell(l.positionOf(&decoded, copied{}, ""), &decoded)
+		l.encoded = *found
 	}
 }
 
-func (l *learner) isID(text string) bool {
-	_, isID := l.ids[hashOf(text)]
+func (l *learner) isID(hash uint64) bool {
+	_, isID := l.ids[hash]
 	return isID
 }
 
 // positionOf finds or adds the secret that a hit is, or is a line of.
-func (l *learner) positionOf(found secret, whole copied, copies string) int32 {
+func (l *learner) positionOf(found *secret, whole copied, copies string) int32 {
 	if whole.length() == 0 {
 		if position, isLine := l.lines[found.text]; isLine {
 			return position
 		}
-		return l.list(subject{text: found.text, kind: found.kind})
+		return l.list(subject{text: found.text, kind: found.kind}, found.hash)
 	}
 	position, isListed := l.keys[whole]
 	if !isListed {
-		position = l.list(subject{text: whole.in(copies), kind: found.kind, multiline: true})
+		text := whole.in(copies)
+		position = l.list(subject{text: text, kind: found.kind, multiline: true}, hashOf(text))
 		l.keys[whole] = position
 	}
 	l.lines[found.text] = position
 	return position
 }
 
-func (l *learner) list(s subject) int32 {
-	position := l.positions.findOrAdd(s.text, l.subjects)
+func (l *learner) list(s subject, hash uint64) int32 {
+	position := l.positions.findOrAdd(s.text, hash, l.subjects)
 	if int(position) == len(l.subjects) {
 		s.reach, s.shown = nowhereElse, l.showsAny && l.shown[idOf(s.text)]
 		l.subjects = append(l.subjects, s)

@@ -90,8 +90,12 @@ var placeWords, otherPlaceWords = strings.Fields("user username for from at in")
 
 // isURLEncoded says whether a piece is better judged once it is decoded.
 func (t *tally) isURLEncoded() bool {
-	for at := 0; t.has("%") && at+3 <= len(t.text); at++ {
-		if next := t.text[at : at+3]; next == "%20" || next == "%2F" || next == "%3D" {
+	for rest := t.text; t.has("%"); {
+		at := strings.IndexByte(rest, '%')
+		if at < 0 {
+			break
+		}
+		if rest = rest[at+1:]; hasAnyPrefix(rest, "20", "2F", "3D") {
 			return true
 		}
 	}

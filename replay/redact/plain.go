@@ -29,7 +29,36 @@ func plainOf(raw string) plain {
 	return new(decoder).decodeAll(raw, escapeStarts, decode)
 }
 
-var escapeStarts, percentSign = classOf("\\\x1b&\xe2"), classOf("%")
+var escapeStarts, percentSign = marksOf("\\\x1b&\xe2"), marksOf("%")
+
+// marks is the few bytes that start an escape.
+type marks struct {
+	list  string
+	class *class
+}
+
+func marksOf(list string) marks { return marks{list, classOf(list)} }
+
+// next finds the first from a position on, or returns the text's length.
+func (m marks) next(text string, at int) int {
+	if len(m.list) == 1 {
+		if i := strings.IndexByte(text[at:], m.list[0]); i >= 0 {
+			return at + i
+		}
+		return len(text)
+	}
+	for at < len(text) && !m.class[text[at]] {
+		at++
+	}
+	return at
+}
+
+func (m marks) count(text string) (n int) {
+	for i := range len(m.list) {
+		n += strings.Count(text, m.list[i:i+1])
+	}
+	return n
+}
 
 // percentDecoded undoes one layer of URL encoding.
 func (d *decoder) percentDecoded(raw string) plain {
@@ -61,12 +90,12 @@ type decoder struct {
 	escapes []escape
 }
 
-func (d *decoder) decodeAll(raw string, starts *class, decode func(string) (meaning string, length int)) plain {
+func (d *decoder) decodeAll(raw string, starts marks, decode func(string) (meaning string, length int)) plain {
 	checkLength(len(raw))
 	text, escapes, from, copied := &d.texts, d.escapes[:0], 0, 0
 	for i := 0; i < len(raw); i++ {
-		if !starts[raw[i]] {
-			continue
+		if i = starts.next(raw, i); i == len(raw) {
+			break
 		}
 		meaning, length := decode(raw[i:])
 		if meaning == raw[i:i+length] {

@@ -62,7 +62,7 @@ var hexOrDash = classOf(decimals + "abcdefABCDEF-")
 
 // isHex is true of hashes and UUIDs.
 func isHex(token string) bool {
-	if hasAnyPrefix(token, "0x", "0X") {
+	if byteAt(token, 0) == '0' && byteAt(token, 1)|' ' == 'x' {
 		token = token[2:]
 	}
 	return hexOrDash.all(token)

@@ -2,6 +2,7 @@ package redact
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"turnfold/replay"
@@ -10,7 +11,7 @@ import (
 // report gathers the findings of a snapshot, field by field.
 type report struct {
 	*hider
-	// findings starts with one for the home folders, which are moved to the end. It has room for every subject.
+	// findings starts with one for the home folders, which are moved to the end.
 	findings, private []Finding
 	// positions gives each subject's finding, and matched says that it stands anywhere, if only inside another.
 	positions        []int32
@@ -20,7 +21,7 @@ type report struct {
 
 func newReport(h *hider) *report {
 	return &report{
-		hider: h, findings: make([]Finding, 1, len(h.subjects)+1), privatePositions: map[string]int{},
+		hider: h, findings: make([]Finding, 1), privatePositions: map[string]int{},
 		positions: make([]int32, len(h.subjects)), matched: make([]bool, len(h.subjects)),
 	}
 }
@@ -49,13 +50,14 @@ func (r *report) add(f field, o *outcome) {
 func (r *report) count(f field, spans, hidden []span) {
 	quoter := quoter{field: f, text: *f.text, hidden: hidden}
 	defer quoter.close()
+	r.findings = slices.Grow(r.findings, min(len(spans), len(r.subjects)))
 	for i, s := range spans {
 		subject := &r.subjects[s.subject]
 		if s.continues || subject.multiline && i > 0 && spans[i-1].subject == s.subject {
 			continue
 		}
 		if r.positions[s.subject] == 0 && s.subject != homeSubject {
-			r.positions[s.subject], r.findings = int32(len(r.findings)), r.findings[:len(r.findings)+1]
+			r.positions[s.subject], r.findings = int32(len(r.findings)), append(r.findings, Finding{})
 		}
 		found := &r.findings[r.positions[s.subject]]
 		if found.Count++; found.Count == 1 {

@@ -6,9 +6,9 @@ var (
 	// spokenBytes make up the words of most languages.
 	spokenBytes = classOf(alphanumeric + "_-." + everyByte[0x80:])
 	// ownerWords go on to say what a password is for.
-	ownerWords = []string{
+	ownerWords = prefixesOf(
 		" for ", " of ", " on ", " to ", " für ", " vom ", " van ", " voor ", " de ", " du ", " del ", " do ", " da ", " para ",
-	}
+	)
 )
 
 // takeSaid hides a plain word that a sentence gives as the password: "the password for the box is swordfish."
@@ -37,7 +37,7 @@ func (s *scanner) takeSaid(n name) {
 		if len(t.text) < 4 || !firm && t.digits <= 3 && (!v.quoted || n.sense&ambiguous != 0) || t.grade() == standIn {
 			continue
 		}
-		if isSaid(s.text, v, t, word, words, hasAnyPrefix(text[n.end:], ownerWords...)) {
+		if isSaid(s.text, v, t, word, words, ownerWords.starts(text[n.end:])) {
 			if !v.quoted {
 				v.end = phraseEnd(s.text, v.end)
 			}

@@ -15,8 +15,6 @@ type scanner struct {
 	copies *copies
 	// sorted counts the hits that are in order, and passed those of them that the search for tokens has left behind.
 	sorted, passed int
-	// unchanged lists the stretches of a decoded text that the scan of its original has dealt with.
-	unchanged []span
 	// nested says that the text was decoded from base64, which is not done twice.
 	nested bool
 	// hasBlocks says that it has the dashes that start a key or a certificate.

@@ -44,7 +44,7 @@ type sortedList struct {
 func (l *sortedList) at(i int) *spelling { return &l.spellings[l.entries[i].spelling] }
 
 func (l *sortedList) sort() {
-	l.sortFrom(0, l.entries, make([]entry, len(l.entries)))
+	l.sortFrom(0, l.entries, nil)
 	shorter := int32(-1)
 	for i := range l.entries {
 		for shorter >= 0 && !l.startsWith(i, int(shorter)) {
@@ -54,13 +54,19 @@ func (l *sortedList) sort() {
 	}
 }
 
+// startsWith takes the position of a spelling, and of one before it.
 func (l *sortedList) startsWith(i, other int) bool {
+	key := &l.entries[i].key
 	for at, b := range l.entries[other].key {
-		if b != l.entries[i].key[at] && b != 0 {
+		if b != key[at] && b != 0 {
 			return false
 		}
 	}
-	return strings.HasPrefix(l.at(i).text, l.at(other).text)
+	start := l.at(other).text
+	if len(start) <= keyLength {
+		return string(key[:len(start)]) == start
+	}
+	return strings.HasPrefix(l.at(i).text, start)
 }
 
 // sortFrom takes entries whose keys are alike before a byte, and deals them out by that one.
@@ -81,6 +87,9 @@ func (l *sortedList) sortFrom(depth int, entries, spare []entry) {
 	if int(next[entries[0].key[depth]]) == len(entries) {
 		l.sortFrom(depth+1, entries, spare)
 		return
+	}
+	if spare == nil {
+		spare = make([]entry, len(entries))
 	}
 	start := int32(0)
 	for b, count := range next {

@@ -16,8 +16,7 @@ func newSubjectTable(most int) subjectTable {
 }
 
 // findOrAdd gives a new text the position that follows the subjects.
-func (t *subjectTable) findOrAdd(text string, subjects []subject) int32 {
-	hash := hashOf(text)
+func (t *subjectTable) findOrAdd(text string, hash uint64, subjects []subject) int32 {
 	for at := hash >> 32; ; at++ {
 		slot := &t.slots[at&uint64(len(t.slots)-1)]
 		if slot.position == 0 {
@@ -32,13 +31,9 @@ func (t *subjectTable) findOrAdd(text string, subjects []subject) int32 {
 
 const warmedAtOnce = 16
 
-// warm reads the slots of the next few hits together, so that their waits for memory overlap.
-func (t *subjectTable) warm(hits []hit, copies string) {
-	var places [warmedAtOnce]uint64
-	for i := range hits {
-		places[i] = hashOf(hits[i].text.in(copies)) >> 32
-	}
-	for _, at := range places[:len(hits)] {
-		t.warmth += t.slots[at&uint64(len(t.slots)-1)].tag
+// warm reads the slots of the next few texts together, so that their waits for memory overlap.
+func (t *subjectTable) warm(hashes []uint64) {
+	for _, hash := range hashes {
+		t.warmth += t.slots[hash>>32&uint64(len(t.slots)-1)].tag
 	}
 }

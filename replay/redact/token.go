@@ -12,8 +12,8 @@ var (
 
 // findTokens finds the secrets that have no label. With vendorsOnly, a random look is not enough.
 func (s *scanner) findTokens(vendorsOnly bool) {
-	text, unchanged := s.text, s.unchanged
-	for at := 0; at < len(text) && !s.stopsAt(at); at = pastUnchanged(&unchanged, at) {
+	text := s.text
+	for at := 0; at < len(text) && !s.stopsAt(at); {
 		end := chunkBytes.end(text, at)
 		if end-at >= 7 && (vendorsOnly || !s.takeLonePassword(at, end)) {
 			for chunk, tokenEnd := text[:end], at; at < end && !s.stopsAt(at); at++ {
@@ -117,12 +117,17 @@ func withDottedParts(text string, start, end int) (int, int) {
 			start = prefix
 		}
 	}
-	for byteAt(text, end) == '.' || byteAt(text, end) == '~' {
+	return start, dottedEnd(text, end, len(text))
+}
+
+// dottedEnd looks at no part that starts after a limit.
+func dottedEnd(text string, end, limit int) int {
+	for end < limit && (byteAt(text, end) == '.' || byteAt(text, end) == '~') {
 		next := nameBytes.end(text, end+1)
 		if part := upTo(text[end+1:next], 64); surprise(part) <= 0 && !isAnnouncedKey(part) {
 			break
 		}
 		end = next
 	}
-	return start, end
+	return end
 }

@@ -11,7 +11,7 @@ var urlBytes = printableBut("\"'`<>")
 func (s *scanner) findURLEncoded(n textKind) {
 	var d decoder
 	var inner scanner
-	found := s.hits
+	found, known := s.hits, s.hits
 	for end := 0; !s.stopsAt(end); {
 		i := strings.IndexByte(s.text[end:], '%')
 		if i < 0 {
@@ -27,7 +27,10 @@ func (s *scanner) findURLEncoded(n textKind) {
 		}
 		start := end + urlBytes.start(s.text[end:], i)
 		if end = urlBytes.end(s.text, sign); end-start >= shortestRandom {
-			s.scanDecoded(&inner, d.percentDecoded(s.text[start:end]), start, n)
+			for len(known) > 0 && int(known[0].start) < start {
+				known = known[1:]
+			}
+			s.scanDecoded(&inner, d.percentDecoded(s.text[start:end]), start, n, known)
 		}
 	}
 }
@@ -38,55 +41,40 @@ func (d *decoder) decoded(found secret) (secret, bool) {
 	if err != nil {
 		text = d.percentDecoded(found.text).text // slower, but it passes over a stray percent sign
 	}
-	return secret{kind: found.kind, text: text, reach: max(found.reach, reachOf(tallyOf(text)))}, text != found.text
+	return secret{kind: found.kind, text: text, hash: hashOf(text), reach: max(found.reach, reachOf(tallyOf(text)))}, text != found.text
 }
 
-// scanDecoded takes a run that starts at a position, and a scanner whose lists it can use again.
-func (s *scanner) scanDecoded(inner *scanner, decoded plain, start int, n textKind) {
+// scanDecoded takes a run that starts at a position, a scanner whose lists it can use again,
+// and the hits that are known from there on, which it does not add a second time.
+func (s *scanner) scanDecoded(inner *scanner, decoded plain, start int, n textKind, known []hit) {
 	if len(decoded.escapes) == 0 {
 		return
 	}
 	*inner = scanner{
 		cancelCheck: cancelCheck{cancelled: s.cancelled}, copies: s.copies, text: decoded.text,
-		unchanged: decoded.unchanged(), hits: inner.hits[:0], cells: inner.cells,
+		hits: inner.hits[:0], cells: inner.cells,
 	}
 	inner.findAll(min(n, record))
 	for _, h := range inner.hits {
 		decoded.moveBack(&h)
 		h.start, h.end = int32(start)+h.start, int32(start)+h.end
-		s.keep(h)
+		for len(known) > 0 && known[0].start < h.start {
+			known = known[1:]
+		}
+		if !isAmong(h, known) {
+			s.keep(h)
+		}
 	}
 }
 
-// unchanged lists the stretches that are so far from any escape, and from both ends,
-// that a label or a token in them reads just as it did before the text was decoded.
-func (p *plain) unchanged() (list []span) {
-	const margin = 2 * nearBytes
-	from := margin
-	add := func(to int) {
-		if to > from {
-			// A token is read from its start, however long it is.
-			list = append(list, span{start: from, end: from + chunkBytes.start(p.text[from:], to-from)})
+// isAmong says whether one of the first hits of a list is the same as another, in its place and all that it says.
+func isAmong(h hit, list []hit) bool {
+	for _, other := range list[:min(len(list), 4)] {
+		if other.start == h.start && other.end == h.end && h.end > h.start && other.kind == h.kind && other.reach == h.reach {
+			return other.text.length() == h.text.length() && h.whole.length() == 0
 		}
 	}
-	for _, e := range p.escapes {
-		if p.text[e.start] == '\n' {
-			add(int(e.start) - longestRow) // it may end a table's headings
-		} else {
-			add(int(e.start) - margin)
-		}
-		from = int(e.end) + margin
-	}
-	add(len(p.text) - margin)
-	return list
-}
-
-// pastUnchanged moves a position out of the stretches that need no second look, and drops those that it has passed.
-func pastUnchanged(unchanged *[]span, at int) int {
-	for ; len(*unchanged) > 0 && (*unchanged)[0].start <= at; *unchanged = (*unchanged)[1:] {
-		at = max(at, (*unchanged)[0].end)
-	}
-	return at
+	return false
 }
 
 // hasEncodingOutside says whether text has a percent sign that no secret covers.

@@ -114,8 +114,10 @@ func isCode(text string) bool {
 	if len(rest) > 1 && rest[0] == '.' {
 		return !digits[rest[1]] && isMember(rest)
 	}
-	return rest == "?" || hasAnyPrefix(rest, "(", "[", "<", "{", "::", "->", "?.", "!(")
+	return rest == "?" || openers[rest[0]] || codeOperators.starts(rest)
 }
+
+var codeOperators = prefixesOf("::", "->", "?.", "!(")
 
 // isMember says whether what follows a dot is a method or a field, and no part of a key.
 func isMember(rest string) bool {

@@ -78,28 +78,32 @@ func (s *scanner) vendorKey(start int) (k kind, end int) {
 	near := upTo(text, from+judgedBytes)
 	if s.isCrowded(start) {
 		// Each would have the same bytes judged again. One that is too short to hold another secret is hidden unjudged.
-		if _, end = withDottedParts(near, from, body.end(near, from)); max(end, tokenBytes.end(near, from))-start < shortestRandom {
+		limit := start + shortestRandom
+		if end = dottedEnd(near, body.end(near, from), limit); max(end, tokenBytes.end(near, from)) < limit {
 			return best.kind, end
 		}
 	}
 	if !isKeyBody(best.prefix, near[from:max(dottedBytes.end(near, from), body.end(near, from))]) {
 		return 0, 0
 	}
-	_, end = withDottedParts(text, from, body.end(text, from))
-	return best.kind, end
+	s.prefixes = mostPrefixes
+	return best.kind, dottedEnd(text, body.end(text, from), len(text))
 }
 
-// judgedBytes is how much of what follows a prefix decides whether it starts a key.
-const judgedBytes = 96
+const (
+	// judgedBytes is how much of what follows a prefix decides whether it starts a key.
+	judgedBytes = 96
+	// mostPrefixes is more than the parts of a dotted name have by chance.
+	mostPrefixes = 4
+)
 
-// isCrowded counts a prefix, and says whether dots join it to more of them than a key or a name has.
+// isCrowded counts a prefix, and says whether dots join it to a key or to too many other prefixes.
 func (s *scanner) isCrowded(start int) bool {
-	const most = 6
 	if start < s.lastPrefix || start-s.lastPrefix > judgedBytes || !dottedBytes.all(s.text[s.lastPrefix:start]) {
 		s.prefixes = 0
 	}
 	s.prefixes, s.lastPrefix = s.prefixes+1, start
-	return s.prefixes > most
+	return s.prefixes > mostPrefixes
 }
 
 func isKeyBody(prefix, body string) bool {

@@ -118,6 +118,10 @@ func (m *wordMatcher) match(p cancelCheck, spans []span, text string) []span {
 			at = next
 			continue
 		}
+		if m.endsAtOnce(text, at) {
+			at++
+			continue
+		}
 		folded, size := foldAt(text, at)
 		if folded != "" && m.first[folded[0]] != nil {
 			spans = m.matchAt(spans, text, at)
@@ -125,6 +129,15 @@ func (m *wordMatcher) match(p cancelCheck, spans []span, text string) []span {
 		at += size
 	}
 	return spans
+}
+
+// endsAtOnce says that two ASCII letters start no word, which is so at most places where the first does.
+func (m *wordMatcher) endsAtOnce(text string, at int) bool {
+	if !letters[text[at]] || !letters.at(text, at+1) {
+		return false
+	}
+	node := m.first[text[at]|' ']
+	return node == nil || len(node.subjects) == 0 && node.child(text[at+1]|' ') == nil
 }
 
 // matchAt follows the text down the tree. A gap where the word has none, as in Glo**bex**,
