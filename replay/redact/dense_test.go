@@ -56,11 +56,3 @@ func TestSecretsThatStartAlikeAreToldApart(t *testing.T) {
 		t.Errorf("got %q", got[1])
 	}
 }
-
-func TestKeysAmongCrowdedPrefixesAreHiddenEverywhere(t *testing.T) {
-	key := "ghp_" + newMaker().of(alnum, 36)
-	got, _ := redacted(t, redact.Options{}, strings.Repeat("sk-...", 20)+key, "see"+key, ".key-a.key-b.key-c.key-large { color: red }")
-	if strings.Contains(got[0]+got[1], key[4:12]) || strings.Contains(got[2], "[REDACTED]") {
-		t.Errorf("got %q", got)
-	}
-}

@@ -25,8 +25,8 @@ type scanner struct {
 	knownCommandEnd, knownCallEnd, listEnd, keyEnd                     int
 	// mentioned has the starts of the last comment, and the last other line, that were read after a secrets file's name.
 	mentioned struct{ comment, other int }
-	// prefixes counts the vendors' prefixes in one run of dotted parts, up to the one at lastPrefix.
-	prefixes, lastPrefix int
+	// lastKey is the last key that had a vendor's prefix.
+	lastKey string
 	// last is the value that was weighed last, and cells the row of a table that was split last.
 	last  tally
 	cells []value

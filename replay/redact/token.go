@@ -117,17 +117,20 @@ func withDottedParts(text string, start, end int) (int, int) {
 			start = prefix
 		}
 	}
-	return start, dottedEnd(text, end, len(text))
-}
-
-// dottedEnd looks at no part that starts after a limit.
-func dottedEnd(text string, end, limit int) int {
-	for end < limit && (byteAt(text, end) == '.' || byteAt(text, end) == '~') {
-		next := nameBytes.end(text, end+1)
-		if part := upTo(text[end+1:next], 64); surprise(part) <= 0 && !isAnnouncedKey(part) {
-			break
-		}
+	for next := joinedPartEnd(text, end); next > end; next = joinedPartEnd(text, end) {
 		end = next
 	}
-	return end
+	return start, end
+}
+
+// joinedPartEnd passes over one such part at the end of a key, if there is one.
+func joinedPartEnd(text string, end int) int {
+	if b := byteAt(text, end); b != '.' && b != '~' {
+		return end
+	}
+	part := text[end+1 : nameBytes.end(upTo(text, end+65), end+1)]
+	if surprise(part) <= 0 && !isAnnouncedKey(part) {
+		return end
+	}
+	return nameBytes.end(text, end+1+len(part))
 }

@@ -75,35 +75,25 @@ func (s *scanner) vendorKey(start int) (k kind, end int) {
 	if slices.Contains(withSlashes, best.prefix) {
 		body = keyBytes
 	}
-	near := upTo(text, from+judgedBytes)
-	if s.isCrowded(start) {
-		// Each would have the same bytes judged again. One that is too short to hold another secret is hidden unjudged.
-		limit := start + shortestRandom
-		if end = dottedEnd(near, body.end(near, from), limit); max(end, tokenBytes.end(near, from)) < limit {
-			return best.kind, end
-		}
+	near := upTo(text, from+96)
+	if s.repeatsShortKey(start) && body == nameBytes {
+		return best.kind, start + len(s.lastKey)
 	}
 	if !isKeyBody(best.prefix, near[from:max(dottedBytes.end(near, from), body.end(near, from))]) {
 		return 0, 0
 	}
-	s.prefixes = mostPrefixes
-	return best.kind, dottedEnd(text, body.end(text, from), len(text))
+	_, end = withDottedParts(text, from, body.end(text, from))
+	s.lastKey = text[start:end]
+	return best.kind, end
 }
 
-const (
-	// judgedBytes is how much of what follows a prefix decides whether it starts a key.
-	judgedBytes = 96
-	// mostPrefixes is more than the parts of a dotted name have by chance.
-	mostPrefixes = 4
-)
-
-// isCrowded counts a prefix, and says whether dots join it to a key or to too many other prefixes.
-func (s *scanner) isCrowded(start int) bool {
-	if start < s.lastPrefix || start-s.lastPrefix > judgedBytes || !dottedBytes.all(s.text[s.lastPrefix:start]) {
-		s.prefixes = 0
-	}
-	s.prefixes, s.lastPrefix = s.prefixes+1, start
-	return s.prefixes > mostPrefixes
+// repeatsShortKey says whether a token is the key that was found last, and so will be hidden in any case.
+// Short keys in a row would each have nearly the same bytes judged.
+func (s *scanner) repeatsShortKey(start int) bool {
+	end := start + len(s.lastKey)
+	return len(s.lastKey) >= beforeEllipsis && len(s.lastKey) < shortestRandom &&
+		tokenBytes.end(upTo(s.text, end+1), start) == end &&
+		s.text[start:end] == s.lastKey && joinedPartEnd(s.text, end) == end
 }
 
 func isKeyBody(prefix, body string) bool {
