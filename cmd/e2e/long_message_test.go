@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -76,4 +77,25 @@ func TestThePlaceInALongAnswerOutlastsAnUpdateAndAReload(t *testing.T) {
 	r.navigate(`location.reload()`)
 	b.awaitText(answer, "finale5")
 	r.expect("a reload moves nothing", seen.same)
+}
+
+func TestAPageOfLongAnswersStartsShortAndSkipsNoTurn(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	chat := sample.NewChat("wordy", longAgo)
+	var want []string
+	for n := range 30 {
+		chat.User(fmt.Sprint("Question ", n)).Answer(strings.Repeat("Some words. ", 250))
+		want = append(want, strconv.Itoa(n))
+	}
+	w.write(chat)
+	s := w.serve()
+	page := s.page("/sessions/wordy")
+	shown := attributes(page.Find("article"), "data-n")
+	equal(t, "at first", shown, want[:2])
+	for later := page.Find("#turns [data-more=later]"); later.Length() > 0; later = page.Find("[data-more=later]") {
+		page = s.follow(later)
+		shown = append(shown, attributes(page.Find("article"), "data-n")...)
+	}
+	equal(t, "in all", shown, want)
 }

@@ -66,7 +66,8 @@ func (ix *Indexer) runJobs(ctx context.Context, jobs []job, with func(*worker, *
 	for i, j := range jobs {
 		results[i] = &result{job: j}
 	}
-	// Large files go first, so that no core is left alone with one at the end. The rest stay mixed, since a run of tiny ones waits for the writer.
+	// Large files go first, so that no core is left alone with one at the end.
+	// The rest stay mixed, since a run of tiny ones waits for the writer.
 	slices.SortStableFunc(results, func(a, b *result) int { return cmp.Compare(b.bytes/largeJob, a.bytes/largeJob) })
 	group, ctx := errgroup.WithContext(ctx)
 	gathered := &gatherer{ctx: ctx, full: make(chan []output)}
