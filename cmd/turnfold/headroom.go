@@ -10,8 +10,8 @@ import (
 const (
 	// usualMemory is what the runtime may take while little is live.
 	usualMemory = 47 << 20
-	// Beyond that, it may take a quarter more than is live, and minHeadroom for garbage and its own needs.
-	minHeadroom = 19 << 20
+	// Beyond that, the room for garbage is a quarter of what is live, and at least minGarbage.
+	minGarbage = 9 << 20
 	// Turning the percentage off would also end the collections that give an idle server's memory back.
 	farPercent = 1000
 )
@@ -27,9 +27,20 @@ func keepHeadroom() {
 
 // renewLimit runs again after each collection.
 func renewLimit() {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
-	metrics.Read(sample)
-	live := int64(sample[0].Value.Uint64() + sample[1].Value.Uint64())
-	debug.SetMemoryLimit(max(usualMemory, live+live/4+minHeadroom))
+	live := bytesOf("/gc/heap/live")
+	// The limit covers the runtime's own needs and the gaps between objects too. If they ate into the room, it would collect without end.
+	overhead := bytesOf("/memory/classes/total") -
+		bytesOf("/memory/classes/heap/objects", "/memory/classes/heap/free", "/memory/classes/heap/released")
+	debug.SetMemoryLimit(max(usualMemory, overhead+live+max(live/4, minGarbage)))
 	runtime.AddCleanup(new([64]byte), func(struct{}) { renewLimit() }, struct{}{})
+}
+
+// bytesOf sums some of the runtime's metrics.
+func bytesOf(names ...string) (total int64) {
+	for _, name := range names {
+		sample := []metrics.Sample{{Name: name + ":bytes"}}
+		metrics.Read(sample)
+		total += int64(sample[0].Value.Uint64())
+	}
+	return total
 }
