@@ -10,8 +10,8 @@ import (
 const (
 	// usualMemory is what the runtime may take while little is live.
 	usualMemory = 47 << 20
-	// Beyond that, the room for garbage is a quarter of what is live, and at least minGarbage.
-	minGarbage = 9 << 20
+	// minRoom is the least garbage that may gather between collections.
+	minRoom = 8 << 20
 	// Turning the percentage off would also end the collections that give an idle server's memory back.
 	farPercent = 1000
 )
@@ -31,7 +31,9 @@ func renewLimit() {
 	// The limit covers the runtime's own needs and the gaps between objects too. If they ate into the room, it would collect without end.
 	overhead := bytesOf("/memory/classes/total") -
 		bytesOf("/memory/classes/heap/objects", "/memory/classes/heap/free", "/memory/classes/heap/released")
-	debug.SetMemoryLimit(max(usualMemory, overhead+live+max(live/4, minGarbage)))
+	// A collection's cost goes by the objects that hold pointers, and hardly by long texts.
+	room := max(minRoom, live/4, bytesOf("/gc/scan/heap")*3/2)
+	debug.SetMemoryLimit(max(usualMemory, overhead+live+room))
 	runtime.AddCleanup(new([64]byte), func(struct{}) { renewLimit() }, struct{}{})
 }
 
