@@ -10,8 +10,6 @@ import (
 type spelling struct {
 	text    string
 	subject int32
-	// previous is the position of the one before it in its group.
-	previous int32
 }
 
 // knownSecrets finds secrets wherever they stand: whole, cut short or wrapped. Sorted lists serve better
@@ -21,6 +19,8 @@ type knownSecrets struct {
 	// groups divides them by a hash of their first four bytes. Few groups are ever searched, so each is sorted on first use.
 	groups []group
 	sorted []atomic.Pointer[sortedList]
+	// previous gives the one before each in its group.
+	previous []int32
 	// heads has bits for a hash of the head of each, which rules out most places where only a few bytes are the same.
 	heads []filterWord
 	// follows says which two bytes stand side by side in any secret.
@@ -54,7 +54,7 @@ func newKnownSecrets(spellings []spelling) *knownSecrets {
 	size := 1 << max(8, bits.Len(uint(len(spellings)/4)))
 	k := &knownSecrets{
 		spellings: spellings, groups: make([]group, size), sorted: make([]atomic.Pointer[sortedList], size),
-		heads: make([]filterWord, size), follows: new([256][4]uint64),
+		previous: make([]int32, len(spellings)), heads: make([]filterWord, size), follows: new([256][4]uint64),
 	}
 	// Each table has a short loop of its own, so that its waits for memory overlap.
 	for i := range spellings {
@@ -62,7 +62,7 @@ func newKnownSecrets(spellings []spelling) *knownSecrets {
 		n, mask := k.startBits(s.text)
 		g := &k.groups[n]
 		g.starts.set(mask)
-		s.previous, g.last, g.size, g.lengths = g.last, int32(i), g.size+1, g.lengths|1<<min(len(s.text), anywhere)
+		k.previous[i], g.last, g.size, g.lengths = g.last, int32(i), g.size+1, g.lengths|1<<min(len(s.text), anywhere)
 	}
 	for batch := range slices.Chunk(spellings, warmedAtOnce) {
 		var words [warmedAtOnce]*filterWord
@@ -95,9 +95,8 @@ func (k *knownSecrets) sortedGroup(n uint64) *sortedList {
 	list := k.sorted[n].Load()
 	if list == nil {
 		list = &sortedList{entries: make([]entry, k.groups[n].size), spellings: k.spellings}
-		at := k.groups[n].last
-		for i := range list.entries {
-			list.entries[i], at = entry{key: sortKeyOf(k.spellings[at].text), spelling: at}, k.spellings[at].previous
+		for i, at := 0, k.groups[n].last; i < len(list.entries); i, at = i+1, k.previous[at] {
+			list.entries[i].spelling = at
 		}
 		list.sort()
 		k.sorted[n].Store(list)

@@ -145,7 +145,7 @@ func nameAround(text string, start, end int, found sense) (n name, isLabel bool)
 	n = name{start: from + nameBytes.start(text[from:], start-from), end: nameBytes.end(upTo(text, end+reach), end)}
 	before := senseOf(wordBefore(text, start))
 	described, followed, previous := false, false, found
-	for word := range wordsIn(text[end:n.end]) {
+	for word, rest := firstWord(text[end:n.end]); word != ""; word, rest = firstWord(rest) {
 		listed := senseOfLetters(word)
 		switch next := labelSense(word, 0, len(word), listed); {
 		case next&namesSecret != 0 && next&ambiguous == 0:

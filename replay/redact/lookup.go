@@ -1,7 +1,6 @@
 package redact
 
 import (
-	"iter"
 	"math/bits"
 	"strings"
 )
@@ -97,25 +96,18 @@ func wordBefore(text string, end int) string {
 	return text[start:]
 }
 
-// wordsIn splits a name or a sentence into its words.
-func wordsIn(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for at := 0; at < len(text); {
-			if !letters[text[at]] {
-				at++
-				continue
-			}
-			end := wordEnd(text, at)
-			if !yield(text[at:end]) {
-				return
-			}
-			at = end
-		}
+// firstWord splits a word off a name or a sentence. It is empty if there is none.
+func firstWord(text string) (word, rest string) {
+	start := letters.index(text)
+	if start < 0 {
+		return "", ""
 	}
+	end := wordEnd(text, start)
+	return text[start:end], text[end:]
 }
 
 func sensesIn(text string) (all sense) {
-	for word := range wordsIn(text) {
+	for word, rest := firstWord(text); word != ""; word, rest = firstWord(rest) {
 		all |= senseOfLetters(word)
 	}
 	return all

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"slices"
@@ -14,11 +15,6 @@ const keyLength = 16
 // sortKey is the start of a text, padded with zeros.
 type sortKey [keyLength]byte
 
-func sortKeyOf(text string) (key sortKey) {
-	copy(key[:], text)
-	return key
-}
-
 func (k *sortKey) compare(other *sortKey) int {
 	a, b := binary.BigEndian.Uint64(k[:]), binary.BigEndian.Uint64(other[:])
 	if a == b {
@@ -29,8 +25,8 @@ func (k *sortKey) compare(other *sortKey) int {
 
 // entry stands for a spelling in a sorted list.
 type entry struct {
-	key      sortKey
-	spelling int32
+	key              sortKey
+	spelling, length int32
 	// shorter is the position in the list of the longest spelling that this one starts with, or -1.
 	shorter int32
 }
@@ -43,7 +39,15 @@ type sortedList struct {
 
 func (l *sortedList) at(i int) *spelling { return &l.spellings[l.entries[i].spelling] }
 
+// sort takes entries that only name their spellings.
 func (l *sortedList) sort() {
+	// The lengths come first, in a loop so short that its waits for memory overlap.
+	for i := range l.entries {
+		l.entries[i].length = int32(len(l.at(i).text))
+	}
+	for i := range l.entries {
+		copy(l.entries[i].key[:], l.at(i).text)
+	}
 	l.sortFrom(0, l.entries, nil)
 	shorter := int32(-1)
 	for i := range l.entries {
@@ -54,19 +58,11 @@ func (l *sortedList) sort() {
 	}
 }
 
-// startsWith takes the position of a spelling, and of one before it.
 func (l *sortedList) startsWith(i, other int) bool {
-	key := &l.entries[i].key
-	for at, b := range l.entries[other].key {
-		if b != key[at] && b != 0 {
-			return false
-		}
-	}
-	start := l.at(other).text
-	if len(start) <= keyLength {
-		return string(key[:len(start)]) == start
-	}
-	return strings.HasPrefix(l.at(i).text, start)
+	a, b := &l.entries[i], &l.entries[other]
+	kept := min(b.length, keyLength)
+	return b.length <= a.length && bytes.Equal(a.key[:kept], b.key[:kept]) &&
+		(b.length == kept || strings.HasPrefix(l.at(i).text, l.at(other).text))
 }
 
 // sortFrom takes entries whose keys are alike before a byte, and deals them out by that one.
@@ -112,7 +108,8 @@ func (l *sortedList) sortFrom(depth int, entries, spare []entry) {
 
 // after finds the first spelling that sorts after a text.
 func (l *sortedList) after(text string) int {
-	key := sortKeyOf(text)
+	var key sortKey
+	copy(key[:], text)
 	return sort.Search(len(l.entries), func(i int) bool {
 		order := l.entries[i].key.compare(&key)
 		return order > 0 || order == 0 && l.at(i).text > text

@@ -61,7 +61,7 @@ func headingSeparator(text string, n name) (string, bool) {
 		next = byteAt(before, cellMargin.start(before, len(before))-1)
 	}
 	if next == '|' || next == ',' || next == '\t' || next == ';' {
-		return string(rune(next)), true
+		return everyByte[next : next+1], true
 	}
 	return "  ", strings.HasPrefix(text[n.end:], "  ") || strings.HasSuffix(text[:n.start], "  ") && byteAt(text, after) == '\n'
 }
