@@ -25,7 +25,8 @@ func (s *scanner) takeBase64(t *tally, start, end int) bool {
 	if err != nil || !isText(decoded) || !utf8.Valid(decoded) || len(decoded) < 24 && alnums.count(string(decoded))*3 < len(decoded)*2 {
 		return false
 	}
-	inner := scanner{cancelCheck: cancelCheck{cancelled: s.cancelled}, copies: s.copies, text: strings.TrimSpace(string(decoded)), nested: true}
+	text := strings.TrimSpace(string(decoded))
+	inner := scanner{cancelCheck: cancelCheck{cancelled: s.cancelled}, copies: s.copies, text: text, nested: true}
 	inner.findAll(prose)
 	user, password, isPair := strings.Cut(inner.text, ":")
 	isPassword := bareBytes.all(password) && len(password) >= 4 && !strings.Contains(password, "/") && !digits.all(password)

@@ -75,6 +75,7 @@ var hardShapes = map[string]string{
 	// These were the slowest that came of changing slow mixtures, a part at a time.
 	"mixture 7": "]{p10}#pw",
 	"mixture 8": "%\x1b[1m{a8}*BY{a8} " + strings.Repeat("ghp_SG.", 29) + "{a8}-%41{a6}g{a18}mysql=z",
+	"mixture 9": "%pwd,API_KEY%0AmysqlYTpi{a8}",
 }
 
 func hardSession(form string, size int) *replay.Transcript {
