@@ -92,8 +92,8 @@ func (s *Server) addQueued(ctx context.Context, list *views.List, asked query.Qu
 	queued, next, err := s.Library.Queued(ctx, asked, cursor, limit)
 	for _, q := range queued {
 		list.Queued = append(list.Queued, views.Entry{ID: q.ID, Session: &replay.Session{
-			Head:         replay.Head{Agent: q.Agent, AgentName: q.AgentName, UpdatedAt: time.Unix(0, q.File.Modified).UnixMilli()},
-			Summary:      replay.Summary{Title: q.Title, Branch: q.Branch},
+			Head:         replay.Head{Agent: q.Agent, AgentName: q.AgentName},
+			Summary:      replay.Summary{Title: q.Title, Branch: q.Branch, StartedAt: q.StartedAt},
 			ProjectLabel: q.Project,
 		}})
 	}

@@ -80,7 +80,7 @@ func TestSessionsAreListedBeforeTheyAreRead(t *testing.T) {
 
 	all := slices.Concat([]string{known.ID}, ids)
 	equal(t, "the list", s.everyRow("/"), all)
-	holds(t, text(s.page("/").Find("#row-"+ids[0])), "Task 0", "voice-memos")
+	holds(t, text(s.page("/").Find("#row-"+ids[0])), "Task 0", "voice-memos", "Started: August 25")
 	equal(t, "by project and agent", s.everyRow("/?q=project:voice*+agent:claude"), all)
 	for _, asked := range []string{"project:other", "-agent:claude-code", "is:starred", "absentword"} {
 		equal(t, asked, s.everyRow("/?q="+asked), nil)

@@ -17,7 +17,8 @@ const glancesAtOnce = 500
 // Queued is a session whose file has yet to be read, as far as the file's start tells.
 type Queued struct {
 	ID, Title, Agent, AgentName, Project, Branch string
-	File                                         store.File
+	StartedAt                                    int64
+	file                                         store.File
 }
 
 // glances remembers the start of each queued file that a page has asked about, until the queue is empty.
@@ -78,7 +79,7 @@ func (ix *Indexer) ReadQueued(ctx context.Context, id string) error {
 	if session == nil {
 		return nil
 	}
-	_, err := ix.finish(ctx, []job{{file: session.File}}, nil)
+	_, err := ix.finish(ctx, []job{{file: session.file}}, nil)
 	return err
 }
 
@@ -120,5 +121,7 @@ func glance(ctx context.Context, file store.File) *Queued {
 	}
 	place := store.PlaceOf(disk.Repository(s.Dir), s.Dir, s.Branch)
 	label := project.Labels([]project.Place{place})[place]
-	return &Queued{ID: s.ID, Title: s.Title, Agent: s.Agent, AgentName: s.AgentName, Project: label, Branch: s.Branch, File: file}
+	return &Queued{
+		ID: s.ID, Title: s.Title, Agent: s.Agent, AgentName: s.AgentName, Project: label, Branch: s.Branch, StartedAt: s.StartedAt, file: file,
+	}
 }
