@@ -161,6 +161,7 @@ func (b *Batch) saveChats(c *Change, stale []int64) error {
 	var held []int64
 	for i, draft := range c.Drafts {
 		chat := &c.Chats[i]
+		draft.remainder = c.Update.IsRemainder()
 		// The original has the subagents too.
 		if chat.Relays(draft.Head) && draft.Head.Parent != "" {
 			continue

@@ -28,6 +28,8 @@ type Draft struct {
 	findRepository func(dir string) string
 	// continues is the session that the events are appended to, if they are.
 	continues *continuation
+	// remainder says that they are no newer than those before them, and only came in a later slice.
+	remainder bool
 	// err is the first failure to fetch a turn, which the builder cannot return.
 	err error
 

@@ -23,17 +23,26 @@ func (b *Batch) See(key int64, reach replay.Reach) error {
 
 // saveSeen returns how far a chat has been read. It settles that for a new one, and for one that has lost turns.
 func (b *Batch) saveSeen(chat archive.Chat, version archive.Version, d *Draft, session *replay.Session) (replay.Reach, error) {
-	seen := min(chat.Seen, replay.ReachBefore(session.AllTurns))
+	seen := chat.Seen
 	switch {
-	case chat.Seen != archive.NeverSeen && (seen == chat.Seen || session.AllTurns == 0), chat.IsSubagent():
-		return chat.Seen, nil
-	case chat.Seen != archive.NeverSeen:
-	case version.Source.Dropped, session.FrozenAt != 0, min(version.Modified, session.UpdatedAt) <= b.firstRun:
-		seen = session.Reach()
-	default:
-		seen = replay.ReachBefore(min(d.turnsStartedBy(b.firstRun), session.Latest.N))
+	case chat.IsSubagent():
+	case seen == archive.NeverSeen, d.remainder:
+		seen = max(seen, b.seenAtFirst(version, d, session))
+	case session.AllTurns > 0:
+		seen = min(seen, replay.ReachBefore(session.AllTurns))
+	}
+	if seen == chat.Seen {
+		return seen, nil
 	}
 	return seen, b.Archive.See(chat.Key, seen)
+}
+
+// seenAtFirst takes what was dropped, exported or there before turnfold's first run as read.
+func (b *Batch) seenAtFirst(version archive.Version, d *Draft, session *replay.Session) replay.Reach {
+	if version.Source.Dropped || session.FrozenAt != 0 || min(version.Modified, session.UpdatedAt) <= b.firstRun {
+		return session.Reach()
+	}
+	return replay.ReachBefore(min(d.turnsStartedBy(b.firstRun), session.Latest.N))
 }
 
 func (d *Draft) turnsStartedBy(moment int64) (count int) {

@@ -384,7 +384,7 @@ func (f Frame) Queued(list List) templ.Component {
 			}
 		}
 		if list.NextQueued != "" {
-			templ_7745c5c3_Err = more("later", "More sessions", list.NextQueued).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = more("later", "Looking for more among the files…", list.NextQueued).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -123,3 +123,16 @@ func TestReadableWithoutScript(t *testing.T) {
 	b.awaitText("main", "the output")
 	equal(t, "htmx", b.eval(`typeof htmx`), "undefined")
 }
+
+func TestHomeAndEndGoPastWhatIsLoaded(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write(longChat("s", 200))
+	b := w.serve().browse("/sessions/s/turn?number=100", desktop)
+	b.await(topTurn + ` == "Question 100"`)
+	b.press("End")
+	b.awaitText("#turns", "Question 200")
+	b.await(`document.readyState == "complete"`)
+	b.press("Home")
+	b.await(topTurn + ` == "Question 1"`)
+}

@@ -202,3 +202,20 @@ func TestTheFirstFrameShowsTheRightPlace(t *testing.T) {
 	b.await(`"firstScroll" in window`)
 	equal(t, "the first frame is at the end", b.eval(`firstScroll > 0 && firstScroll == scrollY`), "true")
 }
+
+func TestRenamingAndLeavingTheShareFormKeepThePlace(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write(longChat("s", 90))
+	b := w.serve().browse("/sessions/s/turn?number=50", desktop)
+	b.await(topTurn + ` == "Question 50"`)
+	// The harness's own click would scroll to the header.
+	b.eval(`($(".menu > summary").click(), $("#name").value = "Renamed", $("#name").focus())`)
+	b.press("Enter")
+	b.awaitText("h1", "Renamed")
+	b.await(topTurn + ` == "Question 50" && !$(".menu[open]")`)
+
+	b.eval(`$('header a[href$="/share"]').click()`)
+	b.click("header [data-resume]")
+	b.await(topTurn + ` == "Question 50"`)
+}

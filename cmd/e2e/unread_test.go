@@ -49,3 +49,17 @@ func TestWhatWasSeenWhileItRanStaysRead(t *testing.T) {
 	w.pass(time.Hour)
 	equal(t, "unread", s.unread(), []string{"unseen"})
 }
+
+func TestAnOldChatThatIsReadInSlicesIsNotUnread(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	chat := sample.NewChat("large", longAgo).User("One.").Answer("1.")
+	for range 34 {
+		chat.Raw(object{"type": "file-history-snapshot", "snapshot": strings.Repeat(" ", 1<<20)})
+	}
+	w.write(chat.User("Two.").Answer("2."))
+	s := w.serve()
+	equal(t, "at first", s.unread(), []string{})
+	w.write(chat.User("Three.").Answer("3."))
+	eventually(t, "what comes later is unread", func() bool { return len(s.unread()) == 1 })
+}

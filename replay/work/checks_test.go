@@ -98,6 +98,7 @@ func TestOutputDecidesBehindAPipe(t *testing.T) {
 	for _, c := range []struct{ command, passed, failed string }{
 		{"pytest", "==== 66 passed, 1 xfailed, 2 warnings in 3.81s ====", "= 1 failed, 37 passed in 62.95s (0:01:02) ="},
 		{"pytest -q", "\x1b[32m3 passed\x1b[0m in 0.1s\r\n", "!! Interrupted: 1 error during collection !!\n1 error in 0.12s"},
+		{"pytest --cov", "66 passed in 3.8s", "FAIL Required test coverage of 99% not reached. Total coverage: 90.00%\n66 passed in 3.8s"},
 		{"python -m unittest", "Ran 4 tests in 0.002s\n\nOK (skipped=1)", "Ran 4 tests in 0.002s\n\nFAILED (errors=1)"},
 		{"go test ./...", "ok  \tapp\t0.1s\n?   \tapp/x\t[no test files]", "ok  \tapp\t0.1s\nFAIL\tapp/x [build failed]\nFAIL"},
 		{"cargo test", "test result: ok. 5 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.01s",

@@ -29,7 +29,7 @@ var signs = func() (table [256][]sign) {
 		"test result: FAILED", "error: test failed", "error: test run failed", "Failed!  -", "Test Run Failed.", "** TEST FAILED",
 		"Test Suite '*' failed", "✘ Test run with ", "Some tests failed.", "The following tests FAILED", "Result: FAIL", "FAIL! --",
 		"> There were failing tests", "[  FAILED  ]", "Test Suite Failed", "panic: test timed out", "Failed Tests:",
-		"00:*Some tests failed.", "01:*Some tests failed.", "ERROR: Coverage for ")
+		"00:*Some tests failed.", "01:*Some tests failed.", "ERROR: Coverage for ", "FAIL Required test coverage ")
 	add(Test, verdict{result: Passed},
 		"OK (*test", "Test Run Successful.", "** TEST SUCCEEDED", "Test Suite 'All tests' passed", "✔ Test run with ",
 		"All tests passed", "All tests successful.", "Result: PASS", "SUCCESS! --", "[  PASSED  ]", "Test Suite Passed",

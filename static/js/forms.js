@@ -6,6 +6,8 @@ document.addEventListener("click", (event) => {
   for (const menu of all(".menu[open]")) if (menu !== closest(event, ".menu")) menu.removeAttribute("open");
 });
 
+document.addEventListener("submit", (event) => closest(event, ".menu")?.removeAttribute("open"));
+
 document.addEventListener("input", (event) => {
   const field = closest(event, "[data-keeps-url]");
   if (!(field instanceof HTMLInputElement)) return;

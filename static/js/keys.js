@@ -54,6 +54,16 @@ function goToNeighbour(rel) {
   if (link instanceof HTMLLinkElement) location.assign(link.href);
 }
 
+/**
+ * The link that Home or End stands for, where the browser would stop at the end of what is loaded.
+ * @param {KeyboardEvent} event
+ */
+function linkToEnd(event) {
+  const side = { Home: "earlier", End: "later" }[event.key];
+  if (!side || event.shiftKey || closest(event, "input, textarea, select, #rail, .side, dialog")) return null;
+  return one(`#turns > [data-more="${side}"]`) && one(`#rail [data-key="${event.key}"]`);
+}
+
 function showHelp() {
   const help = one("#keys");
   if (!(help instanceof HTMLDialogElement)) return;
@@ -90,6 +100,9 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     const stops = [...all('input[type="search"], .popup a', search), ...all("#results a:not(.filter-bar a)")];
     goTo(stops[stops.findIndex((stop) => stop === document.activeElement) + (event.key === "ArrowDown" ? 1 : -1)]);
+  } else if (linkToEnd(event)) {
+    event.preventDefault();
+    linkToEnd(event)?.click();
   } else if (!modified && Object.hasOwn(shortcuts, event.key) && !closest(event, "input, textarea, select")) {
     event.preventDefault();
     shortcuts[event.key]?.();

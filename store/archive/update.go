@@ -211,3 +211,8 @@ func (u *Update) Existed() bool { return u.mode != newVersion }
 
 // Unchanged says whether the update leaves the version's bytes as they were.
 func (u *Update) Unchanged() bool { return u.Existed() && u.Digest == u.base.Digest }
+
+// IsRemainder says that the update adds bytes which the file had already when its start was stored, as a large one's later slices do.
+func (u *Update) IsRemainder() bool {
+	return u.mode == extended && u.Size > u.base.Size && u.Modified == u.base.Modified
+}

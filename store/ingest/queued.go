@@ -12,7 +12,7 @@ import (
 )
 
 // glancesAtOnce bounds the files that one call to Queued opens.
-const glancesAtOnce = 500
+const glancesAtOnce = 1000
 
 // Queued is a session whose file has yet to be read, as far as the file's start tells.
 type Queued struct {

@@ -73,9 +73,10 @@ func stateOf(request, result reader.Object) string {
 
 func (s *session) open(request reader.Object) {
 	message := request.Get("message")
-	s.Out.Expect("text", message.Type == gjson.String || message.Get("text").Exists())
+	fromParts := reader.Joined(message.Get("parts.#.text"), "")
+	s.Out.Expect("text", message.Type == gjson.String || message.Get("text").Exists() || fromParts != "")
 	event := replay.Event{
-		Kind: replay.Prompt, Text: cmp.Or(request.Text("confirmation"), message.Str, message.Get("text").Str),
+		Kind: replay.Prompt, Text: cmp.Or(request.Text("confirmation"), message.Str, message.Get("text").Str, fromParts),
 		Images: images(request.Raw("variableData").Fields().Raw("variables")), Advertised: request.Get("slashCommand").IsObject(),
 	}
 	if request.Get("isSystemInitiated").Bool() {

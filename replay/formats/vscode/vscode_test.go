@@ -98,3 +98,8 @@ func TestAChatWithNoRequestIsEmpty(t *testing.T) {
 	_, err := disk.Load(t.Context(), export(t))
 	formattest.Equal(t, errors.Is(err, formats.ErrEmpty), true)
 }
+
+func TestAPromptMayBeOnlyInItsParts(t *testing.T) {
+	parts := `{"requestId":"1","message":{"parts":[{"text":"Explain "},{"text":"#file:a.go"}]},"response":[{"value":"So."}],` + done + `}`
+	formattest.Want(t, formattest.Session(t, export(t, parts)), "prompt: Explain #file:a.go | So. | answered")
+}
