@@ -172,3 +172,13 @@ func TestPublishingInBrowser(t *testing.T) {
 	b.awaitText(".link.new", team.url+"/s/")
 	equal(t, "state", team.sharedStates(b.eval(`$(".link.new code").textContent`)), "answered")
 }
+
+func TestTheKeyboardCanPassThePreviewBy(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.write(longChat("s", 40))
+	b := w.serve().browse("/sessions/s/share", desktop)
+	b.eval(`$("#preview .skip").focus()`)
+	b.press("Enter")
+	b.await(`document.activeElement.id == "confirm"`)
+}
