@@ -61,7 +61,8 @@ func newProfile(t testing.TB) profile {
 	must(t, err)
 	browser, err := shared.Incognito()
 	must(t, err)
-	t.Cleanup(func() { _ = browser.Close() })
+	// Chromium has been seen never to answer this.
+	t.Cleanup(func() { _ = browser.Timeout(patience).Close() })
 	return profile{t, browser}
 }
 

@@ -61,5 +61,5 @@ func TestAnOldChatThatIsReadInSlicesIsNotUnread(t *testing.T) {
 	s := w.serve()
 	equal(t, "at first", s.unread(), []string{})
 	w.write(chat.User("Three.").Answer("3."))
-	eventually(t, "what comes later is unread", func() bool { return len(s.unread()) == 1 })
+	eventually(t, "what comes later is unread", func() bool { return len(s.listed("?q=is:unread")) == 1 })
 }
