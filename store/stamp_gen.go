@@ -3,4 +3,4 @@
 package store
 
 // Stamp is a hash of the readers, the turn rules and the search index. What another stamp made is derived again.
-const Stamp = "99011aec67d3b0e1"
+const Stamp = "b11da12532b6b01f"

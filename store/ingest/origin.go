@@ -35,7 +35,7 @@ func (w *worker) originOf(path string) origin {
 	return absentMachine{}
 }
 
-// thisMachine lasts for one batch of jobs, most of which share a few folders.
+// thisMachine remembers repositories, since most files share a few folders. It must not outlast the files that are being read.
 type thisMachine struct{ repositories sync.Map }
 
 func (*thisMachine) sideFile(folder, name string, _ *archive.Content) (file store.File, content []byte, found bool) {

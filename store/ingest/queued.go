@@ -26,6 +26,7 @@ type glances struct {
 	sync.Mutex
 	// byPath is nil for a file that cannot be listed unread.
 	byPath, byID map[string]*Queued
+	local        thisMachine
 }
 
 // Queued lists the wanted sessions that are new to the archive and wait their turn, newest first. Files are opened
@@ -93,7 +94,7 @@ func (g *glances) at(ctx context.Context, file store.File) (session *Queued, isN
 		g.byPath, g.byID = map[string]*Queued{}, map[string]*Queued{}
 	}
 	// The answer is kept, so a request that is given up must not cut it short.
-	session = glance(context.WithoutCancel(ctx), file)
+	session = g.glance(context.WithoutCancel(ctx), file)
 	if session == nil || g.byID[session.ID] != nil {
 		g.byPath[file.Path] = nil
 		return nil, true
@@ -106,10 +107,11 @@ func (g *glances) clear() {
 	g.Lock()
 	defer g.Unlock()
 	g.byPath, g.byID = nil, nil
+	g.local.repositories.Clear()
 }
 
 // glance leaves out a session that may get another id once it is read.
-func glance(ctx context.Context, file store.File) *Queued {
+func (g *glances) glance(ctx context.Context, file store.File) *Queued {
 	content, _, err := disk.Open(file.Path)
 	if err != nil {
 		return nil
@@ -119,7 +121,7 @@ func glance(ctx context.Context, file store.File) *Queued {
 	if s == nil || s.Relayed || !archive.KeepsID(s.ID) {
 		return nil
 	}
-	place := store.PlaceOf(disk.Repository(s.Dir), s.Dir, s.Branch)
+	place := store.PlaceOf(g.local.repository(s.Dir), s.Dir, s.Branch)
 	label := project.Labels([]project.Place{place})[place]
 	return &Queued{
 		ID: s.ID, Title: s.Title, Agent: s.Agent, AgentName: s.AgentName, Project: label, Branch: s.Branch, StartedAt: s.StartedAt, file: file,

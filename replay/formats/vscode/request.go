@@ -73,10 +73,13 @@ func stateOf(request, result reader.Object) string {
 
 func (s *session) open(request reader.Object) {
 	message := request.Get("message")
-	fromParts := reader.Joined(message.Get("parts.#.text"), "")
-	s.Out.Expect("text", message.Type == gjson.String || message.Get("text").Exists() || fromParts != "")
+	typed := cmp.Or(message.Str, message.Get("text").Str)
+	if typed == "" {
+		typed = reader.Joined(message.Get("parts.#.text"), "")
+	}
+	s.Out.Expect("text", typed != "" || message.Type == gjson.String || message.Get("text").Exists())
 	event := replay.Event{
-		Kind: replay.Prompt, Text: cmp.Or(request.Text("confirmation"), message.Str, message.Get("text").Str, fromParts),
+		Kind: replay.Prompt, Text: cmp.Or(request.Text("confirmation"), typed),
 		Images: images(request.Raw("variableData").Fields().Raw("variables")), Advertised: request.Get("slashCommand").IsObject(),
 	}
 	if request.Get("isSystemInitiated").Bool() {
